@@ -1,0 +1,32 @@
+"""PlayGoblin's whole public Python API. Everything else in the package may change."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from playgoblin.errors import GoblinError
+from playgoblin.version import __version__
+
+if TYPE_CHECKING:
+    from playgoblin.findings.analysis import Analysis, analyze
+    from playgoblin.findings.model import Finding
+    from playgoblin.runfolder.reader import read_run
+    from playgoblin.runfolder.run import Run
+    from playgoblin.runfolder.writer import RunWriter
+
+__all__ = ["Analysis", "Finding", "GoblinError", "Run", "RunWriter", "__version__", "analyze", "read_run"]
+
+_HOMES = {
+    "Analysis": "findings.analysis",
+    "analyze": "findings.analysis",
+    "Finding": "findings.model",
+    "read_run": "runfolder.reader",
+    "Run": "runfolder.run",
+    "RunWriter": "runfolder.writer",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that `goblin --help` does not wait for numpy.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'playgoblin' has no attribute {name!r}")
+    return getattr(import_module(f"playgoblin.{_HOMES[name]}"), name)

@@ -1,0 +1,10 @@
+"""Files that ship with the package but live beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+_ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+
+GODOT_ADDON = _ROOT / "engine_writers" / "godot" / "addons" / "playgoblin"
+DEMO_GAME = _ROOT / "fixtures" / "games" / "keep"
+DEMO_RECORDING = _ROOT / "fixtures" / "runs" / "keep"

@@ -1,0 +1,113 @@
+"""playgoblin.toml: thresholds, intended findings and the pilot's overrides."""
+
+import difflib
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from playgoblin.errors import GoblinError
+
+FILE_NAME = "playgoblin.toml"
+
+Positive = Annotated[float, Meta(gt=0, le=1e6)]
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Thresholds(Section, frozen=True):
+    merge_radius_m: Annotated[float, Meta(ge=0.01, le=1e6)] = 2.0
+    stuck_min_occurrences: Annotated[int, Meta(ge=1)] = 2
+    stuck_radius_m: Positive = 2.0
+    stuck_seconds: Positive = 15.0
+    fall_seconds: Positive = 15.0
+    blank_seconds: Positive = 3.0
+    blank_frame_skip_seconds: Annotated[float, Meta(ge=0, le=1e6)] = 2.0
+    pink_area_percent: Annotated[float, Meta(gt=0, le=100)] = 0.5
+    fps_budget_ms: Positive | None = None
+    placeholder_words: tuple[Annotated[str, Meta(min_length=1)], ...] = ()
+
+
+class Ignore(Section, frozen=True):
+    messages: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for pattern in self.messages:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+
+
+class Intended(Section, frozen=True):
+    """Matches the findings for which every given key holds."""
+
+    id: str | None = None
+    type: str | None = None
+    scene: str | None = None
+    text: str | None = None
+    near: Annotated[tuple[float, ...], Meta(min_length=2, max_length=3)] | None = None
+    radius_m: Positive = 3.0
+    reason: str = ""
+
+    def __post_init__(self) -> None:
+        if not (self.id or self.type or self.scene or self.text or self.near):
+            raise ValueError("give at least one of id, type, scene, text and near")
+
+
+class RunSettings(Section, frozen=True):
+    hang_seconds: Positive = 30.0
+    picture_seconds: Positive = 30.0
+    args: tuple[str, ...] = ()
+
+
+class PilotSettings(Section, frozen=True):
+    player: str | None = None
+    never_press: tuple[str, ...] = ()
+    never_click: tuple[str, ...] = ()
+
+
+class Config(Section, frozen=True):
+    checks: Thresholds = field(default_factory=Thresholds)
+    ignore: Ignore = field(default_factory=Ignore)
+    intended: tuple[Intended, ...] = ()
+    run: RunSettings = field(default_factory=RunSettings)
+    pilot: PilotSettings = field(default_factory=PilotSettings)
+
+
+def find_config(given: Path | None, game: Path | None = None) -> Path | None:
+    """The given file, else the game's own, else the one in the current folder."""
+    usual = [folder / FILE_NAME for folder in (game, Path()) if folder is not None]
+    return given or next((path for path in usual if path.is_file()), None)
+
+
+def load_config(path: Path | None) -> Config:
+    if path is None:
+        return Config()
+    try:
+        return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Config)
+    except OSError as error:
+        raise GoblinError(f"cannot read the settings file {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise GoblinError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise GoblinError(f"{path} is not valid TOML: {error}") from None
+    except msgspec.ValidationError as error:
+        raise GoblinError(f"{path}: {_explain(str(error))}") from None
+
+
+def _explain(message: str) -> str:
+    message = message.replace("`$.", "`").replace("Object contains unknown field", "unknown key")
+    unknown = re.match(r"unknown key `(.*?)`", message)
+    if not unknown:
+        return message
+    keys = [key for section in Section.__subclasses__() for key in section.__struct_fields__]
+    if unknown[1] in keys:
+        return f"{message}; that key belongs in another section"
+    close = difflib.get_close_matches(unknown[1], keys, n=1)
+    return f"{message}; did you mean `{close[0]}`?" if close else message

@@ -1,0 +1,1 @@
+"""The run folder: its event types, and reading, checking and writing it."""

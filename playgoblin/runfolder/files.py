@@ -1,0 +1,52 @@
+"""Finding run folders, and opening only what really lies inside them."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from playgoblin.errors import GoblinError
+
+EVENTS = "events.jsonl"
+SUMMARY = "run.json"
+PICTURES = "frames"
+ENGINE_LOG = "engine.log"
+
+SEARCH_DEPTH = 4
+
+
+def is_own_file(folder: Path, name: str) -> bool:
+    """False for links and devices: a run folder may come from anyone."""
+    path = folder / name
+    return path.is_file() and not path.is_symlink()
+
+
+def events_file(folder: Path) -> Path:
+    if not folder.is_dir():
+        raise GoblinError(f"{folder} is not a folder")
+    if (folder / EVENTS).is_symlink():
+        raise GoblinError(f"{folder / EVENTS} is a link, and links are not followed")
+    if not is_own_file(folder, EVENTS):
+        raise GoblinError(f"{folder} has no {EVENTS}")
+    return folder / EVENTS
+
+
+def find_run_folders(paths: Iterable[Path]) -> list[Path]:
+    """Each run folder at or below the paths, once. A path with none is kept, to fail when it is read."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        root = path.parent if path.name in (EVENTS, SUMMARY) else path
+        for folder in list(_search(root, SEARCH_DEPTH)) or [root]:
+            found.setdefault(folder.absolute() if folder.is_symlink() else folder.resolve(), folder)
+    return list(found.values())
+
+
+def _search(folder: Path, depth: int) -> Iterator[Path]:
+    try:
+        children = sorted(folder.iterdir())
+    except OSError:
+        return
+    if any(child.name in (EVENTS, SUMMARY) for child in children):
+        yield folder
+    elif depth:
+        for child in children:
+            if child.is_dir() and not child.is_symlink():
+                yield from _search(child, depth - 1)
