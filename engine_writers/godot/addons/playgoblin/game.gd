@@ -1,0 +1,116 @@
+extends RefCounted
+## The recorders and the hands: all that a source of input may see of the game and do to it.
+
+const GoblinOptions := preload("options.gd")
+const GoblinRunLog := preload("record/run_log.gd")
+const GoblinRunStart := preload("record/run_start.gd")
+const GoblinErrors := preload("record/errors.gd")
+const GoblinMeter := preload("record/frame_meter.gd")
+const GoblinScenes := preload("record/scenes.gd")
+const GoblinPlayer := preload("record/player.gd")
+const GoblinTexts := preload("record/texts.gd")
+const GoblinClicks := preload("record/clicks.gd")
+const GoblinPictures := preload("record/pictures.gd")
+const GoblinLooks := preload("record/prototype_look.gd")
+const GoblinCensus := preload("sense/census.gd")
+const GoblinHands := preload("play/hands.gd")
+
+const SCENE_SETTLE_S: float = 1.5
+
+var tree: SceneTree
+var run: GoblinRunLog
+var meter: GoblinMeter
+var census: GoblinCensus
+var scenes: GoblinScenes
+var player: GoblinPlayer
+var pictures: GoblinPictures
+var hands: GoblinHands
+
+var _start: GoblinRunStart
+var _errors: GoblinErrors
+var _texts: GoblinTexts
+var _clicks: GoblinClicks
+var _fixed_fps: int
+var _next_scan: float = 0.0
+var _scenes_looked_at: Dictionary[String, bool] = {}
+
+
+func _init(options: GoblinOptions) -> void:
+	_fixed_fps = int(options.number("fps", 0.0))
+	var folder: String = options.run_folder()
+	_start = GoblinRunStart.new(options, folder.get_file())
+	run = GoblinRunLog.new(folder, _start.describe)
+	_errors = GoblinErrors.new(run)
+	OS.add_logger(_errors)
+	meter = GoblinMeter.new(run)
+	pictures = GoblinPictures.new(run, meter, options)
+	census = GoblinCensus.new()
+
+
+func begin(game_tree: SceneTree, source: String) -> void:
+	tree = game_tree
+	_start.source = source
+	if DisplayServer.get_name() == "headless":
+		# The headless window is 64 x 64, and every click would miss.
+		tree.root.size = GoblinRunStart.window_size()
+	census.watch(tree)
+	scenes = GoblinScenes.new(run, tree, census)
+	player = GoblinPlayer.new(run, census)
+	_texts = GoblinTexts.new(run, census)
+	_clicks = GoblinClicks.new(run, tree, census, pictures)
+	hands = GoblinHands.new(run, tree.root)
+	hands.pointer_moved.connect(_clicks.on_pointer_moved)
+	hands.pressing.connect(_clicks.on_pressing)
+	pictures.begin(tree.root, census)
+
+
+## Records what the last frame did.
+func observe() -> void:
+	var real_seconds: float = meter.begin_frame()
+	run.frame += 1
+	run.t = float(run.frame) / _fixed_fps if _fixed_fps else run.t + real_seconds
+	if run.frame == 0:
+		run.open()
+		if not hands.input_arrives():
+			fail("Injected input does not reach the game's window.")
+	if scenes.changed():
+		player.announce()
+	player.tick()
+	_clicks.tick()
+	if run.t >= _next_scan:
+		_next_scan = run.t + 0.499
+		_scan()
+	pictures.tick()
+
+
+func ended() -> bool:
+	return run.closed
+
+
+func fail(reason: String) -> void:
+	run.write("setup_error", reason)
+	end("setup_error")
+
+
+func end(reason: String) -> void:
+	if ended():
+		return
+	_errors.write_repeats()
+	meter.write_batch()
+	run.close(reason)
+	OS.remove_logger(_errors)
+	if tree and reason != "quit":
+		tree.quit()
+
+
+func _scan() -> void:
+	_errors.write_repeats()
+	if _texts.scan():
+		pictures.want(5.0)
+	if _errors.take_news():
+		pictures.want(1.0)
+	if run.t - scenes.since >= SCENE_SETTLE_S and not _scenes_looked_at.has(scenes.current):
+		_scenes_looked_at[scenes.current] = true
+		GoblinLooks.record(run, tree.root)
+		pictures.want(1.0)
+	run.flush()

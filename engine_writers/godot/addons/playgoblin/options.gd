@@ -1,0 +1,45 @@
+extends RefCounted
+## The writer's flags, each written as [code]--playgoblin-name=value[/code].
+
+const PREFIX: String = "--playgoblin-"
+
+var _values: Dictionary[String, String] = {}
+
+
+func _init(args: PackedStringArray) -> void:
+	for arg: String in args:
+		if arg.begins_with(PREFIX):
+			var parts: PackedStringArray = arg.trim_prefix(PREFIX).split("=", true, 1)
+			_values[parts[0]] = parts[1] if parts.size() > 1 else "true"
+
+
+func has(option: String) -> bool:
+	return _values.has(option)
+
+
+func text(option: String, default: String = "") -> String:
+	return _values.get(option, default)
+
+
+func number(option: String, default: float) -> float:
+	return _values[option].to_float() if has(option) else default
+
+
+func run_seed() -> int:
+	return text("seed", "1").to_int()
+
+
+func seconds() -> float:
+	return number("minutes", 5.0) * 60.0
+
+
+## The run folder: the one given, or a new one in the project (beside the saves, in a build).
+func run_folder() -> String:
+	if has("out"):
+		return text("out")
+	var home: String = "res://" if OS.has_feature("editor") else "user://"
+	var runs: String = ProjectSettings.globalize_path(home).path_join("PlayGoblinRuns")
+	DirAccess.make_dir_recursive_absolute(runs)
+	FileAccess.open(runs.path_join(".gdignore"), FileAccess.WRITE)
+	var stamp: String = Time.get_datetime_string_from_system(true).remove_chars("-:")
+	return runs.path_join("%s-s%d" % [stamp.replace("T", "-"), run_seed()])

@@ -1,0 +1,130 @@
+extends RefCounted
+## Turns what a source holds into real input events, and writes them down as the tape.
+
+signal pointer_moved
+signal pressing(at: Vector2)
+
+const GoblinRunLog := preload("../record/run_log.gd")
+const GoblinBindings := preload("../sense/bindings.gd")
+
+## True while an event of ours is on its way, as against a person's.
+var injecting: bool = false
+var pointer: Vector2 = Vector2.ZERO
+
+var _run: GoblinRunLog
+var _root: Window
+var _held: Array = []
+var _mouse_mask: int = 0
+
+
+func _init(run: GoblinRunLog, root: Window) -> void:
+	_run = run
+	_root = root
+
+
+## Sends the release of a key that no keyboard has, and sees whether the window gets it.
+func input_arrives() -> bool:
+	var arrived: Array[InputEvent] = []
+	var listener: Callable = func(event: InputEvent) -> void: arrived.append(event)
+	_root.window_input.connect(listener)
+	_send(_key(KEY_F35, false))
+	_root.window_input.disconnect(listener)
+	return not arrived.is_empty()
+
+
+## [param input] is the data of an input event: hold, and perhaps look and pointer.
+func apply(input: Dictionary) -> void:
+	var hold: Array = input.get("hold", [])
+	var look: Variant = input.get("look")
+	var place: Variant = input.get("pointer")
+	if hold == _held and look == null and place == null:
+		return
+	var data: Dictionary = {"frame": _run.frame, "hold": hold}
+	if look != null:
+		data.look = look
+	if place != null:
+		data.pointer = place
+	# Written first: the game may not live through it.
+	_run.write("input", "", [], data)
+	_run.flush()
+	if place != null:
+		_move_pointer(Vector2(place[0], place[1]))
+	if look != null:
+		_send(_motion(Vector2(look[0], look[1])))
+	var before: Array = _held
+	_held = hold
+	for input_name: String in before:
+		if input_name not in hold:
+			_switch(input_name, false)
+	for input_name: String in hold:
+		if input_name not in before:
+			_switch(input_name, true)
+
+
+func _move_pointer(to: Vector2) -> void:
+	var step: Vector2 = to - pointer
+	pointer = to
+	_send(_motion(Vector2.ZERO if Input.mouse_mode == Input.MOUSE_MODE_CAPTURED else step))
+	pointer_moved.emit()
+
+
+func _switch(input_name: String, down: bool) -> void:
+	var which: String = input_name.get_slice(":", 1)
+	match input_name.get_slice(":", 0):
+		"key":
+			_send(_key(OS.find_keycode_from_string(which), down))
+		"mouse":
+			if down and which == "left":
+				pressing.emit(pointer)
+			_send(_mouse_button(GoblinBindings.MOUSE_BUTTONS[which], down))
+		"pad":
+			var button: InputEventJoypadButton = InputEventJoypadButton.new()
+			button.button_index = which.to_int() as JoyButton
+			button.pressed = down
+			_send(button)
+		"axis":
+			var stick: InputEventJoypadMotion = InputEventJoypadMotion.new()
+			stick.axis = which.left(-1).to_int() as JoyAxis
+			stick.axis_value = (1.0 if which.ends_with("+") else -1.0) if down else 0.0
+			_send(stick)
+
+
+func _key(code: Key, down: bool) -> InputEventKey:
+	var event: InputEventKey = InputEventKey.new()
+	event.keycode = code
+	event.physical_keycode = code
+	event.key_label = code
+	event.pressed = down
+	if code < KEY_SPECIAL:
+		event.unicode = char(code).to_lower().unicode_at(0)
+	return event
+
+
+func _mouse_button(button: MouseButton, down: bool) -> InputEventMouseButton:
+	var bit: int = 1 << (button - 1)
+	_mouse_mask = _mouse_mask | bit if down else _mouse_mask & ~bit
+	var event: InputEventMouseButton = InputEventMouseButton.new()
+	event.button_index = button
+	event.pressed = down
+	return _at_pointer(event)
+
+
+func _motion(step: Vector2) -> InputEventMouseMotion:
+	var event: InputEventMouseMotion = InputEventMouseMotion.new()
+	event.relative = step
+	event.screen_relative = step
+	return _at_pointer(event)
+
+
+func _at_pointer(event: InputEventMouse) -> InputEventMouse:
+	event.position = pointer
+	event.global_position = pointer
+	event.button_mask = _mouse_mask
+	return event
+
+
+func _send(event: InputEvent) -> void:
+	injecting = true
+	Input.parse_input_event(event)
+	Input.flush_buffered_events()
+	injecting = false

@@ -1,0 +1,77 @@
+extends "source.gd"
+## Obeys the pilot over loopback, in lockstep: the game stands still between two steps.
+
+const GoblinRunLog := preload("../record/run_log.gd")
+const GoblinRequests := preload("requests.gd")
+
+const CONNECT_TIMEOUT_MS: int = 10000
+const NEWLINE: int = 10
+
+var _peer: StreamPeerTCP = StreamPeerTCP.new()
+var _requests: GoblinRequests
+var _port: int
+var _token: String
+var _resume_frame: int = 0
+
+
+func _init(game: GoblinGame, port: int, token: String) -> void:
+	_game = game
+	_port = port
+	_token = token
+	_requests = GoblinRequests.new(game)
+
+
+func kind() -> String:
+	return "pilot"
+
+
+func begin() -> void:
+	_peer.connect_to_host("127.0.0.1", _port)
+	var deadline: int = Time.get_ticks_msec() + CONNECT_TIMEOUT_MS
+	while (
+		_peer.get_status() == StreamPeerTCP.STATUS_CONNECTING and Time.get_ticks_msec() < deadline
+	):
+		OS.delay_msec(1)
+		_peer.poll()
+	if _peer.get_status() != StreamPeerTCP.STATUS_CONNECTED:
+		_game.fail("The writer could not reach the pilot.")
+		return
+	_peer.set_no_delay(true)
+	_send({"token": _token, "link": 1, "supports": GoblinRequests.SUPPORTED})
+
+
+func tick() -> void:
+	if _game.run.frame < _resume_frame:
+		return
+	_game.meter.pause()
+	_send(_requests.state())
+	while not _game.ended():
+		var request: Dictionary = _receive()
+		match request.get("do"):
+			null:
+				_game.end("stopped")
+			"end":
+				_game.end(request.get("reason", "completed"))
+			"step":
+				_game.meter.resume()
+				_resume_frame = _game.run.frame + int(request.frames)
+				_game.hands.apply(request)
+				return
+			_:
+				_send(_requests.answer(request))
+
+
+func _send(message: Dictionary) -> void:
+	_peer.put_data((GoblinRunLog.to_json(message) + "\n").to_utf8_buffer())
+
+
+## Empty once the pilot is gone.
+func _receive() -> Dictionary:
+	var line: PackedByteArray = []
+	while line.is_empty() or line[-1] != NEWLINE:
+		# get_data blocks, so asking for one byte waits for the pilot without spinning.
+		var read: Array = _peer.get_data(maxi(1, _peer.get_available_bytes()))
+		if read[0] != OK:
+			return {}
+		line.append_array(read[1])
+	return JSON.parse_string(line.get_string_from_utf8())

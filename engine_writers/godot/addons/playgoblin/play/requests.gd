@@ -1,0 +1,108 @@
+extends RefCounted
+## Answers the pilot's questions. docs/PROTOCOL.md describes each.
+
+const GoblinGame := preload("../game.gd")
+const GoblinBindings := preload("../sense/bindings.gd")
+const GoblinBodies := preload("../sense/bodies.gd")
+const GoblinButtons := preload("../sense/buttons.gd")
+const GoblinRays := preload("../sense/rays.gd")
+const GoblinScreen := preload("../sense/screen.gd")
+const GoblinSpace := preload("../sense/space.gd")
+
+const SUPPORTED: PackedStringArray = [
+	"step", "end", "bindings", "bodies", "follow", "rays", "screen", "contacts", "picture", "event"
+]
+
+var _game: GoblinGame
+
+
+func _init(game: GoblinGame) -> void:
+	_game = game
+
+
+func answer(request: Dictionary) -> Dictionary:
+	if request.do not in SUPPORTED:
+		return {"error": "unknown request"}
+	return call("_" + request.do, request)
+
+
+## The answer to a step.
+func state() -> Dictionary:
+	var reply: Dictionary = {
+		"frame": _game.run.frame,
+		"t": _game.run.t,
+		"scene": _game.scenes.current,
+		"loads": _game.scenes.loads,
+		"paused": _game.tree.paused,
+		"captured": Input.mouse_mode == Input.MOUSE_MODE_CAPTURED,
+	}
+	var viewport: Viewport = _game.tree.root
+	if _game.player.is_here():
+		var body: Node = _game.player.body
+		viewport = body.get_viewport()
+		reply.player = {
+			"pos": _game.run.player_pos,
+			"grounded": _game.player.grounded,
+			"heading": GoblinSpace.heading_of(body)
+		}
+	var camera: Camera3D = viewport.get_camera_3d()
+	if camera and camera.global_transform.is_finite():
+		reply.camera = {
+			"pos": GoblinSpace.rounded(camera.global_position),
+			"heading": GoblinSpace.heading_of(camera)
+		}
+	return reply
+
+
+func _bindings(_request: Dictionary) -> Dictionary:
+	return {"bindings": GoblinBindings.describe()}
+
+
+func _bodies(_request: Dictionary) -> Dictionary:
+	return {"bodies": GoblinBodies.candidates(_game.census)}
+
+
+func _follow(request: Dictionary) -> Dictionary:
+	var body: Node = _game.tree.root.get_node_or_null(request.path)
+	if body is not Node2D and body is not Node3D:
+		return {"error": "no such body"}
+	_game.player.follow(body, request.gravity, request.guessed)
+	return {"body": _game.player.description, "state": state()}
+
+
+func _rays(request: Dictionary) -> Dictionary:
+	if not _game.player.is_here():
+		return {"error": "no body is followed"}
+	return GoblinRays.cast(
+		_game.player.body, _game.census.bodies(), request.rays, request.from_inside
+	)
+
+
+func _screen(_request: Dictionary) -> Dictionary:
+	var texts: Array = _game.census.texts().filter(
+		func(node: Node) -> bool: return node is Control and GoblinScreen.is_shown(node)
+	)
+	var size: Vector2i = _game.tree.root.size
+	var focus: Control = _game.tree.root.gui_get_focus_owner()
+	return {
+		"size": [size.x, size.y],
+		"buttons": GoblinButtons.shown(_game.census).map(GoblinButtons.describe),
+		"texts": texts.map(GoblinScreen.text_of),
+		"aimed_at": GoblinButtons.aimed_at(_game.hands.pointer, _game.census, _game.tree.root),
+		"focus": str(focus.get_path()) if focus else "",
+	}
+
+
+func _contacts(_request: Dictionary) -> Dictionary:
+	var colliders: Array[Node] = _game.player.touching()
+	return {"touching": colliders.map(func(node: Node) -> String: return node.get_path())}
+
+
+func _picture(_request: Dictionary) -> Dictionary:
+	return {"file": _game.pictures.take()}
+
+
+## The data comes as JSON text, since Godot's parser would turn every integer into a float.
+func _event(request: Dictionary) -> Dictionary:
+	_game.run.write_encoded(request.type, request.detail, request.pos, request.data)
+	return {}

@@ -1,0 +1,60 @@
+extends "source.gd"
+## Presses the game's bound keys at random, for when no pilot is at hand.
+
+const GoblinBindings := preload("../sense/bindings.gd")
+const GoblinBodies := preload("../sense/bodies.gd")
+
+const AVOIDED: String = "quit|exit|cancel|pause|menu|debug|cheat|screen|reset|restart|delete|buy"
+const PRESS_CHANCE: float = 0.4
+
+var _dice: RandomNumberGenerator = RandomNumberGenerator.new()
+var _seconds: float
+var _keys: Array[String] = []
+var _next_draw: float = 1.0
+
+
+func _init(game: GoblinGame, run_seed: int, seconds: float) -> void:
+	_game = game
+	_dice.seed = run_seed
+	_seconds = seconds
+
+
+func kind() -> String:
+	return "wander"
+
+
+func begin() -> void:
+	var avoided: RegEx = RegEx.create_from_string("(?i)" + AVOIDED)
+	var banned: Array = []
+	for binding: Dictionary in GoblinBindings.describe():
+		if avoided.search(binding.action):
+			banned += binding.inputs
+		elif (
+			binding.inputs
+			and binding.inputs[0].begins_with("key:")
+			and binding.inputs[0] not in _keys
+		):
+			_keys.append(binding.inputs[0])
+	_keys.assign(_keys.filter(func(key: String) -> bool: return key not in banned))
+
+
+func tick() -> void:
+	if _game.run.t >= _seconds:
+		_game.end("completed")
+	elif _game.run.t >= _next_draw:
+		_next_draw = _game.run.t + _dice.randf_range(0.2, 1.5)
+		_guess_player()
+		# With a button in focus, a key could press it, and it might be Delete or Buy.
+		var in_menu: bool = _game.tree.root.gui_get_focus_owner() is BaseButton
+		var hold: Array = _keys.filter(
+			func(_key: String) -> bool: return _dice.randf() < PRESS_CHANCE
+		)
+		_game.hands.apply({"hold": [] if in_menu else hold})
+
+
+func _guess_player() -> void:
+	var candidates: Array = [] if _game.player.is_here() else GoblinBodies.candidates(_game.census)
+	if candidates:
+		var body: Node = _game.tree.root.get_node(candidates[0].path)
+		var stands: bool = body is CharacterBody2D and (body.is_on_floor() or body.velocity.y > 0.0)
+		_game.player.follow(body, body is Node3D or stands, true)

@@ -1,0 +1,88 @@
+extends RefCounted
+## Writes which button each click was aimed at, what took it, and what changed afterwards.
+
+const GoblinRunLog := preload("run_log.gd")
+const GoblinPictures := preload("pictures.gd")
+const GoblinCensus := preload("../sense/census.gd")
+const GoblinScreen := preload("../sense/screen.gd")
+const GoblinButtons := preload("../sense/buttons.gd")
+const GoblinSnapshot := preload("../sense/snapshot.gd")
+
+const SETTLE_S: float = 0.75
+const MAX_CHANGES: int = 8
+
+var _run: GoblinRunLog
+var _tree: SceneTree
+var _census: GoblinCensus
+var _pictures: GoblinPictures
+var _hover_snapshot: Dictionary = {}
+var _hover_frame: int = -1
+var _before: Dictionary = {}
+var _restless: Dictionary = {}
+var _click: Dictionary = {}
+var _label: String = ""
+var _listeners: Array = []
+var _due: float = INF
+
+
+func _init(
+	run: GoblinRunLog, tree: SceneTree, census: GoblinCensus, pictures: GoblinPictures
+) -> void:
+	_run = run
+	_tree = tree
+	_census = census
+	_pictures = pictures
+
+
+func tick() -> void:
+	if _run.t >= _due:
+		_finish()
+	if _run.frame == _hover_frame:
+		_hover_snapshot = GoblinSnapshot.take(_tree, _census, [])
+
+
+func on_pointer_moved() -> void:
+	# A little later, so that what hovering changes is not held against the click.
+	_hover_frame = _run.frame + 2
+
+
+func on_pressing(pointer: Vector2) -> void:
+	if _due < INF:
+		_finish()
+	var button: BaseButton = GoblinButtons.at(pointer, _census)
+	if button == null or Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
+		return
+	_listeners = GoblinButtons.handlers(button).map(
+		func(c: Callable) -> Object: return c.get_object()
+	)
+	_before = GoblinSnapshot.take(_tree, _census, _listeners)
+	_restless = {}
+	if _hover_snapshot:
+		for key: String in _differences(_hover_snapshot, GoblinSnapshot.take(_tree, _census, [])):
+			_restless[key] = true
+	var taker: Control = GoblinButtons.taker(button, _tree.root)
+	_label = GoblinButtons.label(button)
+	_click = {
+		"path": str(button.get_path()),
+		"wired": GoblinButtons.is_wired(button),
+		"taken_by": str(taker.get_path()) if taker else "",
+		"paused": not button.can_process(),
+		"behind_dialog": GoblinButtons.is_behind_dialog(button, taker, _census),
+	}
+	_due = _run.t + SETTLE_S
+
+
+func _finish() -> void:
+	_due = INF
+	var changes: Array = _differences(_before, GoblinSnapshot.take(_tree, _census, _listeners))
+	changes = changes.filter(func(key: String) -> bool: return not _restless.has(key))
+	_click.changes = changes.slice(0, MAX_CHANGES)
+	_run.write("click", _label, [], _click)
+	_hover_snapshot = GoblinSnapshot.take(_tree, _census, [])
+	if changes.is_empty():
+		_pictures.want(3.0)
+
+
+func _differences(before: Dictionary, after: Dictionary) -> Array:
+	var keys: Array = before.merged(after).keys()
+	return keys.filter(func(key: String) -> bool: return before.get(key, "") != after.get(key, ""))

@@ -1,0 +1,86 @@
+extends Logger
+## Writes each new error at once, so that a crash keeps it, and its repeats as counts.
+
+const GoblinRunLog := preload("run_log.gd")
+
+const MAX_MESSAGES_A_PLACE: int = 20
+const MAX_STACK: int = 30
+
+var _run: GoblinRunLog
+var _lock: Mutex = Mutex.new()
+var _digits: RegEx = RegEx.create_from_string("\\d+")
+## Place in the code -> message without its numbers -> the event's detail and data.
+var _seen: Dictionary[String, Dictionary] = {}
+var _repeated: Array[Dictionary] = []
+var _news: bool = false
+
+
+func _init(run: GoblinRunLog) -> void:
+	_run = run
+
+
+func _log_error(
+	function: String,
+	file: String,
+	line: int,
+	code: String,
+	rationale: String,
+	_editor_notify: bool,
+	error_type: int,
+	script_backtraces: Array[ScriptBacktrace]
+) -> void:
+	if error_type == ERROR_TYPE_WARNING:
+		return
+	var data: Dictionary = {
+		"kind": "exception" if error_type == ERROR_TYPE_SCRIPT else "error",
+		"file": file,
+		"line": line,
+		"function": function,
+		"stack": [],
+		"count": 1
+	}
+	for trace: ScriptBacktrace in script_backtraces:
+		for i: int in mini(trace.get_frame_count(), MAX_STACK):
+			var frame: Array = [
+				trace.get_frame_function(i), trace.get_frame_file(i), trace.get_frame_line(i)
+			]
+			if data.stack.is_empty() and not file.begins_with("res://"):
+				data.merge({"function": frame[0], "file": frame[1], "line": frame[2]}, true)
+			data.stack.append("%s (%s:%d)" % frame)
+	_lock.lock()
+	_record(rationale if rationale else code, data)
+	_lock.unlock()
+
+
+## Whether a new error has come since the last call.
+func take_news() -> bool:
+	var news: bool = _news
+	_news = false
+	return news
+
+
+func write_repeats() -> void:
+	_lock.lock()
+	for entry: Dictionary in _repeated:
+		_run.write("error", entry.message, _run.player_pos, entry.data)
+		entry.data.count = 0
+	_repeated.clear()
+	_lock.unlock()
+
+
+func _record(message: String, data: Dictionary) -> void:
+	var messages: Dictionary = _seen.get_or_add("%s:%d" % [data.file, data.line], {})
+	var key: String = _digits.sub(message, "", true)
+	if not messages.has(key) and messages.size() >= MAX_MESSAGES_A_PLACE:
+		key = messages.keys().back()
+	if messages.has(key):
+		var entry: Dictionary = messages[key]
+		if entry.data.count == 0:
+			_repeated.append(entry)
+		entry.data.count += 1
+		return
+	_run.write("error", message, _run.player_pos, data)
+	_run.flush()
+	data.count = 0
+	messages[key] = {"message": message, "data": data}
+	_news = true

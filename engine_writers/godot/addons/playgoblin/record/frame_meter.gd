@@ -1,0 +1,99 @@
+extends Node
+## Times each frame. It runs after every other node, as the session runs before them.
+
+const GoblinRunLog := preload("run_log.gd")
+
+const LAST: int = 1073741824
+const BYTES_PER_MB: float = 1048576.0
+const COUNTERS: Dictionary[String, Performance.Monitor] = {
+	"draw_calls": Performance.RENDER_TOTAL_DRAW_CALLS_IN_FRAME,
+	"objects": Performance.OBJECT_COUNT,
+	"nodes": Performance.OBJECT_NODE_COUNT,
+	"orphan_nodes": Performance.OBJECT_ORPHAN_NODE_COUNT,
+	"memory_mb": Performance.MEMORY_STATIC,
+	"video_memory_mb": Performance.RENDER_VIDEO_MEM_USED,
+}
+
+var _run: GoblinRunLog
+var _frame_began_us: int = 0
+var _part_began_us: int = 0
+var _paused_us: int = 0
+var _pauses: int = 0
+var _update_us: int = 0
+var _physics_us: int = 0
+var _batch_ends: float = 1.0
+var _ms: PackedFloat64Array = []
+var _update_ms: PackedFloat64Array = []
+var _physics_ms: PackedFloat64Array = []
+
+
+func _init(run: GoblinRunLog) -> void:
+	_run = run
+	name = "FrameMeter"
+	process_priority = LAST
+	process_physics_priority = LAST
+
+
+func _physics_process(_delta: float) -> void:
+	_physics_us += Time.get_ticks_usec() - _part_began_us
+
+
+func _process(_delta: float) -> void:
+	_update_us = Time.get_ticks_usec() - _part_began_us
+
+
+func begin_physics() -> void:
+	_part_began_us = Time.get_ticks_usec()
+
+
+func begin_update() -> void:
+	_part_began_us = Time.get_ticks_usec()
+
+
+## Closes the frame before, and returns its length in seconds.
+func begin_frame() -> float:
+	var now: int = Time.get_ticks_usec()
+	var length_us: int = maxi(0, now - _frame_began_us) if _frame_began_us else 0
+	if _frame_began_us:
+		_ms.append(roundi(length_us / 10.0) / 100.0)
+		_update_ms.append(roundi(_update_us / 10.0) / 100.0)
+		_physics_ms.append(roundi(_physics_us / 10.0) / 100.0)
+	_frame_began_us = now
+	_physics_us = 0
+	if _run.t >= _batch_ends:
+		_batch_ends = floorf(_run.t) + 1.0
+		write_batch()
+	return length_us / 1000000.0
+
+
+## Leaves the bot's own time, until [method resume], out of this frame. Pauses may nest.
+func pause() -> void:
+	if _pauses == 0:
+		_paused_us = Time.get_ticks_usec()
+	_pauses += 1
+
+
+func resume() -> void:
+	_pauses -= 1
+	if _pauses == 0:
+		_frame_began_us += Time.get_ticks_usec() - _paused_us
+
+
+func write_batch() -> void:
+	if _ms.is_empty():
+		return
+	var counters: Dictionary = {}
+	for counter: String in COUNTERS:
+		var value: float = Performance.get_monitor(COUNTERS[counter])
+		# Zero is what a release build or a headless game says when it does not know.
+		if value > 0.0 and (counter != "draw_calls" or RenderingServer.render_loop_enabled):
+			counters[counter] = (
+				snappedf(value / BYTES_PER_MB, 0.01) if counter.ends_with("_mb") else value
+			)
+	var data: Dictionary = {
+		"ms": _ms, "update_ms": _update_ms, "physics_ms": _physics_ms, "counters": counters
+	}
+	_run.write("frames", "", [], data)
+	_ms.clear()
+	_update_ms.clear()
+	_physics_ms.clear()

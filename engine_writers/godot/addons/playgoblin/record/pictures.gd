@@ -1,0 +1,111 @@
+extends RefCounted
+## Saves pictures into frames/. A fast-forwarded run draws nothing but these.
+
+const GoblinOptions := preload("../options.gd")
+const GoblinRunLog := preload("run_log.gd")
+const GoblinMeter := preload("frame_meter.gd")
+const GoblinCensus := preload("../sense/census.gd")
+
+const WIDTH: int = 640
+const QUALITY: float = 0.75
+const MAX_PICTURES: int = 600
+const FLAT_FOLLOW_UPS: int = 4
+const NOTIFIER_FRAMES: int = 60
+
+## A tape turns this off and names the frames itself, since drawing can wake on-screen notifiers.
+var automatic: bool = true
+
+var _run: GoblinRunLog
+var _meter: GoblinMeter
+var _root: Window
+var _census: GoblinCensus
+var _every_s: float
+var _draw_on_demand: bool
+var _possible: bool = DisplayServer.get_name() != "headless"
+var _count: int = 0
+var _last_t: float = -INF
+var _due: float
+var _flat_in_a_row: int = 0
+
+
+func _init(run: GoblinRunLog, meter: GoblinMeter, options: GoblinOptions) -> void:
+	_run = run
+	_meter = meter
+	_every_s = options.number("picture-seconds", 30.0)
+	_due = _every_s
+	_draw_on_demand = options.text("draw", "all") == "pictures"
+
+
+func begin(root: Window, census: GoblinCensus) -> void:
+	_root = root
+	_census = census
+	if _draw_on_demand:
+		RenderingServer.render_loop_enabled = false
+		# Quality that a small picture cannot show costs a software renderer seconds.
+		RenderingServer.viewport_set_msaa_3d(
+			root.get_viewport_rid(), RenderingServer.VIEWPORT_MSAA_DISABLED
+		)
+		RenderingServer.viewport_set_scaling_3d_scale(
+			root.get_viewport_rid(), clampf(float(WIDTH) / root.size.x, 0.25, 1.0)
+		)
+		RenderingServer.directional_shadow_atlas_set_size(1024, true)
+
+
+func tick() -> void:
+	if automatic and _run.t >= _due:
+		take()
+	elif _census.has_screen_notifiers and _possible and _run.frame % NOTIFIER_FRAMES == 0:
+		# Enemies that sleep until they are on screen only wake when a frame is drawn.
+		_meter.pause()
+		_draw()
+		_meter.resume()
+
+
+## Asks for a picture now, unless the last is younger than that.
+func want(unless_within_s: float) -> void:
+	if _run.t - _last_t >= unless_within_s:
+		_due = _run.t
+
+
+## Returns the file's name, or an empty string.
+func take() -> String:
+	_due = _run.t + _every_s
+	if not _possible or _count >= MAX_PICTURES or _run.t == _last_t:
+		return ""
+	_meter.pause()
+	_last_t = _run.t
+	_draw()
+	var image: Image = _root.get_texture().get_image()
+	if image.get_width() > WIDTH:
+		var height: int = maxi(1, roundi(float(image.get_height()) * WIDTH / image.get_width()))
+		image.resize(WIDTH, height, Image.INTERPOLATE_TRILINEAR)
+	var file: String = "f%05d_t%.2f.jpg" % [_count, _run.t]
+	DirAccess.make_dir_absolute(_run.folder.path_join("frames"))
+	image.save_jpg(_run.folder.path_join("frames").path_join(file), QUALITY)
+	_run.write("picture", file, [], {"frame": _run.frame})
+	_count += 1
+	_follow_up_if_flat(image)
+	_meter.resume()
+	return file
+
+
+func _draw() -> void:
+	if _draw_on_demand:
+		# Tells the launcher that a long silence is a slow renderer, not a hang.
+		var marker: String = _run.folder.path_join(".drawing")
+		FileAccess.open(marker, FileAccess.WRITE)
+		RenderingServer.force_draw(false)
+		DirAccess.remove_absolute(marker)
+
+
+## One flat picture may be a fade; the checks need to know how long it lasted.
+func _follow_up_if_flat(image: Image) -> void:
+	image.resize(8, 8, Image.INTERPOLATE_TRILINEAR)
+	var first: float = image.get_pixel(0, 0).get_luminance()
+	for i: int in 64:
+		if absf(image.get_pixel(i % 8, i >> 3).get_luminance() - first) > 0.02:
+			_flat_in_a_row = 0
+			return
+	_flat_in_a_row += 1
+	if _flat_in_a_row <= FLAT_FOLLOW_UPS:
+		_due = _run.t + 1.5

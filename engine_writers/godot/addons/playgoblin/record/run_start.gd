@@ -1,0 +1,81 @@
+extends RefCounted
+## What the first line of a run says about the game and the machine.
+
+const GoblinOptions := preload("../options.gd")
+const GoblinSpace := preload("../sense/space.gd")
+
+const WRITER_VERSION: String = "0.2.0"
+
+var source: String = "wander"
+
+var _options: GoblinOptions
+var _run_id: String
+
+
+func _init(options: GoblinOptions, run_id: String) -> void:
+	_options = options
+	_run_id = run_id
+
+
+static func window_size() -> Vector2i:
+	return Vector2i(
+		ProjectSettings.get_setting("display/window/size/viewport_width"),
+		ProjectSettings.get_setting("display/window/size/viewport_height")
+	)
+
+
+func describe() -> Dictionary:
+	var tree: SceneTree = Engine.get_main_loop() as SceneTree
+	var scene: Node = tree.current_scene if tree else null
+	var main: String = ResourceUID.ensure_path(
+		ProjectSettings.get_setting("application/run/main_scene")
+	)
+	var flat: bool = scene != null and scene.find_children("*", "Node3D", true, false).is_empty()
+	var records: Array[String] = ["input", "error", "text", "click", "frames", "prototype_look"]
+	var drawn: String = _options.text("draw", "all")
+	if DisplayServer.get_name() == "headless":
+		drawn = "none"
+	var game_args: Array = Array(OS.get_cmdline_user_args()).filter(
+		func(arg: String) -> bool: return not arg.begins_with("--playgoblin")
+	)
+	return {
+		"protocol": 2,
+		"run_id": _run_id,
+		"engine": "godot",
+		"engine_version": Engine.get_version_info().string,
+		"writer_version": WRITER_VERSION,
+		"game": ProjectSettings.get_setting("application/config/name"),
+		"build": str(ProjectSettings.get_setting("application/config/version", "")),
+		"commit": _options.text("commit"),
+		"seed": _options.run_seed(),
+		"scene": scene.scene_file_path if scene else main,
+		"space": "2d" if flat else "3d",
+		"px_per_m": GoblinSpace.PX_PER_M,
+		"purpose": _options.text("purpose", "replay" if source == "tape" else "explore"),
+		"source": source,
+		"started_from":
+		{
+			"scene": _options.text("scene"),
+			"args": game_args,
+			"tape": _options.text("tape").get_base_dir().get_file()
+		},
+		"drawn": drawn,
+		"fast_forward": _options.has("fps"),
+		"fixed_fps": int(_options.number("fps", 0.0)),
+		"machine":
+		{
+			"os": OS.get_name(),
+			"cpu": OS.get_processor_name(),
+			"cores": OS.get_processor_count(),
+			"gpu": RenderingServer.get_video_adapter_name()
+		},
+		"display":
+		{
+			"width": window_size().x,
+			"height": window_size().y,
+			"server": DisplayServer.get_name(),
+			"renderer": RenderingServer.get_current_rendering_method(),
+			"vsync": DisplayServer.window_get_vsync_mode() != DisplayServer.VSYNC_DISABLED
+		},
+		"records": records,
+	}

@@ -1,0 +1,46 @@
+extends RefCounted
+## The game's input map, in the protocol's names for keys and buttons.
+
+const MOUSE_BUTTONS: Dictionary[String, MouseButton] = {
+	"left": MOUSE_BUTTON_LEFT,
+	"right": MOUSE_BUTTON_RIGHT,
+	"middle": MOUSE_BUTTON_MIDDLE,
+	"wheel_up": MOUSE_BUTTON_WHEEL_UP,
+	"wheel_down": MOUSE_BUTTON_WHEEL_DOWN,
+}
+const USEFUL_BUILT_INS: PackedStringArray = [
+	"ui_left", "ui_right", "ui_up", "ui_down", "ui_accept", "ui_select", "ui_cancel"
+]
+
+
+## Each action with its inputs, keys first. The game's own actions come before the engine's.
+static func describe() -> Array:
+	var own: Array = []
+	var built_in: Array = []
+	for action: String in InputMap.get_actions():
+		if action.begins_with("ui_") and action not in USEFUL_BUILT_INS:
+			continue
+		var inputs: Array = InputMap.action_get_events(action).map(_name_of)
+		var ordered: Array = []
+		for device: String in ["key:", "mouse:", "pad:", "axis:"]:
+			ordered += inputs.filter(func(input: String) -> bool: return input.begins_with(device))
+		var binding: Dictionary = {
+			"action": action, "inputs": ordered, "built_in": action.begins_with("ui_")
+		}
+		(built_in if binding.built_in else own).append(binding)
+	return own + built_in
+
+
+## Empty for what the bot does not press: shortcuts with modifiers, and other players' pads.
+static func _name_of(event: InputEvent) -> String:
+	if event is InputEventKey:
+		var code: Key = event.physical_keycode if event.physical_keycode else event.keycode
+		var alone: bool = event.get_modifiers_mask() == 0 or code in [KEY_SHIFT, KEY_CTRL, KEY_ALT]
+		return "key:" + OS.get_keycode_string(code) if code and alone else ""
+	if event is InputEventMouseButton and MOUSE_BUTTONS.find_key(event.button_index):
+		return "mouse:" + MOUSE_BUTTONS.find_key(event.button_index)
+	if event is InputEventJoypadButton and event.device <= 0:
+		return "pad:%d" % event.button_index
+	if event is InputEventJoypadMotion and event.device <= 0:
+		return "axis:%d%s" % [event.axis, "+" if event.axis_value > 0.0 else "-"]
+	return ""

@@ -1,0 +1,149 @@
+extends RefCounted
+## The buttons on screen: what they are wired to, and what stands between them and the pointer.
+
+const GoblinCensus := preload("census.gd")
+const GoblinScreen := preload("screen.gd")
+
+const SIGNALS: PackedStringArray = ["pressed", "button_down", "button_up", "toggled", "gui_input"]
+const OVERRIDES: PackedStringArray = ["_pressed", "_toggled", "_gui_input", "_input", "_process"]
+const HARMFUL_CALLS: Dictionary[String, String] = {
+	"shell_open": "opens_link",
+	"shell_show": "opens_link",
+	"quit(": "quits",
+	"WM_CLOSE_REQUEST": "quits",
+	"remove_absolute": "deletes",
+	"move_to_trash": "deletes",
+}
+
+
+static func shown(census: GoblinCensus) -> Array:
+	return census.controls().filter(
+		func(node: Node) -> bool:
+			return node is BaseButton and not node.disabled and GoblinScreen.is_shown(node)
+	)
+
+
+static func describe(button: BaseButton) -> Dictionary:
+	var centre: Vector2 = GoblinScreen.window_rect(button).get_center().round()
+	return {
+		"path": str(button.get_path()),
+		"label": label(button),
+		"point": [centre.x, centre.y],
+		"toggle": button.toggle_mode,
+		"harm": _harm(button),
+	}
+
+
+## The button that a click there is meant for: the hovered one, else the last drawn.
+static func at(pointer: Vector2, census: GoblinCensus) -> BaseButton:
+	var found: BaseButton = null
+	for button: BaseButton in shown(census):
+		if GoblinScreen.window_rect(button).has_point(pointer):
+			if button.get_viewport().gui_get_hovered_control() == button:
+				return button
+			found = button
+	return found
+
+
+## The path of the button that a person would take a click there to be for, or nothing.
+static func aimed_at(pointer: Vector2, census: GoblinCensus, root: Window) -> String:
+	var button: BaseButton = at(pointer, census)
+	if button == null or is_behind_dialog(button, taker(button, root), census):
+		return ""
+	return button.get_path()
+
+
+static func label(button: BaseButton) -> String:
+	var texts: Array[Node] = button.find_children("*", "Label", true, false)
+	if button is Button or button is LinkButton:
+		texts.push_front(button)
+	for node: Node in texts:
+		if GoblinScreen.text_of(node):
+			return GoblinScreen.text_of(node)
+	return button.tooltip_text if button.tooltip_text else String(button.name)
+
+
+static func handlers(button: BaseButton) -> Array:
+	var callables: Array = []
+	for signal_name: String in SIGNALS:
+		for connection: Dictionary in button.get_signal_connection_list(signal_name):
+			callables.append(connection.callable)
+	return callables
+
+
+static func is_wired(button: BaseButton) -> bool:
+	var acts_by_itself: bool = (
+		button.toggle_mode
+		or (button is LinkButton and not button.uri.is_empty())
+		or Array(OVERRIDES).any(func(method: String) -> bool: return button.has_method(method))
+	)
+	return acts_by_itself or not handlers(button).is_empty()
+
+
+## The other control that has the pointer, if one has.
+static func taker(button: BaseButton, root: Window) -> Control:
+	var hovered: Control = button.get_viewport().gui_get_hovered_control()
+	if hovered == null:
+		hovered = root.gui_get_hovered_control()
+	var node: Node = hovered
+	# A child that lets the mouse pass hands the click on.
+	while node is Control and node != button and node.mouse_filter != Control.MOUSE_FILTER_STOP:
+		node = node.get_parent()
+	return null if node == button else hovered
+
+
+## Whether a person would see why the button does not answer: a panel or another menu is over it.
+static func is_behind_dialog(button: BaseButton, cover: Control, census: GoblinCensus) -> bool:
+	for window: Window in button.get_tree().root.get_embedded_subwindows():
+		if window != button.get_window():
+			return true
+	if not button.can_process():
+		return shown(census).any(func(other: BaseButton) -> bool: return other.can_process())
+	if cover == null:
+		return false
+	var layer: Node = cover
+	while not layer.get_parent().is_ancestor_of(button) and layer.get_parent() != button:
+		layer = layer.get_parent()
+	var parts: Array[Node] = layer.find_children("*", "Control", true, false)
+	parts.append(cover)
+	return parts.any(func(part: Control) -> bool: return part != button and _paints(part))
+
+
+static func _paints(control: Control) -> bool:
+	if not GoblinScreen.is_shown(control) or control.self_modulate.a <= GoblinScreen.MIN_ALPHA:
+		return false
+	if control is ColorRect:
+		return control.color.a > GoblinScreen.MIN_ALPHA or control.material != null
+	if control is TextureRect or control is NinePatchRect:
+		return control.texture != null
+	if control is Panel or control is PanelContainer:
+		return control.get_theme_stylebox("panel") is not StyleBoxEmpty
+	return control is BaseButton or control is RichTextLabel
+
+
+## Reads the handlers' own source, where the build still has it.
+static func _harm(button: BaseButton) -> String:
+	if button is LinkButton and button.uri:
+		return "opens_link"
+	var code: String = _source_of(button, "_pressed")
+	for handler: Callable in handlers(button):
+		code += (
+			"%s(%s" % [handler.get_method(), _source_of(handler.get_object(), handler.get_method())]
+		)
+	for call: String in HARMFUL_CALLS:
+		if code.contains(call):
+			return HARMFUL_CALLS[call]
+	return ""
+
+
+static func _source_of(object: Object, method: String) -> String:
+	var script: Script = object if object is Script else (object.get_script() if object else null)
+	if script == null:
+		return ""
+	var start: int = script.source_code.find("func %s(" % method)
+	if start < 0:
+		# A lambda cannot be told from the rest of its script, and a link is never worth the risk.
+		var lambda: bool = method.begins_with("<")
+		return "shell_open" if lambda and script.source_code.contains("shell_open") else ""
+	var end: int = script.source_code.find("\nfunc ", start)
+	return script.source_code.substr(start, end - start if end >= 0 else -1)

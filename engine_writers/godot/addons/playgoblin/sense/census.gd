@@ -1,0 +1,85 @@
+extends RefCounted
+## Sorts nodes as they enter the tree, so that no recorder has to walk it.
+
+## Scenes that a script added since this list was last emptied.
+var spawned_scenes: Array = []
+var has_screen_notifiers: bool = false
+
+var _controls: Dictionary[int, Node] = {}
+var _texts: Dictionary[int, Node] = {}
+var _bodies: Dictionary[int, Node] = {}
+var _sounds: Dictionary[int, Node] = {}
+var _reads_input: Dictionary[Script, bool] = {}
+
+
+static func is_present(node: Variant) -> bool:
+	return is_instance_valid(node) and node.is_inside_tree()
+
+
+func watch(tree: SceneTree) -> void:
+	for node: Node in tree.root.find_children("*", "", true, false):
+		_add(node)
+	tree.node_added.connect(_add)
+	tree.node_removed.connect(_remove)
+
+
+func controls() -> Array:
+	return _controls.values()
+
+
+func texts() -> Array:
+	return _texts.values()
+
+
+## Everything that could be the player, or could move out of a ray's way.
+func bodies() -> Array:
+	return _bodies.values()
+
+
+func sounds() -> Array:
+	return _sounds.values()
+
+
+func reads_input(node: Node) -> bool:
+	var script: Script = node.get_script()
+	if script and not _reads_input.has(script):
+		var source: String = script.source_code
+		_reads_input[script] = source.contains("Input.") or source.contains("InputEvent")
+	return script != null and _reads_input[script]
+
+
+func _add(node: Node) -> void:
+	var id: int = node.get_instance_id()
+	if node is Control:
+		_controls[id] = node
+		if node is Label or node is RichTextLabel or node is Button or node is LinkButton:
+			_texts[id] = node
+	elif node is Label3D:
+		_texts[id] = node
+	elif node is AudioStreamPlayer or node is AudioStreamPlayer2D or node is AudioStreamPlayer3D:
+		_sounds[id] = node
+	elif node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
+		has_screen_notifiers = true
+	elif (node is Node2D or node is Node3D) and _could_be_steered(node):
+		_bodies[id] = node
+	if node.owner == null and node.scene_file_path:
+		spawned_scenes.append(node)
+
+
+func _remove(node: Node) -> void:
+	var id: int = node.get_instance_id()
+	_controls.erase(id)
+	_texts.erase(id)
+	_bodies.erase(id)
+	_sounds.erase(id)
+
+
+func _could_be_steered(node: Node) -> bool:
+	if (
+		node is CharacterBody2D
+		or node is CharacterBody3D
+		or node is RigidBody2D
+		or node is RigidBody3D
+	):
+		return true
+	return node is not Camera2D and node is not Camera3D and reads_input(node)

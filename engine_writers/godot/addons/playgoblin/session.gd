@@ -1,0 +1,108 @@
+extends Node
+## One run: wires the recorders to a source of input, and drives both once a frame.
+
+# The prefix keeps these apart from a game's own global class names, which would win.
+const GoblinOptions := preload("options.gd")
+const GoblinGame := preload("game.gd")
+const GoblinSource := preload("play/source.gd")
+const GoblinLink := preload("play/link.gd")
+const GoblinTape := preload("play/tape.gd")
+const GoblinWander := preload("play/wander.gd")
+const GoblinPilotStarter := preload("play/pilot_starter.gd")
+
+const FIRST: int = -1073741824
+const STOP_KEY: Key = KEY_F8
+
+var _options: GoblinOptions
+var _game: GoblinGame
+var _source: GoblinSource
+var _saves: DirAccess
+var _seed: int
+
+
+func _init(args: PackedStringArray) -> void:
+	name = "Session"
+	process_mode = Node.PROCESS_MODE_ALWAYS
+	process_priority = FIRST
+	process_physics_priority = FIRST
+	add_to_group("playgoblin")
+	_options = GoblinOptions.new(args)
+	_seed = _options.run_seed()
+	seed(_seed)
+	_game = GoblinGame.new(_options)
+	add_child(_game.meter)
+	if not _options.has("own-saves"):
+		_use_throwaway_saves()
+
+
+func _ready() -> void:
+	_source = _choose_source()
+	_game.begin(get_tree(), _source.kind())
+	get_tree().root.window_input.connect(_on_window_input)
+	_source.begin()
+
+
+func _physics_process(_delta: float) -> void:
+	_game.meter.begin_physics()
+	_reseed(Engine.get_physics_frames() * 2)
+
+
+func _process(_delta: float) -> void:
+	if _game.ended():
+		return
+	_game.observe()
+	_reseed(_game.run.frame * 2 + 1)
+	if not _game.ended():
+		_source.tick()
+	_game.meter.begin_update()
+
+
+func _exit_tree() -> void:
+	_game.end("quit")
+
+
+## Called by games, through the group.
+func log_event(type: String, data: Variant = null) -> void:
+	var reserved: bool = type in _game.run.PROTOCOL_TYPES
+	_game.run.write(("game_" + type) if reserved else type, "", _game.run.player_pos, data)
+
+
+## Undoes a game's own randomize(), so that a tape meets the same dice.
+func _reseed(moment: int) -> void:
+	seed(hash([_seed, moment]))
+
+
+func _choose_source() -> GoblinSource:
+	if _options.has("tape"):
+		return GoblinTape.new(_game, _options.text("tape"))
+	if _options.has("port"):
+		return GoblinLink.new(_game, _options.text("port").to_int(), _options.text("token"))
+	var pilot: Dictionary = {} if _options.has("wander") else GoblinPilotStarter.start(_options)
+	if pilot.has("port"):
+		return GoblinLink.new(_game, pilot.port, pilot.token)
+	return GoblinWander.new(_game, _seed, _options.seconds())
+
+
+## Godot works out user:// from the environment each time that it is used.
+func _use_throwaway_saves() -> void:
+	var shader_cache: String = OS.get_user_data_dir().path_join("shader_cache")
+	_saves = DirAccess.create_temp("playgoblin")
+	var variable: String = {"Windows": "APPDATA", "macOS": "HOME"}.get(
+		OS.get_name(), "XDG_DATA_HOME"
+	)
+	OS.set_environment(variable, _saves.get_current_dir())
+	# The renderer has made its folders already, and logs errors if they go missing.
+	_copy_folders(shader_cache, OS.get_user_data_dir().path_join("shader_cache"))
+
+
+func _copy_folders(from: String, to: String) -> void:
+	DirAccess.make_dir_recursive_absolute(to)
+	if DirAccess.dir_exists_absolute(from):
+		for folder: String in DirAccess.get_directories_at(from):
+			_copy_folders(from.path_join(folder), to.path_join(folder))
+
+
+func _on_window_input(event: InputEvent) -> void:
+	var key: InputEventKey = event as InputEventKey
+	if key and key.pressed and key.keycode == STOP_KEY and not _game.hands.injecting:
+		_game.end("stopped")
