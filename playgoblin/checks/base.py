@@ -1,0 +1,67 @@
+"""What a check is, and what it returns."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from playgoblin.config import Config
+from playgoblin.runfolder.events import Data, Event, Vec
+from playgoblin.runfolder.run import Run
+
+Severity = Literal["critical", "high", "medium", "low"]
+SEVERITIES: tuple[Severity, ...] = ("critical", "high", "medium", "low")
+
+
+class Sighting(Struct, kw_only=True):
+    """One fault, seen in one run. Merging makes findings of these."""
+
+    severity: Severity
+    title: str
+    detail: str
+    events: Sequence[Event[Any]]
+    """The evidence. The first gives the sighting its time and scene."""
+    position: Vec | None = None
+    key: str = ""
+    """Sightings with the same key are one finding. Without a key, those at one place are."""
+    variant: str = ""
+    """Keeps findings apart like the key, but is no part of their id: a line number, say."""
+    radius_m: float = 0
+    """How far the place reaches, where that is more than the merge radius."""
+    proven: bool = False
+    proven_by_repeats: int = 0
+    """So many occurrences confirm it. With 0, repeating proves nothing."""
+    count: int = 1
+    pictures: Sequence[str] = ()
+    stack: Sequence[str] = ()
+    log: Sequence[str] = ()
+    bot_fault: bool = False
+
+
+@dataclass(frozen=True)
+class Need:
+    """An input without which a check could not fail."""
+
+    name: str
+    is_met: Callable[[Run], bool]
+
+
+@dataclass(frozen=True)
+class Check:
+    id: str
+    name: str
+    find: Callable[[Run, Config], Iterable[Sighting]]
+    needs: tuple[Need, ...] = ()
+
+
+def recorded(name: str, *kinds: type[Data]) -> Need:
+    """Met by a run whose writer records any of these event types."""
+    return Need(name, lambda run: any(run.records(kind) for kind in kinds))
+
+
+def positions_or(*kinds: type[Data]) -> Need:
+    return Need("player positions", lambda run: len(run.track) > 0 or any(run.of(kind) for kind in kinds))
+
+
+PICTURES = Need("pictures", lambda run: bool(run.pictures))

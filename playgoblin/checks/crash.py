@@ -1,0 +1,38 @@
+"""The game's process died, or its log just stops."""
+
+from collections.abc import Iterator
+
+from playgoblin.checks._shared import in_scene
+from playgoblin.checks.base import Check, Sighting
+from playgoblin.config import Config
+from playgoblin.runfolder.events import Error, ProcessExit, RunEnd
+from playgoblin.runfolder.run import Run
+
+
+def find(run: Run, config: Config) -> Iterator[Sighting]:
+    last_errors = run.between(Error, run.seconds - 2, run.seconds)[-3:]
+    position = run.position_at(run.seconds)
+    for event in run.of(ProcessExit):
+        if event.data.cause == "crash":
+            yield Sighting(
+                severity="critical",
+                title=f"The game crashed {in_scene(event.scene)}",
+                detail=f"Its process ended with code {event.data.code}.",
+                events=[event, *last_errors],
+                position=position,
+                radius_m=6,
+                proven=True,
+                log=event.data.log,
+            )
+    if not run.of(ProcessExit) and not run.of(RunEnd):
+        yield Sighting(
+            severity="critical",
+            title=f"The run ended abruptly {in_scene(run.last_event.scene)}",
+            detail="The log just stops. A crash does that, but so do Ctrl-C and a cancelled job.",
+            events=[run.last_event, *(error for error in last_errors if error.seq != run.last_event.seq)],
+            position=position,
+            key=f"abrupt end|{run.last_event.scene}",
+        )
+
+
+CHECK = Check("crash", "Crashes", find)

@@ -1,0 +1,72 @@
+"""Clicking a button changes nothing."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from playgoblin.checks.base import Check, Need, Sighting
+from playgoblin.config import Config
+from playgoblin.derived.words import one_line, plural, short_name
+from playgoblin.runfolder.events import Click, DeadButton, Event
+from playgoblin.runfolder.run import Run
+
+PROOF_CLICKS = 2
+
+
+def find(run: Run, config: Config) -> Iterator[Sighting]:
+    judged = {event.data.path for event in run.of(DeadButton)}
+    by_button: dict[str, list[Event[Click]]] = {}
+    for click in run.of(Click):
+        if not click.data.behind_dialog and click.data.path not in judged:
+            by_button.setdefault(click.data.path, []).append(click)
+    for clicks in by_button.values():
+        yield from _judge(clicks)
+    for event in run.of(DeadButton):
+        yield Sighting(
+            severity="medium",
+            title=_title(event.detail, event.data.path),
+            detail=f"Nothing changed after {plural(event.data.clicks, 'click')} on {event.data.path}.",
+            events=[event],
+            key=f"{event.scene}|{event.data.path or event.detail}",
+            proven=event.data.clicks >= PROOF_CLICKS,
+            proven_by_repeats=PROOF_CLICKS,
+        )
+
+
+def _judge(clicks: list[Event[Click]]) -> Iterator[Sighting]:
+    ever_alive = any(click.data.changes and not _cause(click.data) for click in clicks)
+    streaks = [list(streak) for alive, streak in groupby(clicks, lambda c: bool(c.data.changes)) if not alive]
+    # A cover that is gone by the next click was a transition, so only a button's last streak counts.
+    if clicks[-1].data.changes or len(streaks[-1]) < PROOF_CLICKS:
+        return
+    dead = streaks[-1]
+    cause = _cause(dead[-1].data) if all(_cause(click.data) for click in dead[-PROOF_CLICKS:]) else ""
+    if ever_alive and not cause:
+        return  # Choosing what is already chosen rightly does nothing.
+    doubt = "Its effect may be one that the bot cannot see."
+    yield Sighting(
+        severity="medium",
+        title=_title(dead[0].detail, dead[0].data.path),
+        detail=f"Nothing changed after {plural(len(dead), 'click')} on {dead[0].data.path}. {cause or doubt}",
+        events=dead[:3],
+        key=f"{dead[0].scene}|{dead[0].data.path}",
+        proven=bool(cause),
+    )
+
+
+def _cause(click: Click) -> str:
+    if click.taken_by:
+        return f"The click was taken by {click.taken_by}, which draws nothing."
+    if click.paused:
+        return "The game is paused, and the button does not run while it is."
+    return "Nothing is wired to it." if click.wired is False else ""
+
+
+def _title(label: str, path: str) -> str:
+    return f"The button “{one_line(label or short_name(path), 60)}” does nothing"
+
+
+def _clicked(run: Run) -> bool:
+    return bool(run.of(Click)) or run.records(DeadButton)
+
+
+CHECK = Check("dead_button", "Dead buttons", find, (Need("a button to click", _clicked),))

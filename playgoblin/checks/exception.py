@@ -1,0 +1,39 @@
+"""The game logged an exception or an error."""
+
+from collections.abc import Iterator
+
+from playgoblin.checks.base import Check, Sighting, recorded
+from playgoblin.config import Config
+from playgoblin.derived.errors import errors_from, normalise
+from playgoblin.derived.words import one_line
+from playgoblin.runfolder.events import Error, Event
+from playgoblin.runfolder.run import Run
+
+
+def find(run: Run, config: Config) -> Iterator[Sighting]:
+    same: dict[tuple[str, str, str, int], list[Event[Error]]] = {}
+    for event in errors_from(run, "game", config.ignore.messages):
+        error = event.data
+        same.setdefault((normalise(event.detail), error.file, error.function, error.line), []).append(event)
+    for (message, file, function, line), events in same.items():
+        first = events[0]
+        place = ", in ".join(filter(None, [f"{file}:{line}" if file else "", function]))
+        title = one_line(first.detail.partition("\n")[0]) or "An error with no message"
+        detail = [first.detail] if first.detail != title else []
+        if place:
+            detail.append(f"At {place}.")
+        yield Sighting(
+            severity="critical" if first.data.kind == "exception" else "high",
+            title=title,
+            detail="\n".join(detail) or "The log does not say where in the code.",
+            events=events[:3],
+            position=first.pos,
+            key=f"{message}|{file}|{function}",
+            variant=str(line),
+            proven=True,
+            count=sum(event.data.count for event in events),
+            stack=first.data.stack,
+        )
+
+
+CHECK = Check("exception", "Exceptions and errors", find, (recorded("the game's error log", Error),))

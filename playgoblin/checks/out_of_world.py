@@ -1,0 +1,76 @@
+"""The player left the level, and nothing brought them back."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from playgoblin.checks._shared import in_scene
+from playgoblin.checks.base import Check, Sighting, positions_or
+from playgoblin.config import Config
+from playgoblin.derived.falls import Fall, long_falls
+from playgoblin.runfolder.events import Event, Input, OutOfWorld, Text, Vec
+from playgoblin.runfolder.run import Run
+
+LOOK_BACK_S = 30.0
+
+_WORDS = {
+    "invalid_position": ("The player's position stopped being a number", "This was the last good position."),
+    "off_navmesh": ("The player left the navigation mesh", "That may be by design, on a prop or a ledge."),
+}
+_FELL = "Fell out of the world"
+
+
+def find(run: Run, config: Config) -> Iterator[Sighting]:
+    for event in run.of(OutOfWorld):
+        reason = event.data.reason
+        title, detail = _WORDS.get(reason, (_FELL, "The place is the last ground stood on."))
+        yield Sighting(
+            severity="critical",
+            title=f"{title} {in_scene(event.scene)}",
+            detail=detail,
+            events=[event],
+            position=event.pos if reason in _WORDS else _last_ground(run, event),
+            proven=reason != "off_navmesh",
+            proven_by_repeats=2,
+        )
+    if run.start.protocol > 1:
+        for fall in long_falls(run):
+            yield from _judge(run, fall, config)
+
+
+def _judge(run: Run, fall: Fall, config: Config) -> Iterator[Sighting]:
+    takeoff, last = run.sample(fall.takeoff), run.sample(fall.last)
+    ran_out = run.seconds - last.t < 1
+    # The bot waits with nothing pressed, so a press just before the end is its own rescue.
+    rescued = any(event.data.hold for event in run.between(Input, last.t - 1, last.t + 0.5))
+    endless = fall.seconds >= config.checks.fall_seconds
+    if run.between(OutOfWorld, takeoff.t, last.t + 1) or not (ran_out or (endless and rescued)):
+        return
+    noticed = run.between(Text, takeoff.t + 0.5, last.t)
+    if noticed and not ran_out:
+        return
+    remark = " The game showed new text meanwhile, which may be its game-over screen." if noticed else ""
+    yield Sighting(
+        severity="critical",
+        title=f"{_FELL} {in_scene(takeoff.scene)}",
+        detail=f"The player fell {fall.depth_m:,.0f} m in {fall.seconds:.0f} s, and nothing brought them back. "
+        f"The place is the last ground stood on.{remark}",
+        events=[takeoff, last, *noticed[:1]],
+        position=takeoff.pos,
+        radius_m=4,
+        proven=endless and not noticed,
+    )
+
+
+def _last_ground(run: Run, event: Event[OutOfWorld]) -> Vec | None:
+    """Protocol 1 writers often give a point in the void, which tells nobody where the hole is."""
+    track = run.track
+    span = track.span(event.t - LOOK_BACK_S, event.t - 0.01)
+    stood = np.flatnonzero(track.grounded[span] & (track.visit[span] == run.visit_at(event.t)))
+    if not len(stood):
+        return event.pos
+    ground = track.point(span.start + int(stood[-1]))
+    return event.pos if event.pos and event.pos[1] > ground[1] - 0.5 else ground
+
+
+CHECK = Check("out_of_world", "Falls out of the world", find, (positions_or(OutOfWorld),))

@@ -1,0 +1,1 @@
+"""What several checks, the report or the pilot need, computed from a run in one place."""

@@ -1,0 +1,50 @@
+"""Tells the game's errors from the engine's chatter and from the bot's own."""
+
+import re
+from typing import Literal
+
+from playgoblin.runfolder.events import Error, Event
+from playgoblin.runfolder.run import Run
+
+Source = Literal["game", "engine", "bot"]
+
+_VARYING = re.compile(r"0x[0-9a-f]+|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|-?\d+(?:[.,]\d+)?", re.I)
+_WRITER_FOLDER = "res://addons/playgoblin/"
+_NOISY_MESSAGES = re.compile(
+    r"(still in use|leaked|never freed) at exit|\bALSA\b|PulseAudio|Couldn't (find|load) .{0,40}driver", re.I
+)
+_NOISY_ENGINE_FILES = re.compile(r"(\./)?(drivers|platform|servers/rendering/dummy)/")
+
+
+def normalise(message: str) -> str:
+    """The message without the numbers and addresses that differ from one throw to the next."""
+    return " ".join(_VARYING.sub("#", message[:1000]).split())
+
+
+def errors_from(run: Run, source: Source, ignored: tuple[str, ...]) -> list[Event[Error]]:
+    errors = run.of(Error)
+    start_up = _unreal_python_start_up(run, errors)
+    return [
+        event
+        for event in errors
+        if ("engine" if event.seq in start_up else _source(event)) == source
+        and not any(re.search(pattern, event.detail) for pattern in ignored)
+    ]
+
+
+def _source(event: Event[Error]) -> Source:
+    error = event.data
+    if error.file.startswith(_WRITER_FOLDER):
+        # The engine also complains while the writer has it draw, and then the writer tops the stack.
+        return "bot" if error.kind == "exception" else "engine"
+    chatter = _NOISY_MESSAGES.search(event.detail) or _NOISY_ENGINE_FILES.match(error.file)
+    return "engine" if chatter and error.kind != "exception" else "game"
+
+
+def _unreal_python_start_up(run: Run, errors: list[Event[Error]]) -> set[int]:
+    """A traceback from the engine's own Python plugins arrives as many errors, one a line."""
+    if run.start.engine != "unreal":
+        return set()
+    early = [event for event in errors if event.t <= 1 and event.detail.startswith("LogPython:")]
+    from_engine = any("/Engine/Plugins/" in event.detail.replace("\\", "/") for event in early)
+    return {event.seq for event in early} if from_engine else set()

@@ -1,0 +1,39 @@
+"""Long falls in a run's track."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playgoblin.runfolder.run import Run
+
+MIN_SECONDS = 4.0
+BELOW_ALL_GROUND_M = 10.0
+
+
+@dataclass(frozen=True)
+class Fall:
+    """Indexes into the track."""
+
+    takeoff: int
+    """The last ground stood on, or the first sample where there was none."""
+    last: int
+    seconds: float
+    depth_m: float
+
+
+def long_falls(run: Run) -> list[Fall]:
+    """Unbroken descents that took the player far below all ground stood on in that scene."""
+    track = run.track
+    height = track.xyz[:, 1]
+    sinking = (np.diff(height) < 0) & ~track.grounded[1:] & (np.diff(track.visit) == 0)
+    edges = np.flatnonzero(np.diff(sinking, prepend=False, append=False)).reshape(-1, 2)
+    falls = []
+    for first, last in edges[track.t[edges[:, 1]] - track.t[edges[:, 0]] >= MIN_SECONDS].tolist():
+        stood = np.flatnonzero(track.grounded & (track.visit == track.visit[first]))
+        earlier = stood[stood <= first]
+        takeoff = int(earlier[-1]) if len(earlier) else first
+        lowest = height[stood].min() if len(stood) else height[first]
+        if height[last] < lowest - BELOW_ALL_GROUND_M:
+            seconds = float(track.t[last] - track.t[first])
+            falls.append(Fall(takeoff, last, seconds, float(height[takeoff] - height[last])))
+    return falls

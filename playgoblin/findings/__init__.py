@@ -1,0 +1,1 @@
+"""From runs to findings: running the checks, merging across runs, and naming the result."""

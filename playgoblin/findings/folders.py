@@ -1,0 +1,28 @@
+"""Analyses folders on disk, so that one bad folder never costs the others."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from playgoblin.config import Config
+from playgoblin.errors import GoblinError
+from playgoblin.findings.analysis import Analysis, analyze
+from playgoblin.runfolder.files import find_run_folders
+from playgoblin.runfolder.reader import read_run
+from playgoblin.runfolder.run import Run
+
+
+def analyze_folders(paths: Iterable[Path], config: Config) -> Analysis:
+    unreadable: list[str] = []
+
+    def readable() -> Iterator[Run]:
+        for folder in sorted(find_run_folders(paths)):
+            try:
+                yield read_run(folder)
+            except GoblinError as error:
+                unreadable.append(str(error).encode("utf-8", "replace").decode())
+
+    analysis = analyze(readable(), config)
+    if not analysis.runs:
+        raise GoblinError("\n".join(unreadable))
+    return dataclasses.replace(analysis, unreadable=unreadable)

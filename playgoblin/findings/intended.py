@@ -1,0 +1,43 @@
+"""Sets aside the findings that playgoblin.toml marks as intended."""
+
+import math
+from collections.abc import Sequence
+
+from playgoblin.checks import all_checks
+from playgoblin.config import Intended
+from playgoblin.derived.space import Axes
+from playgoblin.derived.words import short_name
+from playgoblin.errors import GoblinError
+from playgoblin.findings.model import Finding, IntendedFinding
+
+
+def check_rules(rules: Sequence[Intended]) -> None:
+    types = sorted(check.id for check in all_checks())
+    for rule in rules:
+        if rule.type and rule.type not in types:
+            raise GoblinError(f"[[intended]] names the type {rule.type!r}; the types are {', '.join(types)}")
+
+
+def set_aside(
+    findings: list[Finding], rules: Sequence[Intended], axes: dict[str, Axes]
+) -> tuple[list[Finding], list[IntendedFinding]]:
+    kept, intended = [], []
+    for finding in findings:
+        if rule := next((rule for rule in rules if _matches(rule, finding, axes[finding.scene])), None):
+            intended.append(IntendedFinding(rule.reason, finding))
+        else:
+            kept.append(finding)
+    return kept, intended
+
+
+def _matches(rule: Intended, finding: Finding, axes: Axes) -> bool:
+    if rule.near:
+        place = finding.engine_position or ()
+        if len(place) != len(rule.near) or math.dist(place, rule.near) > rule.radius_m * axes.scale:
+            return False
+    return (
+        rule.id in (None, finding.id)
+        and rule.type in (None, finding.type)
+        and rule.scene in (None, finding.scene, short_name(finding.scene))
+        and (rule.text or "").casefold() in f"{finding.title}\n{finding.detail}".casefold()
+    )

@@ -1,0 +1,105 @@
+"""Makes one finding of the sightings that are the same fault."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Iterable
+from itertools import product
+
+from playgoblin.checks.base import SEVERITIES
+from playgoblin.findings.model import Finding
+from playgoblin.findings.observation import Observation
+
+MAX_EVIDENCE_RUNS = 3
+ID_GRID_M = 4.0
+
+Group = list[Observation]
+
+
+def merge(observations: Iterable[Observation], radius_m: float) -> list[Finding]:
+    """The result does not depend on the order of the observations."""
+    keyed: dict[tuple[str, str, str], Group] = {}
+    placed: dict[tuple[str, str], Group] = {}
+    for seen in sorted(observations, key=lambda o: (not o.sighting.proven, not o.exploring, o.run, o.t)):
+        sighting = seen.sighting
+        if sighting.key or sighting.position is None:
+            keyed.setdefault((seen.type, sighting.key or seen.scene, sighting.variant), []).append(seen)
+        else:
+            placed.setdefault((seen.type, seen.scene), []).append(seen)
+    groups = [group for _, group in sorted(keyed.items(), key=lambda item: _natural(item[0]))]
+    for _, same_scene in sorted(placed.items()):
+        groups += _by_place(same_scene, radius_m)
+    taken: Counter[str] = Counter()
+    findings = [_finding(group, _unique_id(group[0], taken)) for group in groups]
+    return sorted(findings, key=_rank)
+
+
+def _natural(key: tuple[str, str, str]) -> tuple[str, str, int, str]:
+    return key[0], key[1], len(key[2]), key[2]
+
+
+def _by_place(observations: Group, radius_m: float) -> list[Group]:
+    """Each joins the nearest group whose first sighting is within reach, in three dimensions."""
+    side = 2 * max(radius_m, *(seen.sighting.radius_m for seen in observations))
+    groups: list[Group] = []
+    grid: dict[tuple[int, ...], list[Group]] = {}
+    for seen in observations:
+        position = seen.sighting.position or (0, 0, 0)
+        nearest, shortest = None, math.inf
+        for group in grid.get(tuple([math.floor(part / side) for part in position]), ()):
+            leader = group[0].sighting
+            distance = math.dist(position, leader.position or position)
+            if distance < shortest and distance <= max(radius_m, leader.radius_m, seen.sighting.radius_m):
+                nearest, shortest = group, distance
+        if nearest is not None:
+            nearest.append(seen)
+            continue
+        groups.append([seen])
+        # Cells are twice the reach, so a group is entered in the eight that its reach can touch.
+        lows = [math.floor(part / side - 0.5) for part in position]
+        for cell in product(*((low, low + 1) for low in lows)):
+            grid.setdefault(cell, []).append(groups[-1])
+    return groups
+
+
+def _unique_id(first: Observation, taken: Counter[str]) -> str:
+    sighting = first.sighting
+    cell = [round(part / ID_GRID_M) for part in sighting.position or ()]
+    identity = f"{first.type}|{sighting.key or [first.scene, cell]}"
+    taken[identity] += 1
+    if taken[identity] > 1:
+        identity += f"|{taken[identity]}"
+    return hashlib.sha256(identity.encode()).hexdigest()[:10]
+
+
+def _finding(group: Group, finding_id: str) -> Finding:
+    first, sighting = group[0], group[0].sighting
+    explored = sum(seen.sighting.count for seen in group if seen.exploring)
+    repeats = [seen.sighting.proven_by_repeats for seen in group if seen.sighting.proven_by_repeats]
+    shown = group[:MAX_EVIDENCE_RUNS]
+    if not any(seen.pictures for seen in shown):
+        shown += [seen for seen in group if seen.pictures][:1]
+    return Finding(
+        id=finding_id,
+        type=first.type,
+        severity=min((seen.sighting.severity for seen in group), key=SEVERITIES.index),
+        confirmed=sighting.proven or explored >= min(repeats, default=math.inf),
+        fault="bot" if sighting.bot_fault else "game",
+        title=sighting.title,
+        detail=sighting.detail,
+        scene=first.scene,
+        position=sighting.position,
+        engine_position=sighting.position and first.axes.to_engine(sighting.position),
+        engine_unit=first.axes.unit,
+        occurrences=explored or sighting.count,
+        runs=list(dict.fromkeys(seen.run for seen in group)),
+        inputs_before=first.inputs,
+        stack=list(sighting.stack),
+        evidence=[item for seen in shown for item in seen.evidence()],
+    )
+
+
+def _rank(finding: Finding) -> tuple[bool, bool, int, int, int, str]:
+    severity = SEVERITIES.index(finding.severity)
+    is_bots = finding.fault == "bot"
+    return is_bots, not finding.confirmed, severity, -len(finding.runs), -finding.occurrences, finding.id
