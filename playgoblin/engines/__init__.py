@@ -1,0 +1,1 @@
+"""Starting and watching each engine's process, and the link to its writer."""

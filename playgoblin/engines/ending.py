@@ -1,0 +1,55 @@
+"""Appends to a run's log what only the launcher knows: how the process ended."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from playgoblin.engines.process import GameProcess
+from playgoblin.runfolder.events import Data, ProcessExit, RunStart, SetupError
+from playgoblin.runfolder.files import EVENTS
+from playgoblin.runfolder.lines import Line, LineReader
+from playgoblin.runfolder.problems import Problems
+
+
+def close_log(folder: Path, process: GameProcess, start: RunStart, bot_failure: str) -> str:
+    """Returns why the run ended. `start` is written if the game died before its writer could."""
+    path = folder / EVENTS
+    path.touch()
+    _drop_torn_line(path)
+    last: Line | None = None
+    for lines in LineReader(path, Problems()).batches():
+        last = lines[-1] if lines else last
+    ended = last.detail if last and last.type == "run_end" else ""
+    added: list[tuple[Data, str]] = [] if last else [(start, "")]
+    if bot_failure:
+        added.append((SetupError(), bot_failure))
+    record = _exit(process, ended, played=last is not None and last.t > 0, bot_failed=bool(bot_failure))
+    with path.open("ab") as file:
+        for seq, (data, detail) in enumerate([*added, (record, "")], last.seq + 1 if last else 1):
+            line: dict[str, Any] = {"seq": seq, "t": last.t if last else 0, "type": data.TYPE}
+            file.write(
+                msgspec.json.encode(line | ({"detail": detail} if detail else {}) | {"data": data}) + b"\n"
+            )
+    return ended or record.cause
+
+
+def _exit(process: GameProcess, ended: str, *, played: bool, bot_failed: bool) -> ProcessExit:
+    record = ProcessExit(cause="completed", code=process.code)
+    if ended and (played or ended != "quit"):
+        # Whatever the process did after the writer's last line was shutdown, not play.
+        record.cause = "quit" if ended == "quit" else "completed"
+    elif process.interrupted or bot_failed:
+        record.cause = "interrupted"
+    else:
+        record.cause = "failed_start" if not played else "hang" if process.hung_for else "crash"
+        record.silent_seconds = round(process.hung_for, 1)
+        record.log = list(process.tail)
+    return record
+
+
+def _drop_torn_line(path: Path) -> None:
+    with path.open("rb+") as file:
+        size = file.seek(0, 2)
+        start = file.seek(max(0, size - (2 << 20)))
+        file.truncate(start + file.read().rfind(b"\n") + 1)

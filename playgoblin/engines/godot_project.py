@@ -1,0 +1,79 @@
+"""A Godot project's folder: reading its settings, copying it, and putting the add-on into it."""
+
+import re
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+
+from playgoblin.bundled import GODOT_ADDON
+from playgoblin.errors import GoblinError
+
+PROJECT_FILE = "project.godot"
+AUTOLOAD = 'PlayGoblin="*res://addons/playgoblin/playgoblin.gd"'
+
+_NOT_THE_GAME = {".git", ".hg", ".svn", ".venv", "PlayGoblinRuns"}
+
+
+def find_project(given: Path) -> Path:
+    folder = given.parent if given.name == PROJECT_FILE else given
+    if (folder / PROJECT_FILE).is_file():
+        return folder.resolve()
+    if not given.exists():
+        raise GoblinError(f"{given} does not exist")
+    below = sorted(path.parent for pattern in ("*/", "*/*/") for path in folder.glob(pattern + PROJECT_FILE))
+    hint = f"; did you mean {below[0]}?" if below else ""
+    raise GoblinError(f"{given} is not a Godot project: it has no {PROJECT_FILE}{hint}")
+
+
+def read_settings(project: Path) -> str:
+    """With its own line ends and bytes, so that it can be written back unchanged."""
+    return (project / PROJECT_FILE).read_bytes().decode("utf-8-sig", "surrogateescape")
+
+
+def setting(settings: str, key: str) -> str:
+    match = re.search(rf"^{re.escape(key)}\s*=\s*(.*?)\s*$", settings, re.MULTILINE)
+    return match[1].strip('"') if match else ""
+
+
+def install_addon(project: Path) -> None:
+    """First among the autoloads, so that it hears the errors of the others."""
+    target = project / "addons" / "playgoblin"
+    shutil.copytree(GODOT_ADDON, target, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    settings = re.sub(r"^PlayGoblin\s*=.*\n?", "", read_settings(project), flags=re.MULTILINE)
+    newline = "\r\n" if "\r\n" in settings else "\n"
+    if section := re.search(r"^\[autoload\]\s*\n", settings, re.MULTILINE):
+        settings = settings[: section.end()] + AUTOLOAD + newline + settings[section.end() :]
+    else:
+        settings += newline.join(["", "[autoload]", "", AUTOLOAD, ""])
+    (project / PROJECT_FILE).write_bytes(settings.encode("utf-8", "surrogateescape"))
+
+
+def copy_project(project: Path, target: Path, leave_out: Collection[Path]) -> None:
+    """Follows links, so that nothing written to the copy can reach the original."""
+
+    def ignored(folder: str, names: list[str]) -> list[str]:
+        return [
+            name
+            for name in names
+            if name in _NOT_THE_GAME
+            or (path := Path(folder, name)) in leave_out
+            or not (path.is_file() or path.is_dir())
+            or (path.is_symlink() and Path(folder).resolve().is_relative_to(path.resolve()))
+        ]
+
+    try:
+        shutil.copytree(project, target, ignore=ignored)
+    except OSError as error:
+        raise GoblinError(f"cannot copy {project} to a temporary folder: {str(error)[:300]}") from None
+    for path in [target, *target.rglob("*")]:
+        path.chmod(path.stat().st_mode | 0o200)  # Perforce keeps files read-only.
+
+
+def captures_mouse(project: Path) -> bool:
+    scripts = (
+        path
+        for suffix in ("*.gd", "*.cs")
+        for path in project.rglob(suffix)
+        if "playgoblin" not in path.parts[len(project.parts) :]
+    )
+    return any(re.search(rb"MOUSE_MODE_C[AO]|MouseModeEnum\.C[ao]", path.read_bytes()) for path in scripts)

@@ -1,0 +1,85 @@
+"""The pilot's end of the link: lines of JSON over loopback."""
+
+import secrets
+import socket
+from collections.abc import Callable
+from typing import Any, Self
+
+import msgspec
+
+from playgoblin.pilot.messages import LinkClosedError
+
+MAX_MESSAGE_BYTES = 16 << 20
+POLL_S = 0.1
+HELLO_S = 5.0
+
+
+class _Hello(msgspec.Struct):
+    token: str
+    supports: frozenset[str] = frozenset()
+
+
+class Listener:
+    """Listens on a free loopback port for the one writer that knows its token."""
+
+    def __init__(self) -> None:
+        self.token = secrets.token_hex(16)
+        self.supports: frozenset[str] = frozenset()
+        self._server = socket.create_server(("127.0.0.1", 0))
+        self._server.settimeout(POLL_S)
+        self.port: int = self._server.getsockname()[1]
+        self._peer: socket.socket | None = None
+
+    def accept(self, keep_waiting: Callable[[], bool]) -> None:
+        while keep_waiting():
+            try:
+                self._peer, _ = self._server.accept()
+            except TimeoutError:
+                continue
+            self._peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self._peer.settimeout(HELLO_S)
+            self._lines = self._peer.makefile("rb")
+            if self._greet():
+                self._peer.settimeout(None)
+                self._server.close()
+                return
+            self._hang_up()
+        raise LinkClosedError
+
+    def send(self, request: dict[str, Any]) -> None:
+        if self._peer is None:
+            raise LinkClosedError
+        try:
+            self._peer.sendall(msgspec.json.encode(request) + b"\n")
+        except OSError:
+            raise LinkClosedError from None
+
+    def receive(self) -> bytes:
+        try:
+            line = self._lines.readline(MAX_MESSAGE_BYTES)
+        except OSError:
+            raise LinkClosedError from None
+        if not line.endswith(b"\n"):
+            raise LinkClosedError
+        return line
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._hang_up()
+        self._server.close()
+
+    def _greet(self) -> bool:
+        try:
+            hello = msgspec.json.decode(self.receive(), type=_Hello)
+        except (LinkClosedError, ValueError, msgspec.DecodeError):
+            return False
+        self.supports = hello.supports
+        return secrets.compare_digest(hello.token.encode(), self.token.encode())
+
+    def _hang_up(self) -> None:
+        if self._peer:
+            self._lines.close()
+            self._peer.close()
+            self._peer = None

@@ -1,0 +1,101 @@
+"""Spreads runs over cores. Each wave learns from the ones before, so the number of jobs changes nothing."""
+
+import dataclasses
+import multiprocessing
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, wait
+from contextlib import suppress
+from typing import Any
+
+from playgoblin.errors import GoblinError
+from playgoblin.night.one_run import RunPlan, play_run
+from playgoblin.pilot.memory import Memory
+from playgoblin.runfolder.reader import read_run
+
+WAVE_SIZES = (4, 4, 8)
+LATER_WAVE_SIZE = 16
+POLL_S = 0.2
+
+_shared: dict[str, Any] = {}
+
+
+class Night:
+    def __init__(self, plans: Sequence[RunPlan], jobs: int, memory: Memory) -> None:
+        self._plans = plans
+        self._jobs = jobs
+        self._memory = memory
+        self._context = multiprocessing.get_context("spawn")
+        self._stop = self._context.RawValue("b", 0)
+        self._seconds = self._context.RawArray("d", len(plans))
+
+    def stop(self) -> None:
+        """Ends the running games and starts no more. Safe in a signal handler."""
+        self._stop.value = 1
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self._stop.value)
+
+    def play(self, progress: Callable[[float], None]) -> None:
+        """`progress` is told the game-seconds done so far."""
+        with ProcessPoolExecutor(
+            self._jobs, self._context, _start_worker, (self._stop, self._seconds)
+        ) as pool:
+            try:
+                for wave in _waves(len(self._plans)):
+                    self._play_wave(pool, wave, progress)
+            except BaseException:
+                self.stop()
+                raise
+
+    def _play_wave(self, pool: ProcessPoolExecutor, wave: range, progress: Callable[[float], None]) -> None:
+        if self.stopped:
+            return
+        plans = {index: dataclasses.replace(self._plans[index], memory=self._memory) for index in wave}
+        pending: set[Future[str]] = {pool.submit(_work, index, plan) for index, plan in plans.items()}
+        endings = []
+        while pending:
+            done, pending = wait(pending, POLL_S)
+            endings += [future.result() for future in done]
+            progress(sum(self._seconds))
+            if "stopped" in endings:
+                self.stop()
+        if set(endings) == {"failed_start"}:
+            self.stop()  # No later seed will fare better.
+        elif wave.stop < len(self._plans):
+            for plan in plans.values():
+                with suppress(GoblinError):
+                    self._memory.learn(read_run(plan.folder))
+
+
+def _waves(runs: int) -> Iterator[range]:
+    """Small at first, while there is most to learn; then wide enough for a big machine."""
+    start, sizes = 0, iter(WAVE_SIZES)
+    while start < runs:
+        end = min(runs, start + next(sizes, LATER_WAVE_SIZE))
+        yield range(start, end)
+        start = end
+
+
+def _start_worker(stop: Any, seconds: Any) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: setattr(stop, "value", 1))
+    _shared.update(stop=stop, seconds=seconds)
+
+
+def _should_stop() -> bool:
+    parent = multiprocessing.parent_process()
+    return bool(_shared["stop"].value) or (parent is not None and not parent.is_alive())
+
+
+def _work(index: int, plan: RunPlan) -> str:
+    if _should_stop():
+        return "interrupted"
+
+    def progress(t: float) -> None:
+        _shared["seconds"][index] = min(t, plan.seconds)
+
+    ending = play_run(plan, _should_stop, progress)
+    progress(plan.seconds)
+    return ending

@@ -1,0 +1,1 @@
+"""The explorer. It knows the link, and no engine."""

@@ -1,0 +1,129 @@
+"""What a game's bindings are probably for. Names only order the trials; cause and effect decide."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from playgoblin.pilot.messages import Binding
+
+_OPPOSITES = (
+    ("left", "right"),
+    ("west", "east"),
+    *(
+        (ahead, back)
+        for ahead in ("forward", "forwards", "front")
+        for back in ("back", "backward", "backwards")
+    ),
+    ("up", "down"),
+    ("north", "south"),
+    ("accelerate", "brake"),
+    ("accelerate", "reverse"),
+)
+_HARMFUL = {"quit", "exit", "close", "debug", "dbg", "dev", "cheat", "noclip", "god", "console", "editor"}
+_HARMFUL |= {"delete", "erase", "wipe", "buy", "purchase", "fullscreen", "screenshot", "capture", "cursor"}
+_RESCUE = {"reset", "restart", "respawn", "retry", "unstuck"}
+_PAUSE = {"pause", "menu", "cancel", "escape", "esc"}
+_VIEW = {"look", "camera", "cam", "aim", "zoom", "pan", "scroll", "page", "select", "menu"}
+_ACCEPT = {
+    "accept",
+    "confirm",
+    "interact",
+    "use",
+    "talk",
+    "continue",
+    "next",
+    "advance",
+    "skip",
+    "start",
+    "ok",
+}
+_COMMON_PAIRS = (("A", "D", True), ("W", "S", False), ("Left", "Right", True), ("Up", "Down", False))
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    input: str
+    declared: bool = True
+    """False for a key that the game's own bindings do not name."""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two actions that should undo each other: left and right, or ahead and back."""
+
+    first: Action
+    second: Action
+    axis: Literal["across", "along"]
+
+
+def words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+", name)]
+
+
+class Actions:
+    def __init__(self, bindings: Sequence[Binding], never_press: Collection[str]) -> None:
+        refused = {name.casefold() for name in never_press}
+        self._banned = {
+            name
+            for binding in bindings
+            for name in binding.inputs
+            if binding.action.casefold() in refused or _HARMFUL.intersection(words(binding.action))
+        }
+        self._refused = refused
+        self.rescue = self._named(bindings, _RESCUE)
+        self.pause = self._named(bindings, _PAUSE - {"cancel"}) or self._named(bindings, {"cancel"})
+        self._banned |= {
+            name for b in bindings if (_RESCUE | _PAUSE).intersection(words(b.action)) for name in b.inputs
+        }
+        usable = self._named(bindings, None)
+        self.pairs = self._pairs(usable)
+        paired = {action.name for pair in self.pairs for action in (pair.first, pair.second)}
+        self.others = _unique(
+            [a for a in usable if a.name not in paired and not _VIEW.intersection(words(a.name))]
+        )
+        common = self._common("Space", "Enter", "E", "Z", "X")
+        self.accept = _unique([a for a in usable if _ACCEPT.intersection(words(a.name))] + common[:2])
+        named_jumps = [action for action in usable if "jump" in words(action.name)]
+        ups = [pair.first for pair in self.pairs if pair.axis == "along"]
+        self.jumps = _unique(named_jumps + common[:1] + self.accept + ups + self.others + common)
+        if not any(action.declared for action in self.others):
+            self.others = _unique(self.others + common)
+
+    def _allowed(self, name: str) -> bool:
+        return (
+            name not in self._banned
+            and not {name.casefold(), name.partition(":")[2].casefold()} & self._refused
+        )
+
+    def _named(self, bindings: Sequence[Binding], wanted: set[str] | None) -> list[Action]:
+        actions = []
+        for binding in bindings:
+            name = next(filter(self._allowed, binding.inputs), None)
+            if name and (wanted is None or wanted.intersection(words(binding.action))):
+                actions.append(Action(binding.action, name, not binding.built_in))
+        return actions
+
+    def _common(self, *keys: str) -> list[Action]:
+        return [Action(key, f"key:{key}", False) for key in keys if self._allowed(f"key:{key}")]
+
+    def _pairs(self, actions: list[Action]) -> list[Pair]:
+        by_words = {tuple(words(action.name)): action for action in actions}
+        pairs = []
+        for name, action in by_words.items():
+            for word, opposite in _OPPOSITES:
+                other = by_words.get(tuple(opposite if part == word else part for part in name))
+                if word in name and other and not _VIEW.intersection(name):
+                    pairs.append(Pair(action, other, "across" if word in ("left", "west") else "along"))
+        for first, second, across in _COMMON_PAIRS:
+            if len(keys := self._common(first, second)) == 2:
+                pairs.append(Pair(keys[0], keys[1], "across" if across else "along"))
+        pairs.sort(key=lambda pair: (not pair.first.declared, pair.axis))
+        first_with_keys = {(pair.first.input, pair.second.input): pair for pair in reversed(pairs)}
+        return [pair for pair in pairs if first_with_keys[pair.first.input, pair.second.input] is pair]
+
+
+def _unique(actions: list[Action]) -> list[Action]:
+    first = {action.input: action for action in reversed(actions)}
+    return [action for action in actions if first[action.input] is action]

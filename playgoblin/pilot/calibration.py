@@ -1,0 +1,184 @@
+"""Finds the player by cause and effect, and learns to move, look and jump."""
+
+import math
+
+from playgoblin.pilot.actions import Action, Actions, Pair
+from playgoblin.pilot.controls import Controls, Jump, turn_between
+from playgoblin.pilot.game import Game
+from playgoblin.pilot.messages import Body
+from playgoblin.pilot.trials import HOLD_S, MOVED_M, Response, press, try_pair
+from playgoblin.runfolder.events import Probe
+
+DEAD_INPUT_TRIES = 3
+LOOK_COUNTS = 40
+TICK_S = 1 / 30
+MAX_JUMP_S = 4.0
+
+
+def calibrate(game: Game, actions: Actions, player: str | None) -> Controls | None:
+    """Follows the player and returns its controls, or None if no body answers."""
+    found: dict[str, tuple[Pair, Response]] = {}
+    body: Body | None = None
+    for pair in actions.pairs:
+        if pair.axis in found:
+            continue
+        if not game.bodies() or game.state.paused:
+            return None
+        wanted = body.path if body else player
+        responses = [r for r in try_pair(game, pair) if _answers(r) and _is_named(r.body, wanted)]
+        if responses:
+            response = max(responses, key=_likelihood)
+            body, found[pair.axis] = response.body, (pair, response)
+        if body and body.space == "2d" and "across" in found and _stands_on_floor(game, body):
+            break
+    if body is None or not game.follow(body.path, gravity=_has_gravity(game, body, found)):
+        return None
+    if game.view == "side":
+        found.pop("along", None)
+    controls = _controls(game, list(found.values()))
+    if not controls.moves:
+        return None
+    _learn_look(game, controls)
+    if game.view != "top":
+        learn_jump(
+            game, controls, [a for a in actions.jumps if a.input not in {m.input for m in controls.moves}]
+        )
+    return controls
+
+
+def _is_named(body: Body, wanted: str | None) -> bool:
+    return wanted is None or body.path == wanted or body.path.endswith("/" + wanted)
+
+
+def _answers(response: Response) -> bool:
+    # An enemy that happens to start walking also moves one way.
+    hinted = bool({"reads_input", "named", "camera"}.intersection(response.body.hints))
+    return response.both_ways or (hinted and (response.one_way or response.turn != 0))
+
+
+def _likelihood(response: Response) -> tuple[bool, bool, int, float]:
+    """Pets and camera rigs follow the input too, but later and less."""
+    hints = response.body.hints
+    return "solid" in hints, response.both_ways, len(hints), response.longest
+
+
+def _stands_on_floor(game: Game, body: Body) -> bool:
+    return "solid" in body.hints and game.follow(body.path, gravity=True) and _land(game)
+
+
+def _has_gravity(game: Game, body: Body, found: dict[str, tuple[Pair, Response]]) -> bool:
+    if body.space == "3d":
+        return True
+    return "along" not in found and ("solid" not in body.hints or _stands_on_floor(game, body))
+
+
+def _land(game: Game) -> bool:
+    for _ in range(30):
+        if game.grounded or not game.in_play:
+            break
+        game.wait(0.1)
+        if not game.grounded and game.velocity[2] == 0:
+            break
+    return game.grounded
+
+
+def _controls(game: Game, found: list[tuple[Pair, Response]]) -> Controls:
+    controls = Controls(diagonals=game.body.size is not None)
+    for pair, response in found:
+        if response.turn:
+            controls.turns = {pair.first: response.turn, pair.second: -response.turn}
+    for pair, response in found:
+        if response.turn:
+            continue
+        u, v = response.direction(own=bool(controls.turns))
+        controls.moves |= {pair.first: (u, v), pair.second: (-u, -v)}
+        controls.speed = max(controls.speed, response.longest / (HOLD_S * 1.4))
+        sides = [(pair.first, response.firsts), (pair.second, response.seconds)]
+        for (action, strokes), (opposite, _) in zip(sides, reversed(sides), strict=True):
+            if response.moved(strokes):
+                _log_probe(game, action, Probe(expected="move", worked=True))
+            elif _is_dead(game, action, opposite, pair):
+                controls.dead.append(action)
+                del controls.moves[action]
+    game.top_speed = max(10.0, 2 * controls.speed)
+    return controls
+
+
+def _is_dead(game: Game, action: Action, opposite: Action, pair: Pair) -> bool:
+    """Steps away first: where the player has just come from, there is room."""
+
+    def moves(pressed: Action) -> bool:
+        stroke = press(game, pressed, pair).get(game.path)
+        game.wait(0.4)
+        return stroke is not None and stroke.length > MOVED_M
+
+    room = False
+    for _ in range(DEAD_INPUT_TRIES):
+        displacements, height = game.displacements, game.pos[2]
+        room |= moves(opposite)
+        worked = moves(action)
+        room &= displacements == game.displacements and abs(game.pos[2] - height) < game.height / 4
+        fair = room and game.in_play and game.grounded
+        _log_probe(game, action, Probe(expected="move", worked=worked, clear=fair, others_worked=True))
+        if worked:
+            return False
+    return True
+
+
+def _log_probe(game: Game, action: Action, probe: Probe) -> None:
+    probe.hold = [action.input]
+    game.log(probe, action.name, game.player_position())
+
+
+def _learn_look(game: Game, controls: Controls) -> None:
+    if game.view != "plan" or not (before := game.state.camera) or not game.state.player:
+        return
+    x, y, z = (a - b for a, b in zip(before.pos, game.state.player.pos, strict=True))
+    controls.first_person = math.hypot(x, z) < game.width and abs(y) < 1.2 * game.height
+    turns = []
+    for counts in (LOOK_COUNTS, -LOOK_COUNTS):
+        game.hold((), 0.25, look=(counts, 0))
+        after = game.state.camera or before
+        turns.append(turn_between(before.heading, after.heading))
+        before = after
+    if turns[0] * turns[1] < 0 and min(map(abs, turns)) > 0.003:
+        controls.look_rad_per_count = (turns[0] - turns[1]) / (2 * LOOK_COUNTS)
+
+
+def learn_jump(game: Game, controls: Controls, candidates: list[Action]) -> None:
+    """Keeps the highest jump seen so far, since a low ceiling cuts one short."""
+    for action in candidates:
+        if jump := _measure_jump(game, action, again=False):
+            controls.jump_action = action
+            if controls.jump is None or jump.height > 1.05 * controls.jump.height:
+                controls.jump = jump
+            double = _measure_jump(game, action, again=True)
+            if double and double.height > 1.2 * (controls.double_jump or controls.jump).height:
+                controls.double_jump = double
+            _log_probe(game, action, Probe(expected="jump", worked=True))
+            return
+
+
+def _measure_jump(game: Game, action: Action, *, again: bool) -> Jump | None:
+    if not _land(game):
+        return None
+    game.wait(TICK_S * 2)
+    began, floor, displacements = game.t, game.pos[2], game.displacements
+    top, top_t = floor, began
+    while game.t - began < MAX_JUMP_S:
+        rising = game.velocity[2] > 0 or game.t - began < 0.3
+        if again and top > floor and game.velocity[2] <= 0:
+            game.wait(TICK_S)
+            game.hold([action.input], TICK_S)
+            again = False
+        game.hold([action.input] if rising else [], TICK_S)
+        if game.pos[2] > top:
+            top, top_t = game.pos[2], game.t
+        if not game.in_play or (game.grounded and game.t - began > 0.3):
+            break
+    height, dropped = top - floor, top - game.pos[2]
+    if displacements != game.displacements or height < 0.15 * game.height:
+        return None
+    # It may have landed on something higher or lower than it left.
+    fall_s = (game.t - top_t) * math.sqrt(height / dropped) if dropped > 0.2 * height else top_t - began
+    return Jump(height, top_t - began, max(fall_s, 0.05))

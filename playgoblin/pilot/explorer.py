@@ -1,0 +1,233 @@
+"""Decides where to go next in the scene that the player is in."""
+
+import math
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from playgoblin.pilot.actions import Actions
+from playgoblin.pilot.calibration import learn_jump
+from playgoblin.pilot.controls import rotate
+from playgoblin.pilot.level import Level
+from playgoblin.pilot.memory import Memory
+from playgoblin.pilot.moves import Move
+from playgoblin.pilot.steering import Steering
+from playgoblin.pilot.terrain import Column, Spot, Tile
+from playgoblin.runfolder.events import Vec
+
+FLOOD_SPOTS_A_STEP = 4
+REPORT_EVERY_S = 15.0
+RUB_SECONDS = 25.0
+ROUTE_SECONDS = 6.0
+LEAN = 0.12
+
+
+@dataclass
+class Lap:
+    """One pass over a level: new ground, then the rest, then its edges, then its exits."""
+
+    stage: int = 0
+    rubbing_s: float = 0.0
+    rubbed: set[tuple[Tile, Column]] = field(default_factory=set)
+
+
+class Explorer:
+    def __init__(self, steering: Steering, actions: Actions, memory: Memory, dice: random.Random) -> None:
+        self.steering = steering
+        self.actions = actions
+        self.region: list[Spot] | None = None
+        """All that can be reached from here, when the last search found nothing new in it."""
+        self._game = steering.game
+        self.progress_t = self._game.t
+        """When the player last stood somewhere new to this lap."""
+        self._memory = memory
+        self._dice = dice
+        self._levels: dict[str, Level] = {}
+        self._laps: dict[str, Lap] = {}
+        self._next_report = 0.0
+        self._next_action = self._game.t + 10
+        self._next_rub = self._game.t + 0.5 * self._game.seconds
+        self._last_ground: Vec = self._game.pos
+        self._last_seen: Vec = self._game.pos
+        self._displacements = self._game.displacements
+
+    @property
+    def level(self) -> Level:
+        scene = self._game.state.scene
+        if scene not in self._levels:
+            lean = rotate((LEAN, 0), self._dice.uniform(0, math.tau))
+            self._levels[scene] = Level(self._game, self.steering.controls, self._memory.scene(scene), lean)
+            self._laps[scene] = Lap()
+        return self._levels[scene]
+
+    def observe(self) -> None:
+        """Called after every step."""
+        game = self._game
+        if not game.in_play or game.displacements != self._displacements:
+            return
+        self._last_seen = game.pos
+        if game.grounded:
+            self._last_ground = game.pos
+            if game.at_sample and self.level.stand(game.pos):
+                self.progress_t = game.t
+            self.level.flood(FLOOD_SPOTS_A_STEP)
+        if game.t >= self._next_report:
+            self.report_ground()
+
+    def report_ground(self) -> None:
+        self._next_report = self._game.t + REPORT_EVERY_S
+        if level := self._levels.get(self._game.state.scene):
+            level.report_ground()
+
+    def advance(self) -> None:
+        """Does one thing: a stretch of a route, or a rub along a wall."""
+        game, level, scene = self._game, self.level, self._game.state.scene
+        lap, began = self._laps[scene], game.t
+        if game.displacements != self._displacements:
+            lap.stage = 0
+        self._displacements, self.region = game.displacements, None
+        if self.steering.controls.speed > 1.25 * level.surveyed_speed:
+            level.survey_again()
+        self._try_an_action()
+        if game.t >= self._next_rub and lap.stage < 2:
+            self._rub(level, lap)
+            self._next_rub = game.t + 8
+        elif not (self._go_to_new_ground, self._go_to_old_ground, self._rub_a_while, self._leave)[lap.stage](
+            level, lap
+        ):
+            lap.stage = (lap.stage + 1) % 4
+        if game.state.scene != scene and game.state.player:
+            level.exits.setdefault(self._last_seen, 0)
+            level.avoid(self._last_ground, level.terrain.cell / 2)
+        if game.t == began and lap.stage == 0:
+            self._stumble()
+
+    def _go_to_new_ground(self, level: Level, lap: Lap) -> bool:
+        earlier = level.memory.visited
+        return bool(earlier) and self._visit(
+            level, lambda s: s.tile not in level.visited and s.tile not in earlier
+        )
+
+    def _go_to_old_ground(self, level: Level, lap: Lap) -> bool:
+        return self._visit(level, lambda spot: spot.tile not in level.this_lap)
+
+    def _visit(self, level: Level, is_wanted: Callable[[Spot], bool]) -> bool:
+        game = self._game
+        route, searched = level.route(level.here(), is_wanted)
+        if route is None:
+            self.region = searched
+            return False
+        goal = searched[-1]
+        if self._travel(level, route, lambda: not is_wanted(goal)) and is_wanted(goal):
+            # On into the tile, until the run's record shows the player there.
+            until = game.t + 0.6
+            while (
+                is_wanted(goal)
+                and game.t < until
+                and game.in_play
+                and game.displacements == self._displacements
+            ):
+                self._nudge(goal.pos, level.terrain.cell / 3)
+            level.this_lap.add(goal.tile)
+            level.visited.add(goal.tile)
+        return True
+
+    def _nudge(self, point: Vec, near: float) -> None:
+        du, dv = point[0] - self._game.pos[0], point[1] - self._game.pos[1]
+        if math.hypot(du, dv) > near:
+            self.steering.push((du, dv), 0.05)
+        else:
+            self._game.wait(0.05)
+
+    def _travel(self, level: Level, route: list[Move], done: Callable[[], bool]) -> bool:
+        """Returns whether the route was followed to its end."""
+        game, scene = self._game, self._game.state.scene
+        until = game.t + ROUTE_SECONDS
+        failed = self.steering.follow(level, route, lambda: done() or (game.t > until and game.grounded))
+        if failed and game.state.scene == scene and not game.state.paused:
+            level.fail(failed)
+            was_put_back = game.displacements != self._displacements or not game.state.player
+            if was_put_back and abs(self._last_seen[2] - self._last_ground[2]) < game.height:
+                level.died_at(self._last_ground)
+        end = route[-1].target.pos if route else game.pos
+        return not failed and math.dist(game.pos, end) < 1.5 * level.terrain.cell + game.width
+
+    def _rub_a_while(self, level: Level, lap: Lap) -> bool:
+        began = self._game.t
+        rubbed = lap.rubbing_s < RUB_SECONDS and self._rub(level, lap)
+        lap.rubbing_s += self._game.t - began
+        return rubbed
+
+    def _rub(self, level: Level, lap: Lap) -> bool:
+        """Pushes at the nearest wall or edge that has not been pushed at. Bugs and doors sit there."""
+
+        def untried(spot: Spot) -> list[Column]:
+            ways = [way for way in spot.rim if (spot.tile, way) not in lap.rubbed]
+            return [way for way in ways if self._is_worth_a_push(level, spot, way)]
+
+        route, searched = level.route(level.here(), lambda spot: bool(untried(spot)))
+        if route is None:
+            return False
+        spot = searched[-1]
+        way = self._dice.choice(untried(spot))
+        if self._travel(level, route, lambda: False):
+            lap.rubbed.add((spot.tile, way))
+            self._push_at(way)
+        return True
+
+    def _is_worth_a_push(self, level: Level, spot: Spot, way: Column) -> bool:
+        beyond = level.terrain.spots((spot.column[0] + way[0], spot.column[1] + way[1]))
+        if any(other.avoided for other in beyond):
+            return False
+        return bool(beyond) or not level.memory.falls_are_endless or self._dice.random() < 0.02
+
+    def _push_at(self, way: Column) -> None:
+        steering, dice = self.steering, self._dice
+        steering.push(way, 0.5)
+        if self.actions.others:
+            steering.push(way, 0.1, [dice.choice(self.actions.others).input])
+        slant = rotate(way, dice.choice((-1, 1)) * math.pi / 4)
+        if dice.random() < 0.5:
+            steering.hop(slant, double=dice.random() < 0.5)
+        steering.push(slant, dice.uniform(0.2, 0.6))
+
+    def _leave(self, level: Level, lap: Lap) -> bool:
+        """Takes the least used exit. With none to take, the level gets a new lap."""
+        game, scene = self._game, self._game.state.scene
+        for place in sorted(level.exits, key=level.exits.__getitem__):
+            near = 2 * level.terrain.cell + game.width
+            route, _ = level.route(
+                level.here(),
+                lambda spot: (
+                    math.dist(spot.pos[:2], place[:2]) < near and abs(spot.pos[2] - place[2]) < 4 * near
+                ),
+            )  # noqa: B023
+            if route is None:
+                continue
+            if self._travel(level, route, lambda: False):
+                level.exits[place] += 1
+                self.steering.push((place[0] - game.pos[0], place[1] - game.pos[1]), 1.0)
+                if game.state.scene == scene and level.exits[place] > 2:
+                    del level.exits[place]
+                lap.rubbing_s = 0
+            return True
+        lap.rubbing_s = 0
+        level.report_ground()
+        level.this_lap.clear()
+        level.survey_again()
+        if game.view != "top":
+            controls = self.steering.controls
+            learn_jump(
+                game, controls, [controls.jump_action] if controls.jump_action else self.actions.jumps[:2]
+            )
+        return False
+
+    def _try_an_action(self) -> None:
+        if self._game.t >= self._next_action and self.actions.others:
+            self._next_action = self._game.t + self._dice.uniform(3, 9)
+            self._game.hold([self._dice.choice(self.actions.others).input], 0.1)
+
+    def _stumble(self) -> None:
+        """A blind step, for when the map has nothing to offer."""
+        way = rotate((1, 0), self._dice.uniform(0, math.tau))
+        self.steering.push(way, self._dice.uniform(0.1, 0.4))

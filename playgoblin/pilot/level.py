@@ -1,0 +1,162 @@
+"""What the pilot knows of one scene: where it has been, what failed, and the way to anywhere."""
+
+import heapq
+import math
+from collections import Counter, deque
+from collections.abc import Callable
+from itertools import count
+
+from playgoblin.derived.space import from_map
+from playgoblin.pilot.controls import Controls
+from playgoblin.pilot.game import Flat, Game
+from playgoblin.pilot.memory import SceneMemory
+from playgoblin.pilot.moves import MAX_LEAP_CELLS, Move, MoveFinder
+from playgoblin.pilot.terrain import Spot, Terrain, Tile, tile_of
+from playgoblin.runfolder.events import Ground, Vec
+
+MAX_SEARCH_SPOTS = 12_000
+MAX_FLOOD_SPOTS = 20_000
+MOVE_FAILURES = 2
+TILE_FAILURES = 6
+FAILURE_COST_M = 10.0
+HAZARD_M = 2.0
+CELLS_AN_EVENT = 4000
+
+
+class Level:
+    def __init__(self, game: Game, controls: Controls, memory: SceneMemory, lean: Flat) -> None:
+        """`lean` makes one direction a little cheaper, so that seeds go different ways."""
+        self._game = game
+        self._controls = controls
+        self._lean = lean
+        self.memory = memory
+        self.visited: set[Tile] = set()
+        self.this_lap: set[Tile] = set()
+        self.exits: dict[Vec, int] = {}
+        """Places that led to another scene, and how often each was used."""
+        self._perils: list[Vec] = []
+        self._reported: set[tuple[Vec, bool]] = set()
+        self._walkable: list[Spot] = []
+        self.survey_again()
+
+    def survey_again(self) -> None:
+        """Forgets the ground and the failures: doors open, and abilities are won."""
+        self.terrain = Terrain(self._game)
+        self.finder = MoveFinder(self._game, self._controls, self.terrain)
+        self.failures: Counter[Tile] = Counter()
+        self.surveyed_speed = self._controls.speed
+        self._flooded: set[Spot] = set()
+        self._flood: deque[Spot] = deque()
+        self._to_avoid = [(place, HAZARD_M) for place in self.memory.hazards]
+        self._to_avoid += [(place, self.terrain.cell) for place in self._perils[-20:]]
+
+    def stand(self, point: Vec) -> bool:
+        """Returns whether the tile is new to this lap."""
+        u, v, height = tile_of(point)
+        is_new = (u, v, height) not in self.this_lap
+        for tile in ((u, v, height - 1), (u, v, height), (u, v, height + 1)):
+            self.visited.add(tile)
+            self.this_lap.add(tile)
+        return is_new
+
+    def here(self) -> Spot:
+        spot = self.terrain.under(self._game.pos)
+        if spot not in self._flooded and spot in self.terrain.spots(spot.column):
+            self._flooded.add(spot)
+            self._flood.appendleft(spot)
+        for place, radius in [item for item in self._to_avoid if math.dist(item[0], spot.pos) < 30]:
+            self._to_avoid.remove((place, radius))
+            self.avoid(place, radius)
+        return spot
+
+    def fail(self, move: Move) -> None:
+        move.failures += 1
+        self.failures[move.target.tile] += 1
+        if self.terrain.blind:
+            move.failures = MOVE_FAILURES
+            self.failures[move.target.tile] += 2
+
+    def died_at(self, place: Vec) -> None:
+        """Once may be an enemy. Twice at one place, it is jumped over or walked around from then on."""
+        if any(
+            math.dist(place, earlier) < 1.5 * self._game.width + self.terrain.cell for earlier in self._perils
+        ):
+            self.avoid(place, max(self.terrain.cell, self._game.width))
+        self._perils.append(place)
+
+    def avoid(self, place: Vec, radius: float) -> None:
+        column = self.terrain.column_of(place)
+        self.terrain.spots(column)
+        cells = math.ceil(radius / self.terrain.cell) + MAX_LEAP_CELLS.get(self._game.view, 1)
+        for spot in self.terrain.around(column, cells):
+            spot.avoided |= math.dist(spot.pos, place) <= radius
+            spot.moves = None
+
+    def route(self, start: Spot, is_goal: Callable[[Spot], bool]) -> tuple[list[Move] | None, list[Spot]]:
+        """The cheapest way to a goal, and the spots that were searched on the way."""
+        best: dict[Spot, float] = {start: 0.0}
+        came_by: dict[Spot, Move] = {}
+        order = count()
+        queue = [(0.0, next(order), start)]
+        searched: list[Spot] = []
+        failures, (lean_u, lean_v) = self.failures, self._lean
+        while queue and len(searched) < MAX_SEARCH_SPOTS:
+            cost, _, spot = heapq.heappop(queue)
+            if cost > best[spot]:
+                continue
+            searched.append(spot)
+            moves = self.finder.moves(spot)
+            if is_goal(spot):
+                return _trace(came_by, spot), searched
+            cost += 0.3 * self.terrain.cell * bool(spot.rim)
+            for move in moves:
+                target = move.target
+                failed = failures.get(target.tile, 0) if target.tile != spot.tile else 0
+                if move.failures >= MOVE_FAILURES or failed >= TILE_FAILURES:
+                    continue
+                total = cost + move.cost + FAILURE_COST_M * (failed + move.failures)
+                total += lean_u * (target.pos[0] - spot.pos[0]) + lean_v * (target.pos[1] - spot.pos[1])
+                if total < best.get(target, math.inf) - 1e-9:
+                    best[target], came_by[target] = total, move
+                    heapq.heappush(queue, (total, next(order), target))
+        return None, searched
+
+    def flood(self, spots: int) -> None:
+        """Spreads the known walkable ground a little further."""
+        for _ in range(spots):
+            if not self._flood or len(self._flooded) > MAX_FLOOD_SPOTS or self.terrain.blind:
+                return
+            spot = self._flood.popleft()
+            self._walkable.append(spot)
+            for move in self.finder.moves(spot):
+                # Ground behind a jump at the player's very limit is not known to be walkable.
+                if move.target not in self._flooded and move.effort < 0.9:
+                    self._flooded.add(move.target)
+                    self._flood.append(move.target)
+
+    def report_ground(self) -> None:
+        if self.terrain.blind:
+            return
+        walkable, seen = (
+            self._unreported(self._walkable, True),
+            self._unreported(self.terrain.unreported, False),
+        )
+        size = 3 * CELLS_AN_EVENT
+        for start in range(0, max(len(walkable), len(seen)), size):
+            part = slice(start, start + size)
+            self._game.log(Ground(cell_m=self.terrain.cell, walkable=walkable[part], seen=seen[part]))
+
+    def _unreported(self, spots: list[Spot], walkable: bool) -> list[float]:
+        points = [(spot.pos[0], spot.pos[1], round(spot.pos[2] * 4) / 4) for spot in spots]
+        spots.clear()
+        new = [p for p in dict.fromkeys(points) if not {(p, True), (p, walkable)} & self._reported]
+        self._reported.update((point, walkable) for point in new)
+        return [part for point in new for part in from_map(self._game.view, point)]
+
+
+def _trace(came_by: dict[Spot, Move], goal: Spot) -> list[Move]:
+    route = []
+    while move := came_by.get(goal):
+        route.append(move)
+        goal = move.source
+    return route[::-1]

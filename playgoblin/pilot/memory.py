@@ -1,0 +1,70 @@
+"""What earlier runs teach the next: where they have been, and what ended them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from playgoblin.derived import cells
+from playgoblin.derived.coverage import visited_tiles
+from playgoblin.derived.falls import long_falls
+from playgoblin.derived.space import Axes, to_map
+from playgoblin.pilot.terrain import Tile
+from playgoblin.runfolder.events import Click, Escape, Input, ProcessExit, RunEnd, Vec
+from playgoblin.runfolder.run import Run
+
+LAST_WORDS_S = 1.0
+ENDLESS_S = 10.0
+
+
+@dataclass
+class SceneMemory:
+    visited: set[Tile] = field(default_factory=set)
+    hazards: list[Vec] = field(default_factory=list)
+    """Where a run was lost, in map coordinates."""
+    falls_are_endless: bool = False
+
+
+@dataclass
+class Memory:
+    scenes: dict[str, SceneMemory] = field(default_factory=dict)
+    clicks: Counter[str] = field(default_factory=Counter)
+    fatal_inputs: set[str] = field(default_factory=set)
+    fatal_points: set[tuple[str, float, float]] = field(default_factory=set)
+    """Scene and pointer of the clicks that ended a game."""
+
+    def scene(self, name: str) -> SceneMemory:
+        return self.scenes.setdefault(name, SceneMemory())
+
+    def learn(self, run: Run) -> None:
+        for name, tiles in visited_tiles(run).items():
+            rows = cells.indexes(tiles).tolist()
+            self.scene(name).visited.update((u, v, h + dh) for u, v, h in rows for dh in (-1, 0, 1))
+        self.clicks.update(click.data.path for click in run.of(Click))
+        for fall in long_falls(run):
+            if fall.seconds >= ENDLESS_S:
+                takeoff = run.sample(fall.takeoff)
+                self._lost_at(run, takeoff.scene, takeoff.pos)
+                self.scene(takeoff.scene).falls_are_endless = True
+        for escape in run.of(Escape):
+            if escape.data.exhausted and not escape.data.escaped:
+                self._lost_at(run, escape.scene, escape.pos)
+        self._learn_ending(run)
+
+    def _learn_ending(self, run: Run) -> None:
+        died = any(end.data.cause in ("crash", "hang") for end in run.of(ProcessExit))
+        if not died and not any(end.detail == "quit" for end in run.of(RunEnd)):
+            return
+        scene = run.scene_at(run.seconds)
+        last = [event for event in run.latest(Input, run.seconds, 2) if event.data.hold][-1:]
+        held = last[0].data.hold if last and run.seconds - last[0].t < LAST_WORDS_S else []
+        pointers = [event.data.pointer for event in run.latest(Input, run.seconds, 6) if event.data.pointer]
+        if held == ["mouse:left"] and pointers:
+            self.fatal_points.add((scene, *pointers[-1]))
+        elif len(held) == 1 and sum(held[0] in event.data.hold for event in run.of(Input)) <= 2:
+            self.fatal_inputs.add(held[0])  # A key in constant use is not what did it.
+        else:
+            self._lost_at(run, scene, run.position_at(run.seconds))
+
+    def _lost_at(self, run: Run, scene: str, position: Vec | None) -> None:
+        if position:
+            (x, y, z), (dx, dy, dz) = position, run.player_in(scene).feet
+            self.scene(scene).hazards.append(to_map(Axes.of(run, scene).view, (x + dx, y + dy, z + dz)))

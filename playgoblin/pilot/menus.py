@@ -1,0 +1,165 @@
+"""Crawls menus with real pointer clicks, and finds the way from them into play."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from playgoblin.derived.words import short_name
+from playgoblin.pilot.actions import words
+from playgoblin.pilot.game import Game
+from playgoblin.pilot.memory import Memory
+from playgoblin.pilot.messages import Button, Screen
+
+HOVER_S = 0.3
+SETTLE_S = 0.85
+MAX_ALIKE = 6
+
+_HARMFUL = {
+    "quit",
+    "exit",
+    "delete",
+    "erase",
+    "wipe",
+    "reset",
+    "clear",
+    "remove",
+    "buy",
+    "purchase",
+    "uninstall",
+}
+_HARMFUL |= {"subscribe", "donate", "wishlist", "discord", "steam", "website", "twitter", "patreon", "github"}
+_HARMFUL |= {"submit", "upload", "share", "send", "login", "register", "desktop", "checkout"}
+_HARMFUL |= {
+    "salir",
+    "borrar",
+    "comprar",
+    "sair",
+    "quitter",
+    "supprimer",
+    "acheter",
+    "beenden",
+    "löschen",
+    "kaufen",
+}
+_HARMFUL |= {"esci", "выход", "выйти", "удалить", "купить", "退出", "終了", "종료"}
+_TO_TITLE = {"menu", "title"}
+_START = {
+    "start",
+    "play",
+    "new",
+    "continue",
+    "resume",
+    "begin",
+    "retry",
+    "restart",
+    "again",
+    "level",
+    "stage",
+}
+_START |= {"go", "unpause", "respawn", "next", "skip", "jugar", "jouer", "spielen", "jogar", "играть"}
+_BACK = {"back", "close", "return", "cancel", "ok", "done", "no", "x", "apply", "volver", "retour", "zurück"}
+
+Signature = tuple[object, ...]
+
+
+class Menus:
+    def __init__(self, game: Game, memory: Memory, never_click: Sequence[str], dice: random.Random) -> None:
+        self._game = game
+        self._memory = memory
+        self._never = [name.casefold() for name in never_click]
+        self._dice = dice
+        self._clicks: Counter[str] = Counter()
+        self._tested: set[str] = {path for path, clicks in memory.clicks.items() if clicks >= 4}
+        self._blocked: set[tuple[Signature, str]] = set()
+        self.skipped: set[str] = set()
+
+    def test_all_again(self) -> None:
+        """A menu that worked at the start may be dead after coming back to it."""
+        self._tested.clear()
+
+    def is_safe(self, button: Button) -> bool:
+        names = {*words(button.label), *words(short_name(button.path))}
+        harmful = names & _HARMFUL
+        if harmful <= {"quit", "exit"} and set(words(button.label)) & _TO_TITLE:
+            harmful = set()
+        refused = any(name in f"{button.label}\n{button.path}".casefold() for name in self._never)
+        fatal = (self._game.state.scene, *button.point) in self._memory.fatal_points
+        return not (button.harm or harmful or refused or fatal)
+
+    def accept_is_safe(self, screen: Screen) -> bool:
+        """An accept key presses the button in focus."""
+        return all(self.is_safe(button) for button in screen.buttons if button.path == screen.focus)
+
+    def click_untested(self, screen: Screen) -> bool:
+        """Tests one new button. Those that leave the screen come last."""
+        tested_alike = Counter(_family(path) for path in self._tested)
+        buttons = [
+            button
+            for button in self._clickable(screen)
+            if button.path not in self._tested and tested_alike[_family(button.path)] < MAX_ALIKE
+        ]
+        if not buttons:
+            return False
+        button = min(buttons, key=lambda b: (_leaves(b), self._memory.clicks[b.path]))
+        if self._click(button, screen):
+            self._tested.add(button.path)
+            # Twice tells a dead button from a missed click, and puts a toggle back.
+            if self._signature(after := self._game.screen()) == self._signature(screen) or button.toggle:
+                self._click(button, after)
+        return True
+
+    def click_onward(self, screen: Screen) -> bool:
+        """Clicks the button most likely to lead into play, and others once that has been tried."""
+        buttons = self._clickable(screen)
+        if buttons:
+            self._dice.shuffle(buttons)
+            self._click(min(buttons, key=lambda b: self._clicks[b.path] - _ONWARD[_leaves(b)]), screen)
+        return bool(buttons)
+
+    def _clickable(self, screen: Screen) -> list[Button]:
+        if self._game.state.captured:
+            return []
+        self.skipped.update(button.label for button in screen.buttons if not self.is_safe(button))
+        layout = self._layout(screen)
+        return [b for b in screen.buttons if self.is_safe(b) and (layout, b.path) not in self._blocked]
+
+    def _click(self, button: Button, screen: Screen) -> bool:
+        game = self._game
+        game.hold((), HOVER_S, pointer=button.point)
+        hovered = game.screen()
+        if hovered.aimed_at != button.path:
+            still = any(other.point == button.point for other in hovered.buttons if other.path == button.path)
+            if still:
+                self._blocked.add((self._layout(screen), button.path))
+            return False
+        self._clicks[button.path] += 1
+        game.hold(["mouse:left"], 0.05)
+        game.wait(SETTLE_S)
+        return True
+
+    def unblock(self) -> None:
+        """What covered a button may have been a transition."""
+        self._blocked.clear()
+
+    def _layout(self, screen: Screen) -> Signature:
+        return (self._game.state.loads, *(button.path for button in screen.buttons))
+
+    def _signature(self, screen: Screen) -> Signature:
+        return (*self._layout(screen), *(re.sub(r"\d", "", text) for text in screen.texts))
+
+
+_ONWARD = (0, 2, 0, 3)
+
+
+def _leaves(button: Button) -> int:
+    """0 stays in the menus, 1 goes back, 2 goes to the title, 3 goes into play."""
+    names = {*words(button.label), *words(short_name(button.path))}
+    if set(words(button.label)) & _TO_TITLE:
+        return 2
+    return 3 if names & _START else 1 if names & _BACK else 0
+
+
+def _family(path: str) -> str:
+    """The slots of an inventory or a level grid differ only by a number."""
+    return re.sub(r"\d+", "", path)
