@@ -23,6 +23,8 @@ class Sighting(Struct, kw_only=True):
     events: Sequence[Event[Any]]
     """The evidence. The first gives the sighting its time and scene."""
     position: Vec | None = None
+    began: float | None = None
+    """When the player got into it, where that was well before the evidence."""
     key: str = ""
     """Sightings with the same key are one finding. Without a key, those at one place are."""
     variant: str = ""

@@ -19,7 +19,8 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         yield Sighting(
             severity="medium",
             title=f"Missing-material magenta {in_scene(scene)}",
-            detail=f"Pure magenta covers {worst.magenta_percent:.1f}% of the picture.",
+            detail=f"Pure magenta covers {worst.magenta_percent:.1f}% of the picture. "
+            "The place is where the player stood.",
             events=[picture_event(run, worst)],
             position=run.position_at(worst.t),
             key=scene,

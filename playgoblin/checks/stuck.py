@@ -24,6 +24,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
                 detail=escape_detail(escape.data),
                 events=[escape],
                 position=escape.pos,
+                began=escape.data.since,
                 radius_m=radius,
                 proven=escape.data.exhausted,
             )

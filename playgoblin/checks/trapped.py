@@ -18,6 +18,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
                 detail=f"There is about {escape.data.room_m:.0f} m of room. {escape_detail(escape.data)}",
                 events=[escape],
                 position=escape.pos,
+                began=escape.data.since,
                 radius_m=escape.data.room_m / 2,
                 proven=escape.data.exhausted,
             )

@@ -43,6 +43,7 @@ class Axes:
     unit: str = "m"
     y_down: bool = False
     z_up: bool = False
+    z_towards_viewer: bool = False
 
     @classmethod
     def of(cls, run: Run, scene: str) -> "Axes":
@@ -52,7 +53,7 @@ class Axes:
             return cls(view, 100, "cm", z_up=True)
         if view != "plan" and run.start.px_per_m not in (None, 1):
             return cls(view, run.start.px_per_m or 1, "px", y_down=engine in ("godot", "web"))
-        return cls(view)
+        return cls(view, z_towards_viewer=view == "plan" and engine != "unity")
 
     def to_engine(self, point: Vec) -> tuple[float, ...]:
         x, y, z = (part * self.scale for part in point)

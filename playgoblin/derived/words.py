@@ -48,3 +48,8 @@ def _step(run: Run, event: Event[Input], end: float) -> str:
         return f"Click “{one_line(clicks[0].detail, 40)}”"
     names = " + ".join(map(input_name, event.data.hold))
     return f"Hold {names} for {end - event.t:.1f} s" if end - event.t >= 0.15 else f"Tap {names}"
+
+
+def printable(text: str) -> str:
+    """Without the control characters with which game text could steer a terminal or start a line."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

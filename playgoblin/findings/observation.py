@@ -41,7 +41,7 @@ class Observation(msgspec.Struct):
             first.t,
             first.scene,
             Axes.of(run, first.scene),
-            inputs_before(run, first.t),
+            inputs_before(run, first.t if sighting.began is None else sighting.began),
             _pictures(run, sighting),
         )
 

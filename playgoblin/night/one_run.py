@@ -17,7 +17,7 @@ from playgoblin.engines.process import GameProcess
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.messages import LinkClosedError
 from playgoblin.pilot.pilot import play
-from playgoblin.runfolder.events import PROTOCOL, RunStart
+from playgoblin.runfolder.events import PROTOCOL, Origin, RunStart
 
 SHUTDOWN_S = 10.0
 
@@ -32,6 +32,7 @@ class RunPlan:
     display: Display
     source: Literal["pilot", "wander", "tape"] = "pilot"
     tape: Path | None = None
+    origin: Origin = field(default_factory=Origin)
     memory: Memory = field(default_factory=Memory)
 
 
@@ -50,7 +51,7 @@ def play_run(
         if plan.display == "virtual":
             env["DISPLAY"] = stack.enter_context(virtual_display())
         link = stack.enter_context(Listener()) if plan.source == "pilot" else None
-        command = plan.game.command(plan.display, _flags(plan, link), plan.config.run.args)
+        command = plan.game.command(plan.display, _flags(plan, link), plan.origin.args)
         hang_seconds = plan.config.run.hang_seconds
         process = GameProcess(command, env, plan.folder, hang_seconds=hang_seconds, should_stop=should_stop)
         with process:

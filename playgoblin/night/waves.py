@@ -22,7 +22,7 @@ _shared: dict[str, Any] = {}
 
 class Night:
     def __init__(self, plans: Sequence[RunPlan], jobs: int, memory: Memory) -> None:
-        self._plans = plans
+        self.plans = plans
         self._jobs = jobs
         self._memory = memory
         self._context = multiprocessing.get_context("spawn")
@@ -43,16 +43,15 @@ class Night:
             self._jobs, self._context, _start_worker, (self._stop, self._seconds)
         ) as pool:
             try:
-                for wave in _waves(len(self._plans)):
-                    self._play_wave(pool, wave, progress)
+                for wave in _waves(len(self.plans)):
+                    if self.stopped or not self._play_wave(pool, wave, progress):
+                        break
             except BaseException:
                 self.stop()
                 raise
 
-    def _play_wave(self, pool: ProcessPoolExecutor, wave: range, progress: Callable[[float], None]) -> None:
-        if self.stopped:
-            return
-        plans = {index: dataclasses.replace(self._plans[index], memory=self._memory) for index in wave}
+    def _play_wave(self, pool: ProcessPoolExecutor, wave: range, progress: Callable[[float], None]) -> bool:
+        plans = {index: dataclasses.replace(self.plans[index], memory=self._memory) for index in wave}
         pending: set[Future[str]] = {pool.submit(_work, index, plan) for index, plan in plans.items()}
         endings = []
         while pending:
@@ -61,12 +60,12 @@ class Night:
             progress(sum(self._seconds))
             if "stopped" in endings:
                 self.stop()
-        if set(endings) == {"failed_start"}:
-            self.stop()  # No later seed will fare better.
-        elif wave.stop < len(self._plans):
+        if wave.stop < len(self.plans):
             for plan in plans.values():
                 with suppress(GoblinError):
                     self._memory.learn(read_run(plan.folder))
+        # Where no game of a wave starts, no later seed will fare better.
+        return set(endings) != {"failed_start"}
 
 
 def _waves(runs: int) -> Iterator[range]:

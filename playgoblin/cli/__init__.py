@@ -1,0 +1,44 @@
+"""The `goblin` command. Each command parses, calls and prints, and imports what it needs itself."""
+
+import io
+import sys
+
+import typer
+
+from playgoblin.cli import folders, playing
+from playgoblin.errors import GoblinError
+from playgoblin.version import __version__
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"PlayGoblin {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _goblin(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Print the version."
+    ),
+) -> None:
+    """Plays your game through real input, and reports what broke, with evidence."""
+
+
+for command in (playing.demo, playing.run, folders.report, folders.validate, playing.install):
+    app.command()(command)
+app.command(hidden=True)(playing.pilot)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Game text may not fit a Windows code page.
+    try:
+        app()
+    except GoblinError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,43 @@
+"""The commands that read run folders."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from playgoblin.cli.options import DEFAULT_OUT, AsJson, ConfigFile, FailOn, Out
+from playgoblin.errors import GoblinError
+
+
+def report(
+    runs: Annotated[list[Path], typer.Argument(help="Run folders, or folders of them.", show_default=False)],
+    out: Out = DEFAULT_OUT,
+    fail_on: FailOn = None,
+    config: ConfigFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write report.html, report.md and findings.json from run folders."""
+    from playgoblin.cli.output import report_on
+    from playgoblin.config import find_config, load_config
+
+    report_on(runs, out, load_config(find_config(config)), as_json=as_json, fail_on=fail_on)
+
+
+def validate(
+    run: Annotated[Path, typer.Argument(help="A run folder.", show_default=False)],
+    as_json: AsJson = False,
+) -> None:
+    """List every way in which a run folder breaks the protocol. Exits with 1 if there is one."""
+    from playgoblin.derived.words import printable
+    from playgoblin.runfolder.validate import validate_run
+
+    try:
+        faults = list(validate_run(run))
+    except OSError as error:
+        raise GoblinError(f"cannot read {error.filename}: {error.strerror}") from None
+    if as_json:
+        print(json.dumps({"valid": not faults, "faults": faults}))
+    else:
+        print("\n".join(map(printable, faults)) or f"{run} is valid")
+    raise typer.Exit(1 if faults else 0)

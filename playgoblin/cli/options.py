@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+DEFAULT_OUT = Path("playgoblin-report")
+
+
+class Severity(StrEnum):
+    critical = "critical"
+    high = "high"
+    medium = "medium"
+    low = "low"
+
+
+Game = Annotated[Path, Argument(help="A Godot project's folder.", show_default=False)]
+Out = Annotated[Path, Option(metavar="DIR", help="The folder for the report.")]
+ConfigFile = Annotated[
+    Path | None, Option("--config", metavar="FILE", help="Settings. Default: playgoblin.toml.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+FailOn = Annotated[Severity | None, Option(help="Exit with 1 on a confirmed finding this severe or worse.")]
+Godot = Annotated[str | None, Option(metavar="PROGRAM", help="Godot itself. Default: $GODOT, then the path.")]
+Headless = Annotated[bool, Option("--headless", help="Use no display: no pictures, and no mouse look.")]

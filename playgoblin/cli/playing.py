@@ -1,0 +1,118 @@
+"""The commands that start a game."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from playgoblin.bundled import DEMO_GAME, DEMO_RECORDING
+from playgoblin.cli.options import DEFAULT_OUT, AsJson, ConfigFile, FailOn, Game, Godot, Headless, Out
+from playgoblin.errors import GoblinError
+
+NO_GODOT = "Godot was not found: name it with --godot or GODOT, or put `godot` on the path"
+
+
+def run(
+    game: Game,
+    minutes: Annotated[float, Option(min=0.01, max=1440, metavar="M", help="Game-minutes in each run.")] = 5,
+    runs: Annotated[int, Option(min=1, max=100_000, metavar="N", help="How many runs.")] = 8,
+    seed: Annotated[
+        int, Option(min=0, max=2**31, metavar="S", help="The first run's seed; the next has S + 1.")
+    ] = 1,
+    jobs: Annotated[
+        int | None, Option(min=1, metavar="J", help="Games at once. Default: one a core.")
+    ] = None,
+    out: Out = DEFAULT_OUT,
+    tape: Annotated[
+        Path | None, Option(metavar="RUN", help="Play this run folder's inputs again, once.")
+    ] = None,
+    wander: Annotated[bool, Option("--wander", help="Press bound keys at random, with no pilot.")] = False,
+    headless: Headless = False,
+    fail_on: FailOn = None,
+    godot: Godot = None,
+    config: ConfigFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a Godot project, then report on it. The project itself is never changed."""
+    from playgoblin.cli.output import report_on
+    from playgoblin.cli.progress import play_with_progress
+    from playgoblin.config import find_config, load_config
+    from playgoblin.engines.godot import find_godot
+    from playgoblin.engines.godot_project import find_project
+    from playgoblin.findings.intended import check_rules
+    from playgoblin.night.request import NightRequest
+
+    project = find_project(game)
+    settings = load_config(find_config(config, project))
+    check_rules(settings.intended)
+    if tape and wander:
+        raise GoblinError("--tape and --wander are two sources of input; give one")
+    if not (program := find_godot(godot)):
+        raise GoblinError(NO_GODOT)
+    request = NightRequest(
+        project=project,
+        godot=program,
+        out=out,
+        config=settings,
+        seconds=minutes * 60,
+        seeds=range(seed, seed + runs),
+        jobs=jobs or os.cpu_count() or 1,
+        headless=headless,
+        wander=wander,
+        tape=tape,
+    )
+    folders, interrupted = play_with_progress(request)
+    report_on(folders, out, settings, as_json=as_json, fail_on=fail_on, game=game, interrupted=interrupted)
+
+
+def demo(out: Out = Path("playgoblin-demo"), godot: Godot = None, as_json: AsJson = False) -> None:
+    """Play the bundled sample game, which has planted bugs, and report on it."""
+    from playgoblin.cli.output import note, report_on
+    from playgoblin.config import Config
+    from playgoblin.engines.godot import find_godot
+
+    if find_godot(godot):
+        run(
+            DEMO_GAME,
+            minutes=4,
+            runs=2,
+            out=out,
+            godot=godot,
+            config=DEMO_GAME / "playgoblin.toml",
+            as_json=as_json,
+        )
+    else:
+        note(f"{NO_GODOT}.\nThis report is on a recording of the sample game; nothing was played now.")
+        report_on([DEMO_RECORDING], out, Config(), as_json=as_json, game=DEMO_GAME)
+
+
+def install(game: Game, as_json: AsJson = False) -> None:
+    """Put the writer into a Godot project, for exported builds and for starting it by hand."""
+    from playgoblin.engines.godot_project import find_project, install_addon
+
+    project = find_project(game)
+    try:
+        install_addon(project)
+    except OSError as error:
+        raise GoblinError(f"cannot install into {project}: {error}") from None
+    addon = project / "addons" / "playgoblin"
+    done = (
+        f"Installed {addon} as an autoload. It does nothing unless the game is started with -- --playgoblin"
+    )
+    print(json.dumps({"engine": "godot", "addon": str(addon)}) if as_json else done)
+
+
+def pilot(seed: int = 1, seconds: float = 300, game: Path | None = None) -> None:
+    """Steer one game that connects by itself. A writer starts this, and reads the line that it prints."""
+    from playgoblin.config import find_config, load_config
+    from playgoblin.night.attended import steer_one_game
+
+    settings = load_config(find_config(None, game))
+    steer_one_game(
+        settings,
+        seed,
+        seconds,
+        lambda port, token: print(json.dumps({"port": port, "token": token}), flush=True),
+    )

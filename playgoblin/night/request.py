@@ -1,0 +1,88 @@
+"""From what the user asked for to a night that is ready to play."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from playgoblin.config import Config
+from playgoblin.engines.display import Display, best_display
+from playgoblin.engines.godot import FPS, prepare
+from playgoblin.engines.godot_project import captures_mouse
+from playgoblin.errors import GoblinError
+from playgoblin.night.one_run import RunPlan
+from playgoblin.night.waves import Night
+from playgoblin.pilot.memory import Memory
+from playgoblin.runfolder.events import Origin
+from playgoblin.runfolder.files import EVENTS
+from playgoblin.runfolder.reader import read_run
+from playgoblin.runfolder.run import Run
+
+RUNS = "runs"
+
+
+@dataclass(frozen=True, kw_only=True)
+class NightRequest:
+    project: Path
+    godot: str
+    out: Path
+    config: Config
+    seconds: float
+    seeds: Sequence[int]
+    jobs: int
+    headless: bool = False
+    wander: bool = False
+    tape: Path | None = None
+
+
+@contextmanager
+def open_night(request: NightRequest, say: Callable[[str], None]) -> Iterator[Night]:
+    """Imports a copy of the project, which lasts as long as the block."""
+    taped = _read_tape(request.tape) if request.tape else None
+    undrawn = taped is not None and taped.start.drawn == "none"
+    display: Display = "none" if request.headless or undrawn else best_display()
+    jobs = _settle_jobs(request, display, say)
+    runs = request.out / RUNS
+    if not runs.exists():
+        say("The game's own network calls are real: keep the bot out of analytics and leaderboards.")
+    with tempfile.TemporaryDirectory(prefix="playgoblin-", ignore_cleanup_errors=True) as scratch:
+        say(f"Importing a copy of {request.project.name}...")
+        leave_out = [request.out.resolve(), runs.resolve(), Path(scratch).resolve()]
+        game = prepare(request.godot, request.project, Path(scratch), leave_out)
+        plan = RunPlan(
+            game, runs, 0, request.seconds, request.config, display, "wander" if request.wander else "pilot"
+        )
+        plan, seeds = replace(plan, origin=Origin(args=list(request.config.run.args))), request.seeds
+        if taped:
+            plan = replace(plan, source="tape", tape=taped.folder / EVENTS, seconds=max(taped.seconds, 1))
+            plan, seeds = replace(plan, origin=taped.start.started_from or plan.origin), [taped.start.seed]
+        stamp = _free_stamp(runs)
+        plans = [replace(plan, folder=runs / f"{stamp}-s{seed}", seed=seed) for seed in seeds]
+        yield Night(plans, min(jobs, len(plans)), Memory())
+
+
+def _read_tape(folder: Path) -> Run:
+    run = read_run(folder)
+    if run.start.engine != "godot" or run.start.fixed_fps != FPS:
+        raise GoblinError(
+            f"{folder} was not played by `goblin run`, so its inputs cannot be played frame for frame"
+        )
+    return run
+
+
+def _settle_jobs(request: NightRequest, display: Display, say: Callable[[str], None]) -> int:
+    if display == "none" and not request.headless and not request.tape:
+        say("There is no display, so there will be no pictures and no mouse look. Install Xvfb for both.")
+    if display == "real" and captures_mouse(request.project):
+        say("This game captures the mouse, and there is no virtual display: playing one at a time. F8 stops.")
+        time.sleep(3)
+        return 1
+    return request.jobs
+
+
+def _free_stamp(runs: Path) -> str:
+    while any(runs.glob((stamp := time.strftime("%Y%m%d-%H%M%S", time.gmtime())) + "-*")):
+        time.sleep(0.2)
+    return stamp

@@ -1,0 +1,1 @@
+"""The morning's report: HTML, Markdown, JSON and a terminal summary."""

@@ -1,0 +1,113 @@
+"""The files beside report.html: pictures, and the data that the maps and charts load on demand."""
+
+import os
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+import numpy as np
+
+from playgoblin.derived.coverage import SceneMap
+from playgoblin.findings.analysis import Analysis
+from playgoblin.findings.model import Finding
+from playgoblin.findings.timeline import Timeline
+from playgoblin.report.regions import regions
+from playgoblin.runfolder.files import PICTURES
+
+FOLDER = "report-files"
+MAX_TIMELINES = 60
+MAX_FILMSTRIP = 40
+
+
+class PageFiles:
+    def __init__(self, analysis: Analysis, out: Path) -> None:
+        self._analysis = analysis
+        self._out = out.resolve()
+        self._folder = self._out / FOLDER
+        self._urls: dict[tuple[str, str], str] = {}
+        numbers = {run.id: number for number, run in enumerate(analysis.runs)}
+        with_evidence = [item.run for finding in analysis.findings for item in finding.evidence[:1]]
+        chosen = list(dict.fromkeys([*with_evidence, *numbers]))[:MAX_TIMELINES]
+        self.timelines = {run: numbers[run] for run in chosen}
+        """The runs that the page can show moment by moment, and their numbers."""
+
+    def write(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+        self._folder.mkdir()
+        plotly = find_spec("plotly")  # Importing it would take longer than the rest of the report.
+        assert plotly and plotly.origin
+        shutil.copyfile(
+            Path(plotly.origin).parent / "package_data" / "plotly.min.js", self._folder / "plotly.js"
+        )
+        self._write_script("maps", [self._map(scene) for scene in self._analysis.maps])
+        for run, number in self.timelines.items():
+            self._write_script(f"run-{number}", self._timeline(run, self._analysis.timelines[run]))
+
+    def picture_url(self, run: str, path: str) -> str:
+        """Links a picture that is inside the report's folder already, and copies any other."""
+        if (run, path) not in self._urls:
+            source = self._analysis.timelines[run].folder.resolve() / path
+            if not source.is_relative_to(self._out):
+                copy = self._folder / f"picture-{len(self._urls)}{source.suffix.lower()}"
+                source = shutil.copyfile(source, copy)
+            self._urls[run, path] = quote(os.fsencode(source.relative_to(self._out).as_posix()))
+        return self._urls[run, path]
+
+    def _write_script(self, name: str, data: object) -> None:
+        # A script, because a page opened from a file may not fetch.
+        text = b'goblinLoaded("%s",%s);\n' % (name.encode(), msgspec.json.encode(data))
+        (self._folder / f"{name}.js").write_bytes(text)
+
+    def _map(self, scene: SceneMap) -> dict[str, Any]:
+        axes = scene.axes
+        placed = [
+            f for f in self._analysis.findings if f.scene == scene.scene and f.position and f.fault == "game"
+        ]
+        points = np.array([finding.position for finding in placed], float).reshape(-1, 3)
+        marks = zip(
+            placed, axes.to_page(points).round(2).tolist(), scene.floor_of(points[:, 1]).tolist(), strict=True
+        )
+        return {
+            "scene": scene.scene,
+            "axes": [
+                f"{name} ({axes.unit})" for name in ("xz" if axes.view == "plan" and not axes.z_up else "xy")
+            ],
+            "down": axes.y_down or axes.z_up or axes.z_towards_viewer,
+            "cuts": scene.cuts,
+            "regions": list(regions(scene)),
+            "findings": [_mark(finding, x, y, floor) for finding, (x, y), floor in marks],
+        }
+
+    def _timeline(self, run: str, timeline: Timeline) -> dict[str, Any]:
+        scenes = [visit.scene for visit in timeline.visits]
+        routes = []
+        for scene in self._analysis.maps:
+            rows = np.isin(
+                timeline.visit, [index for index, name in enumerate(scenes) if name == scene.scene]
+            )
+            if rows.any():
+                xyz, t = timeline.xyz[rows], timeline.t[rows]
+                leaps = np.linalg.norm(np.diff(xyz, axis=0), axis=1) > 4 + 25 * np.diff(t).clip(0, 0.5)
+                gaps = np.flatnonzero(leaps | (np.diff(timeline.visit[rows]) != 0)) + 1
+                table = np.column_stack([scene.axes.to_page(xyz), t, scene.floor_of(xyz[:, 1]) + 1]).round(2)
+                x, y, times, floor = np.insert(table, gaps, np.nan, axis=0).T.tolist()
+                routes.append({"scene": scene.scene, "x": x, "y": y, "t": times, "floor": floor})
+        pictures = timeline.pictures[:: max(1, -(-len(timeline.pictures) // MAX_FILMSTRIP))]
+        frames = timeline.frames
+        return {
+            "routes": routes,
+            "pictures": [{"t": p.t, "url": self.picture_url(run, f"{PICTURES}/{p.name}")} for p in pictures],
+            "frames": {
+                "t": frames.t.tolist(),
+                "mean": frames.mean_ms.round(2).tolist(),
+                "worst": frames.worst_ms.tolist(),
+            },
+            "drawn": timeline.drawn == "all",
+        }
+
+
+def _mark(finding: Finding, x: float, y: float, floor: int) -> dict[str, Any]:
+    return {"id": finding.id, "x": x, "y": y, "floor": floor + 1, "confirmed": finding.confirmed}

@@ -1,0 +1,93 @@
+"""Writes report.html, report.md and findings.json."""
+
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from playgoblin.checks.base import SEVERITIES
+from playgoblin.derived.words import duration, plural, printable, short_name
+from playgoblin.errors import GoblinError
+from playgoblin.findings.analysis import Analysis
+from playgoblin.findings.model import Finding
+from playgoblin.report.page_files import FOLDER, PageFiles
+from playgoblin.report.verdict import Verdict
+from playgoblin.version import __version__
+
+MAX_MARKDOWN_FINDINGS = 100
+
+_MARKDOWN_SPECIAL = re.compile(r"([\\`*_{}\[\]()<>#+\-!|~&$=])")
+_AUTOLINK = re.compile(r"(@|:(?=//|\w+:)|(?<=www)\.|#(?=\d))", re.IGNORECASE)
+
+
+def make_folder(out: Path) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        # In a Godot project, this keeps the editor from importing the report's pictures.
+        if not any(out.iterdir()):
+            (out / ".gdignore").touch()
+    except OSError as error:
+        raise GoblinError(f"cannot write the report into {out}: {error.strerror}") from None
+
+
+def write_report(analysis: Analysis, out: Path, game: Path | None = None) -> dict[str, Path]:
+    """Returns the three files. `game` is only for the replay commands that the report shows."""
+    make_folder(out)
+    paths = {"html": out / "report.html", "md": out / "report.md", "json": out / "findings.json"}
+    files = PageFiles(analysis, out)
+
+    def replay_command(finding: Finding) -> str:
+        timeline = analysis.timelines[finding.evidence[0].run]
+        if not timeline.has_tape:
+            return ""
+        words = ["goblin", "run", str(game or "GAME"), "--tape", str(timeline.folder)]
+        return printable(subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))
+
+    context = {
+        "analysis": analysis,
+        "verdict": Verdict.of(analysis),
+        "files": files,
+        "folder": FOLDER,
+        "replay_command": replay_command,
+        "severities": SEVERITIES,
+        "version": __version__,
+        "most": MAX_MARKDOWN_FINDINGS,
+    }
+    templates = _templates()
+    try:
+        paths["json"].write_bytes(analysis.to_json())
+        files.write()
+        for kind in ("html", "md"):
+            text = templates.get_template(f"report.{kind}").render(context)
+            paths[kind].write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise GoblinError(f"cannot write the report: {error.filename}: {error.strerror}") from None
+    return paths
+
+
+def markdown_text(text: object) -> str:
+    """One line that Markdown shows as it is: no markup, link, mention or issue number."""
+    line = _AUTOLINK.sub("\\1\u200b", printable(" ".join(str(text).split())))
+    return _MARKDOWN_SPECIAL.sub(r"\\\1", line)
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("playgoblin.report", "templates"),
+        autoescape=select_autoescape(["html"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {
+        "md": markdown_text,
+        "short": short_name,
+        "duration": duration,
+        "plural": plural,
+        "printable": printable,
+    }
+    return templates

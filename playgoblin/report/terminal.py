@@ -1,0 +1,32 @@
+"""The few lines that a command prints."""
+
+from pathlib import Path
+
+from rich.text import Text
+
+from playgoblin.derived.words import plural, printable
+from playgoblin.findings.analysis import Analysis
+from playgoblin.report.verdict import Verdict
+
+MAX_LINES = 12
+
+_TONES = {"bad": "bold red", "unsure": "bold yellow", "good": "bold green"}
+_SEVERITIES = {"critical": "red", "high": "dark_orange", "medium": "yellow", "low": "dim"}
+
+
+def summary(analysis: Analysis, page: Path) -> Text:
+    verdict = Verdict.of(analysis)
+    lines = [Text(verdict.headline, _TONES[verdict.tone]), Text(f"{verdict.played}; {verdict.coverage}")]
+    shown = verdict.bots + verdict.confirmed
+    for finding in shown[:MAX_LINES]:
+        label = "bot" if finding.fault == "bot" else finding.severity
+        title = printable(f"{finding.title} {finding.place}".strip())
+        lines.append(Text.assemble((f"  {label:9}", _SEVERITIES[finding.severity]), title))
+    if len(shown) > MAX_LINES:
+        lines.append(Text(f"  and {len(shown) - MAX_LINES:,} more"))
+    asides = [plural(len(verdict.unconfirmed), "unconfirmed finding")] if verdict.unconfirmed else []
+    if verdict.not_run:
+        asides.append("Could not check: " + ", ".join(check.name.lower() for check in verdict.not_run))
+    asides += verdict.notes[:3] + [f"and {len(verdict.notes) - 3} more notes"] * (len(verdict.notes) > 3)
+    lines += [Text(printable(aside), "dim") for aside in asides]
+    return Text("\n").join([*lines, Text(printable(f"Report: {page}"))])
