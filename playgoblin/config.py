@@ -67,9 +67,27 @@ class RunSettings(Section, frozen=True):
 
 
 class PilotSettings(Section, frozen=True):
+    start_scene: str = ""
+    start_steps: tuple[str, ...] = ()
     player: str | None = None
     never_press: tuple[str, ...] = ()
     never_click: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for step in self.start_steps:
+            parse_step(step)
+
+
+class ListedStart(Section, frozen=True):
+    """One more place for runs to begin. The save is a folder, relative to the game's."""
+
+    scene: str = ""
+    save: str = ""
+    args: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not (self.scene or self.save or self.args):
+            raise ValueError("give at least one of scene, save and args")
 
 
 class Config(Section, frozen=True):
@@ -78,6 +96,16 @@ class Config(Section, frozen=True):
     intended: tuple[Intended, ...] = ()
     run: RunSettings = field(default_factory=RunSettings)
     pilot: PilotSettings = field(default_factory=PilotSettings)
+    start: tuple[ListedStart, ...] = ()
+
+
+def parse_step(step: str) -> tuple[str, str, float]:
+    """A start step's verb, its button or keys, and its seconds."""
+    seconds = r"(?P<seconds>\d{1,4}(?:\.\d+)?)"
+    for form in ("(click) (.+)", "(press) (.+)", f"(hold) (.+) {seconds}", f"(wait) (){seconds}"):
+        if match := re.fullmatch(form, step.strip()):
+            return match[1], match[2], float(match.groupdict().get("seconds", 0.1))
+    raise ValueError(f'{step!r} is not like "click Start", "press Enter", "hold D+Space 1.5" or "wait 2"')
 
 
 def find_config(given: Path | None, game: Path | None = None) -> Path | None:

@@ -15,6 +15,11 @@ LOOK_BACK_S = 30.0
 
 _WORDS = {
     "invalid_position": ("The player's position stopped being a number", "This was the last good position."),
+    "through_ground": (
+        "Fell through the floor",
+        "Ground is drawn here, like solid ground elsewhere, but has no collision.",
+    ),
+    "left_level": ("Walked out of the level", "Nothing stopped the player at the edge of all that is drawn."),
     "off_navmesh": ("The player left the navigation mesh", "That may be by design, on a prop or a ledge."),
 }
 _FELL = "Fell out of the world"
@@ -30,6 +35,9 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             detail=detail,
             events=[event],
             position=event.pos if reason in _WORDS else _last_ground(run, event),
+            # A level with no fence is one fault, not one for each metre of its edge.
+            key=f"{reason}|{event.scene}" if reason == "left_level" else "",
+            radius_m=4 if reason == "through_ground" else 0,
             proven=reason != "off_navmesh",
             proven_by_repeats=2,
         )

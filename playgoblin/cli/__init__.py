@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from playgoblin.cli import folders, playing
+from playgoblin.cli import check, folders, playing
 from playgoblin.errors import GoblinError
 from playgoblin.version import __version__
 
@@ -29,7 +29,7 @@ def _goblin(
     """Plays your game through real input, and reports what broke, with evidence."""
 
 
-for command in (playing.demo, playing.run, folders.report, folders.validate, playing.install):
+for command in (playing.demo, check.check, playing.run, folders.report, folders.validate, playing.install):
     app.command()(command)
 app.command(hidden=True)(playing.pilot)
 

@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -11,7 +11,25 @@ from playgoblin.bundled import DEMO_GAME, DEMO_RECORDING
 from playgoblin.cli.options import DEFAULT_OUT, AsJson, ConfigFile, FailOn, Game, Godot, Headless, Out
 from playgoblin.errors import GoblinError
 
+if TYPE_CHECKING:
+    from playgoblin.config import Config
+
 NO_GODOT = "Godot was not found: name it with --godot or GODOT, or put `godot` on the path"
+
+
+def open_project(game: Path, godot: str | None, config: Path | None) -> tuple[Path, str, "Config"]:
+    """The project's folder, Godot and the settings, each checked before anything is played."""
+    from playgoblin.config import find_config, load_config
+    from playgoblin.engines.godot import find_godot
+    from playgoblin.engines.godot_project import find_project
+    from playgoblin.findings.intended import check_rules
+
+    project = find_project(game)
+    settings = load_config(find_config(config, project))
+    check_rules(settings.intended)
+    if not (program := find_godot(godot)):
+        raise GoblinError(NO_GODOT)
+    return project, program, settings
 
 
 def run(
@@ -25,6 +43,9 @@ def run(
         int | None, Option(min=1, metavar="J", help="Games at once. Default: one a core.")
     ] = None,
     out: Out = DEFAULT_OUT,
+    resume: Annotated[
+        list[Path] | None, Option(metavar="DIR", help="Go where this earlier night did not.")
+    ] = None,
     tape: Annotated[
         Path | None, Option(metavar="RUN", help="Play this run folder's inputs again, once.")
     ] = None,
@@ -38,19 +59,11 @@ def run(
     """Play a Godot project, then report on it. The project itself is never changed."""
     from playgoblin.cli.output import report_on
     from playgoblin.cli.progress import play_with_progress
-    from playgoblin.config import find_config, load_config
-    from playgoblin.engines.godot import find_godot
-    from playgoblin.engines.godot_project import find_project
-    from playgoblin.findings.intended import check_rules
     from playgoblin.night.request import NightRequest
 
-    project = find_project(game)
-    settings = load_config(find_config(config, project))
-    check_rules(settings.intended)
-    if tape and wander:
-        raise GoblinError("--tape and --wander are two sources of input; give one")
-    if not (program := find_godot(godot)):
-        raise GoblinError(NO_GODOT)
+    if bool(tape) + wander + bool(resume) > 1:
+        raise GoblinError("give only one of --tape, --wander and --resume")
+    project, program, settings = open_project(game, godot, config)
     request = NightRequest(
         project=project,
         godot=program,
@@ -62,6 +75,7 @@ def run(
         headless=headless,
         wander=wander,
         tape=tape,
+        resume=resume or (),
     )
     folders, interrupted = play_with_progress(request)
     report_on(folders, out, settings, as_json=as_json, fail_on=fail_on, game=game, interrupted=interrupted)

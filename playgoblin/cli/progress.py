@@ -25,11 +25,11 @@ def play_with_progress(request: NightRequest) -> tuple[list[Path], bool]:
             signal.signal(number, lambda *_: night.stop())
         plans, console = night.plans, Console(stderr=True)
         note(
-            f"Playing {plural(len(plans), 'run')} of {duration(plans[0].seconds)}. Ctrl-C stops and reports."
+            f"Playing {plural(len(plans), 'run')} of {duration(plans[0].mission.seconds)}. Ctrl-C stops and reports."
         )
         columns = (TextColumn("Playing"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task("", total=sum(plan.seconds for plan in plans))
+            task = bar.add_task("", total=sum(plan.mission.seconds for plan in plans))
             night.play(lambda seconds: bar.update(task, completed=seconds))
     folders = [plan.folder for plan in plans if plan.folder.is_dir()]
     if not folders:

@@ -40,6 +40,8 @@ class SceneMap:
     cuts: list[float]
     """The heights at which one floor ends and the next begins."""
     surveyed: bool
+    drops: Floats
+    """Edges from which the player can drop further than it can jump back up."""
 
     def floor_of(self, heights: Floats) -> Ints:
         return np.searchsorted(self.cuts, heights)
@@ -83,6 +85,7 @@ class _Survey:
 @dataclass
 class _Scene:
     visited: Ints = field(default_factory=cells.NONE.copy)
+    drops: Ints = field(default_factory=cells.NONE.copy)
     surveys: dict[float, _Survey] = field(default_factory=dict)
 
 
@@ -101,7 +104,9 @@ class Coverage:
             grouped.setdefault((event.scene, event.data.cell_m), []).append(event.data)
         for (name, cell_m), grounds in grouped.items():
             axes = Axes.of(run, name)
-            survey = self._scenes.setdefault((name, axes), _Scene()).surveys.setdefault(cell_m, _Survey())
+            scene = self._scenes.setdefault((name, axes), _Scene())
+            scene.drops = cells.join(scene.drops, _pack([g.drops for g in grounds], axes, GROUND_STEP_M))
+            survey = scene.surveys.setdefault(cell_m, _Survey())
             survey.walkable = cells.join(survey.walkable, _pack([g.walkable for g in grounds], axes, cell_m))
             survey.seen = cells.join(survey.seen, _pack([g.seen for g in grounds], axes, cell_m))
 
@@ -133,4 +138,6 @@ def _draw(name: str, axes: Axes, scene: _Scene) -> SceneMap:
         stood &= walkable | ~cells.near_in_height(on_tile, on_tile[walkable])
         status = np.where(stood, VISITED, np.where(walkable, MISSED, OUT_OF_REACH))
     cuts = floor_cuts(points[status != OUT_OF_REACH]) if axes.view == "plan" else []
-    return SceneMap(name, axes, cell_m, points, status, cuts, bool(scene.surveys))
+    drops = cells.centres(scene.drops, GROUND_STEP_M, GROUND_STEP_M)
+    drops = drops[np.unique(cells.pack(drops, TILE_M, TILE_STEP_M), return_index=True)[1]]
+    return SceneMap(name, axes, cell_m, points, status, cuts, bool(scene.surveys), drops)

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from playgoblin.runfolder.events import Vec
 from playgoblin.runfolder.run import Floats, Run
 

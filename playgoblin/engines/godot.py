@@ -10,7 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playgoblin.engines.display import Display
-from playgoblin.engines.godot_project import copy_project, install_addon, read_settings, setting
+from playgoblin.engines.godot_project import (
+    copy_project,
+    install_addon,
+    make_repeatable,
+    read_settings,
+    setting,
+)
 from playgoblin.errors import GoblinError
 
 OLDEST = (4, 5)
@@ -40,8 +46,12 @@ class GodotGame:
     name: str
     commit: str
 
-    def command(self, display: Display, flags: Mapping[str, object], game_args: Sequence[str]) -> list[str]:
+    def command(
+        self, display: Display, flags: Mapping[str, object], game_args: Sequence[str], scene: str = ""
+    ) -> list[str]:
         engine = ["--path", str(self.project), "--fixed-fps", str(FPS), "--audio-driver", "Dummy"]
+        if scene:
+            engine += ["--scene", scene]
         if display == "none":
             engine.append("--headless")
         else:
@@ -75,6 +85,7 @@ def prepare(godot: str, project: Path, scratch: Path, leave_out: Collection[Path
     _check_playable(project, settings, godot, version)
     copy = scratch / "game"
     copy_project(project, copy, leave_out)
+    make_repeatable(copy)
     install_addon(copy)
     try:
         subprocess.run(

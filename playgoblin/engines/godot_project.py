@@ -69,6 +69,17 @@ def copy_project(project: Path, target: Path, leave_out: Collection[Path]) -> No
         path.chmod(path.stat().st_mode | 0o200)  # Perforce keeps files read-only.
 
 
+def make_repeatable(copy: Path) -> None:
+    """Takes physics and background loads off their own clocks, so that a tape plays the same each time."""
+    with (copy / "override.cfg").open("a", encoding="utf-8") as overrides:
+        overrides.write("\n[physics]\n2d/run_on_separate_thread=false\n3d/run_on_separate_thread=false\n")
+    threaded = b"ResourceLoader.load_threaded_request("
+    at_once = b'preload("res://addons/playgoblin/play/loads.gd").request('
+    for script in copy.rglob("*.gd"):
+        if threaded in (source := script.read_bytes()):
+            script.write_bytes(source.replace(threaded, at_once))
+
+
 def captures_mouse(project: Path) -> bool:
     scripts = (
         path

@@ -6,9 +6,8 @@ from contextlib import suppress
 
 from playgoblin.config import Config
 from playgoblin.engines.link import Listener
-from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.messages import LinkClosedError
-from playgoblin.pilot.pilot import play
+from playgoblin.pilot.pilot import Mission, play
 
 WAIT_S = 30.0
 
@@ -18,4 +17,4 @@ def steer_one_game(config: Config, seed: int, seconds: float, announce: Callable
     with Listener() as link, suppress(LinkClosedError):
         announce(link.port, link.token)
         link.accept(lambda: time.monotonic() < deadline)
-        play(link, config, Memory(), seed=seed, seconds=seconds, progress=lambda t: None)
+        play(link, Mission(seed, seconds, config))

@@ -6,18 +6,17 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
-from playgoblin.config import Config
 from playgoblin.engines.display import Display, virtual_display
 from playgoblin.engines.ending import close_log
 from playgoblin.engines.godot import GodotGame, sandbox
 from playgoblin.engines.link import Listener
 from playgoblin.engines.process import GameProcess
-from playgoblin.pilot.memory import Memory
+from playgoblin.night.starts import Start
 from playgoblin.pilot.messages import LinkClosedError
-from playgoblin.pilot.pilot import play
-from playgoblin.runfolder.events import PROTOCOL, Origin, RunStart
+from playgoblin.pilot.pilot import Mission, play
+from playgoblin.runfolder.events import PROTOCOL, RunStart
+from playgoblin.runfolder.files import SAVE, copy_plain_files
 
 SHUTDOWN_S = 10.0
 
@@ -26,14 +25,14 @@ SHUTDOWN_S = 10.0
 class RunPlan:
     game: GodotGame
     folder: Path
-    seed: int
-    seconds: float
-    config: Config
+    mission: Mission
     display: Display
-    source: Literal["pilot", "wander", "tape"] = "pilot"
-    tape: Path | None = None
-    origin: Origin = field(default_factory=Origin)
-    memory: Memory = field(default_factory=Memory)
+    start: Start = field(default_factory=Start)
+    wander: bool = False
+
+    @property
+    def piloted(self) -> bool:
+        return not self.wander and (self.start.tape is None or self.start.tape_frames is not None)
 
 
 def play_run(
@@ -43,6 +42,8 @@ def play_run(
 ) -> str:
     """Returns why the run ended."""
     plan.folder.mkdir(parents=True)
+    if plan.start.save:
+        copy_plain_files(plan.start.save, plan.folder / SAVE)  # So that the run can be played again.
     failure = ""
     with ExitStack() as stack:
         home = plan.game.project.parent / f"home-{plan.folder.name}"
@@ -50,37 +51,44 @@ def play_run(
         env = sandbox(home)
         if plan.display == "virtual":
             env["DISPLAY"] = stack.enter_context(virtual_display())
-        link = stack.enter_context(Listener()) if plan.source == "pilot" else None
-        command = plan.game.command(plan.display, _flags(plan, link), plan.origin.args)
-        hang_seconds = plan.config.run.hang_seconds
+        link = stack.enter_context(Listener()) if plan.piloted else None
+        command = plan.game.command(plan.display, _flags(plan, link), plan.start.args, plan.start.scene)
+        hang_seconds = plan.mission.config.run.hang_seconds
         process = GameProcess(command, env, plan.folder, hang_seconds=hang_seconds, should_stop=should_stop)
         with process:
             if link:
                 failure = _fly(plan, link, process, progress)
             process.wait(0 if failure else SHUTDOWN_S if link else None)
     start = RunStart(
-        PROTOCOL, "godot", plan.folder.name, plan.game.version, game=plan.game.name, seed=plan.seed
+        PROTOCOL, "godot", plan.folder.name, plan.game.version, game=plan.game.name, seed=plan.mission.seed
     )
     return close_log(plan.folder, process, start, failure)
 
 
 def _flags(plan: RunPlan, link: Listener | None) -> dict[str, object]:
-    flags: dict[str, object] = {
-        "out": plan.folder.absolute(),
-        "seed": plan.seed,
-        "minutes": plan.seconds / 60,
-        "picture-seconds": plan.config.run.picture_seconds,
+    mission, start = plan.mission, plan.start
+    flags = {
+        "out": plan.folder.absolute().as_posix(),
+        "seed": start.tape_seed if start.tape else mission.seed,
+        "minutes": mission.seconds / 60,
+        "picture-seconds": 0 if mission.glance else mission.config.run.picture_seconds,
+        "start": start.name or None,
+        "scene": start.scene or None,
+        "save": start.save and (plan.folder / SAVE).absolute().as_posix(),
+        "tape": start.tape and start.tape.absolute().as_posix(),
+        "tape-frames": start.tape_frames,
+        "wander": "true" if plan.wander else None,
+        "port": link and link.port,
+        "token": link and link.token,
     }
-    if link:
-        return flags | {"port": link.port, "token": link.token}
-    return flags | ({"tape": plan.tape.absolute().as_posix()} if plan.tape else {"wander": "true"})
+    return {name: value for name, value in flags.items() if value is not None}
 
 
 def _fly(plan: RunPlan, link: Listener, process: GameProcess, progress: Callable[[float], None]) -> str:
     """Returns what went wrong with the pilot itself, if anything did."""
     try:
         link.accept(process.is_running)
-        play(link, plan.config, plan.memory, seed=plan.seed, seconds=plan.seconds, progress=progress)
+        play(link, plan.mission, progress)
     except LinkClosedError:
         pass
     except Exception as error:  # The bot's fault is reported as the bot's, and the night goes on.

@@ -4,7 +4,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from playgoblin.config import Config
@@ -13,10 +13,11 @@ from playgoblin.engines.godot import FPS, prepare
 from playgoblin.engines.godot_project import captures_mouse
 from playgoblin.errors import GoblinError
 from playgoblin.night.one_run import RunPlan
+from playgoblin.night.starts import Start, Starts
 from playgoblin.night.waves import Night
 from playgoblin.pilot.memory import Memory
-from playgoblin.runfolder.events import Origin
-from playgoblin.runfolder.files import EVENTS
+from playgoblin.pilot.pilot import Mission
+from playgoblin.runfolder.files import find_run_folders
 from playgoblin.runfolder.reader import read_run
 from playgoblin.runfolder.run import Run
 
@@ -35,12 +36,15 @@ class NightRequest:
     headless: bool = False
     wander: bool = False
     tape: Path | None = None
+    resume: Sequence[Path] = ()
 
 
 @contextmanager
 def open_night(request: NightRequest, say: Callable[[str], None]) -> Iterator[Night]:
     """Imports a copy of the project, which lasts as long as the block."""
     taped = _read_tape(request.tape) if request.tape else None
+    starts = Starts([Start.from_tape(taped)] if taped else listed_starts(request.config, request.project))
+    memory = _remember(request.resume, starts, say)
     undrawn = taped is not None and taped.start.drawn == "none"
     display: Display = "none" if request.headless or undrawn else best_display()
     jobs = _settle_jobs(request, display, say)
@@ -51,16 +55,61 @@ def open_night(request: NightRequest, say: Callable[[str], None]) -> Iterator[Ni
         say(f"Importing a copy of {request.project.name}...")
         leave_out = [request.out.resolve(), runs.resolve(), Path(scratch).resolve()]
         game = prepare(request.godot, request.project, Path(scratch), leave_out)
-        plan = RunPlan(
-            game, runs, 0, request.seconds, request.config, display, "wander" if request.wander else "pilot"
-        )
-        plan, seeds = replace(plan, origin=Origin(args=list(request.config.run.args))), request.seeds
-        if taped:
-            plan = replace(plan, source="tape", tape=taped.folder / EVENTS, seconds=max(taped.seconds, 1))
-            plan, seeds = replace(plan, origin=taped.start.started_from or plan.origin), [taped.start.seed]
         stamp = _free_stamp(runs)
-        plans = [replace(plan, folder=runs / f"{stamp}-s{seed}", seed=seed) for seed in seeds]
-        yield Night(plans, min(jobs, len(plans)), Memory())
+        seconds, seeds = (
+            (max(taped.seconds, 1), [taped.start.seed]) if taped else (request.seconds, request.seeds)
+        )
+        plans = [
+            RunPlan(
+                game,
+                runs / f"{stamp}-s{seed}",
+                Mission(seed, seconds, request.config),
+                display,
+                wander=request.wander,
+            )
+            for seed in seeds
+        ]
+        yield Night(plans, min(jobs, len(plans)), memory, starts)
+
+
+def listed_starts(config: Config, project: Path) -> list[Start]:
+    """The game's own start, then each [[start]] of the settings."""
+    usual = Start(scene=config.pilot.start_scene, args=config.run.args)
+    starts = [usual] + [
+        Start(
+            f"start {number}",
+            s.scene or usual.scene,
+            project / s.save if s.save else None,
+            usual.args + s.args,
+        )
+        for number, s in enumerate(config.start, 1)
+    ]
+    for start in starts:
+        if start.scene and not (start.scene.startswith("res://") and (project / start.scene[6:]).is_file()):
+            raise GoblinError(
+                f"the start scene {start.scene} is not in {project}; write it as res://levels/two.tscn"
+            )
+        if start.save and not start.save.is_dir():
+            raise GoblinError(
+                f"the save {start.save} is not a folder; name a copy of the game's user:// folder"
+            )
+    return starts
+
+
+def _remember(earlier: Sequence[Path], starts: Starts, say: Callable[[str], None]) -> Memory:
+    memory, learned = Memory(), False
+    for folder in find_run_folders(earlier):
+        try:
+            run = read_run(folder)
+        except GoblinError as error:
+            say(f"Not resumed: {error}")
+            continue
+        learned = True
+        memory.learn_ground(run)
+        starts.learn(run)
+    if earlier and not learned:
+        raise GoblinError("--resume needs the --out folder of an earlier night")
+    return memory
 
 
 def _read_tape(folder: Path) -> Run:

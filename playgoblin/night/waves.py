@@ -1,15 +1,16 @@
 """Spreads runs over cores. Each wave learns from the ones before, so the number of jobs changes nothing."""
 
-import dataclasses
 import multiprocessing
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from playgoblin.errors import GoblinError
 from playgoblin.night.one_run import RunPlan, play_run
+from playgoblin.night.starts import Starts
 from playgoblin.pilot.memory import Memory
 from playgoblin.runfolder.reader import read_run
 
@@ -21,10 +22,11 @@ _shared: dict[str, Any] = {}
 
 
 class Night:
-    def __init__(self, plans: Sequence[RunPlan], jobs: int, memory: Memory) -> None:
+    def __init__(self, plans: Sequence[RunPlan], jobs: int, memory: Memory, starts: Starts) -> None:
         self.plans = plans
         self._jobs = jobs
         self._memory = memory
+        self._starts = starts
         self._context = multiprocessing.get_context("spawn")
         self._stop = self._context.RawValue("b", 0)
         self._seconds = self._context.RawArray("d", len(plans))
@@ -51,7 +53,11 @@ class Night:
                 raise
 
     def _play_wave(self, pool: ProcessPoolExecutor, wave: range, progress: Callable[[float], None]) -> bool:
-        plans = {index: dataclasses.replace(self.plans[index], memory=self._memory) for index in wave}
+        starts = self._starts.deal(len(wave), self.plans[0].mission.seconds)
+        plans = {
+            index: replace(plan, mission=replace(plan.mission, memory=self._memory), start=start)
+            for index, plan, start in zip(wave, self.plans[wave.start :], starts, strict=False)
+        }
         pending: set[Future[str]] = {pool.submit(_work, index, plan) for index, plan in plans.items()}
         endings = []
         while pending:
@@ -63,7 +69,9 @@ class Night:
         if wave.stop < len(self.plans):
             for plan in plans.values():
                 with suppress(GoblinError):
-                    self._memory.learn(read_run(plan.folder))
+                    run = read_run(plan.folder)
+                    self._memory.learn(run)
+                    self._starts.learn(run)
         # Where no game of a wave starts, no later seed will fare better.
         return set(endings) != {"failed_start"}
 
@@ -93,8 +101,8 @@ def _work(index: int, plan: RunPlan) -> str:
         return "interrupted"
 
     def progress(t: float) -> None:
-        _shared["seconds"][index] = min(t, plan.seconds)
+        _shared["seconds"][index] = min(t, plan.mission.seconds)
 
     ending = play_run(plan, _should_stop, progress)
-    progress(plan.seconds)
+    progress(plan.mission.seconds)
     return ending

@@ -1,5 +1,6 @@
 """What a game's bindings are probably for. Names only order the trials; cause and effect decide."""
 
+import random
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -72,6 +73,7 @@ class Actions:
             if binding.action.casefold() in refused or _HARMFUL.intersection(words(binding.action))
         }
         self._refused = refused
+        self.last_other: Action | None = None
         self.rescue = self._named(bindings, _RESCUE)
         self.pause = self._named(bindings, _PAUSE - {"cancel"}) or self._named(bindings, {"cancel"})
         self._banned |= {
@@ -90,6 +92,14 @@ class Actions:
         self.jumps = _unique(named_jumps + common[:1] + self.accept + ups + self.others + common)
         if not any(action.declared for action in self.others):
             self.others = _unique(self.others + common)
+
+    def draw_other(self, dice: random.Random) -> Action:
+        self.last_other = dice.choice(self.others)
+        return self.last_other
+
+    def retire(self, action: Action) -> None:
+        """It opens a screen of its own, which has now been seen."""
+        self.others, self.last_other = [other for other in self.others if other != action], None
 
     def _allowed(self, name: str) -> bool:
         return (

@@ -59,7 +59,7 @@ def _answers(response: Response) -> bool:
 def _likelihood(response: Response) -> tuple[bool, bool, int, float]:
     """Pets and camera rigs follow the input too, but later and less."""
     hints = response.body.hints
-    return "solid" in hints, response.both_ways, len(hints), response.longest
+    return "solid" in hints, response.both_ways, len(hints), response.stride
 
 
 def _stands_on_floor(game: Game, body: Body) -> bool:
@@ -87,12 +87,16 @@ def _controls(game: Game, found: list[tuple[Pair, Response]]) -> Controls:
     for pair, response in found:
         if response.turn:
             controls.turns = {pair.first: response.turn, pair.second: -response.turn}
+    directions = {p.axis: r.direction(own=bool(controls.turns)) for p, r in found if not r.turn}
+    if len(directions) == 2 and abs(sum(a * b for a, b in zip(*directions.values(), strict=True))) > 0.1:
+        # A wall or a slope bent one of them, so the usual layout is the better guess.
+        directions = {"across": (-1, 0), "along": (0, -1 if game.view == "plan" else 1)}
     for pair, response in found:
         if response.turn:
             continue
-        u, v = response.direction(own=bool(controls.turns))
+        u, v = directions[pair.axis]
         controls.moves |= {pair.first: (u, v), pair.second: (-u, -v)}
-        controls.speed = max(controls.speed, response.longest / (HOLD_S * 1.4))
+        controls.speed = max(controls.speed, response.stride / (HOLD_S * 1.4))
         sides = [(pair.first, response.firsts), (pair.second, response.seconds)]
         for (action, strokes), (opposite, _) in zip(sides, reversed(sides), strict=True):
             if response.moved(strokes):

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from playgoblin.pilot.actions import Action
 from playgoblin.pilot.game import Flat, Game
+from playgoblin.runfolder.events import Learned
 
 ALIGNED_RAD = 0.2
 
@@ -47,6 +48,21 @@ class Controls:
     @property
     def jump_keys(self) -> list[str]:
         return [self.jump_action.input] if self.jump_action else []
+
+    def describe(self, game: Game) -> Learned:
+        genres = {
+            "plan": "first person" if self.first_person else "third person",
+            "side": "side-scroller",
+            "top": "top-down",
+        }
+        return Learned(
+            genre=genres[game.view],
+            moves={action.name: action.input for action in (*self.moves, *self.turns)},
+            jump=self.jump_action.input if self.jump_action else "",
+            jump_m=round(self.best_jump.height, 2) if self.best_jump else 0,
+            double_jump=self.double_jump is not None,
+            mouse_look=self.look_rad_per_count != 0,
+        )
 
     def reach(self, jump: Jump, climb: float) -> float:
         return self.speed * jump.airtime(climb)

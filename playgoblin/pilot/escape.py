@@ -20,6 +20,10 @@ def max_room(player_height: float) -> float:
     return MAX_ROOM_M * max(1.0, player_height / 2)
 
 
+def extent(points: list[Vec]) -> float:
+    return max(max(p[axis] for p in points) - min(p[axis] for p in points) for axis in range(3))
+
+
 class EscapeTest:
     def __init__(self, steering: Steering, actions: Actions, dice: random.Random, outside: list[Vec]) -> None:
         """`outside` is ground that the player stood on before coming here."""
@@ -31,10 +35,10 @@ class EscapeTest:
         self._stood = [self._game.pos]
         self._displacements = self._game.displacements
 
-    def run(self, since: float) -> bool:
+    def run(self, since: float, game_has_spoken: Callable[[], bool]) -> bool:
         """Logs the outcome, and returns whether the player got out."""
         game = self._game
-        position, touching, texts = game.player_position(), game.touching(), game.screen().texts
+        position, touching = game.player_position(), game.touching()
         escape = Escape(escaped=False, tries=0, since=round(since, 2), touching=touching[:4])
         for attempt in self._attempts():
             attempt()
@@ -44,9 +48,10 @@ class EscapeTest:
                 escape.escaped = True
                 break
         else:
-            # Text that changes may be a dialogue or an ending, and a dead control is another fault.
-            screen = game.screen()
-            escape.exhausted = _words(screen.texts) == _words(texts) and not self._steering.controls.dead
+            # New text may be an ending, and a dead control is another fault.
+            escape.exhausted = (
+                self._is_walled_in() and not game_has_spoken() and not self._steering.controls.dead
+            )
             game.picture()
         escape.room_m = round(self._room(), 1)
         game.log(escape, pos=position)
@@ -127,8 +132,19 @@ class EscapeTest:
         if self._game.grounded or self._game.velocity[2] < -10:
             self._stood.append(self._game.pos)
 
+    def _is_walled_in(self) -> bool:
+        """A player that cannot stir though there is room is held by the game, perhaps on purpose."""
+        game = self._game
+        if self._room() > game.width / 2:
+            return True
+        u, v, height = game.pos
+        waist = height + (0 if game.view == "top" else game.height / 2)
+        ways = ((1, 0), (-1, 0), (0, 1), (0, -1))[: 2 if game.view == "side" else 4]
+        rays = [((u, v, waist), (u + du * game.width, v + dv * game.width, waist)) for du, dv in ways]
+        return sum(distance >= 0 for distance in game.rays(rays, from_inside=True).distance) >= 2
+
     def _room(self) -> float:
-        return max(max(axis) - min(axis) for axis in zip(*self._stood, strict=True))
+        return extent(self._stood)
 
     def _is_out(self) -> bool:
         game = self._game
@@ -140,7 +156,3 @@ class EscapeTest:
             return True
         reach = max(game.width, 0.5)
         return game.grounded and any(math.dist(game.pos, place) < reach for place in self._outside)
-
-
-def _words(texts: list[str]) -> set[str]:
-    return {"".join(filter(str.isalpha, text)) for text in texts}

@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from playgoblin.pilot.actions import Actions
 from playgoblin.pilot.calibration import learn_jump
 from playgoblin.pilot.controls import rotate
+from playgoblin.pilot.hole_trial import launch_spots, try_hole
+from playgoblin.pilot.holes import Column
 from playgoblin.pilot.level import Level
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.moves import Move
 from playgoblin.pilot.steering import Steering
-from playgoblin.pilot.terrain import Column, Spot, Tile
-from playgoblin.runfolder.events import Vec
+from playgoblin.pilot.terrain import Spot, Tile
+from playgoblin.runfolder.events import OutOfWorld, Vec
 
 FLOOD_SPOTS_A_STEP = 4
 REPORT_EVERY_S = 15.0
@@ -40,14 +42,18 @@ class Explorer:
         self._game = steering.game
         self.progress_t = self._game.t
         """When the player last stood somewhere new to this lap."""
+        self.resting = False
+        """While another body may be on trial, whose steps are not this one's."""
         self._memory = memory
         self._dice = dice
         self._levels: dict[str, Level] = {}
         self._laps: dict[str, Lap] = {}
         self._next_report = 0.0
+        self._idle_turns = 0
+        self._next_hole = self._game.t + 20
         self._next_action = self._game.t + 10
-        self._next_rub = self._game.t + 0.5 * self._game.seconds
-        self._last_ground: Vec = self._game.pos
+        self._next_rub = (self._game.t + self._game.seconds) / 2
+        self.last_ground: Vec = self._game.pos
         self._last_seen: Vec = self._game.pos
         self._displacements = self._game.displacements
 
@@ -63,18 +69,25 @@ class Explorer:
     def observe(self) -> None:
         """Called after every step."""
         game = self._game
-        if not game.in_play or game.displacements != self._displacements:
+        if self.resting or not self._is_still_here:
             return
         self._last_seen = game.pos
         if game.grounded:
-            self._last_ground = game.pos
+            self.last_ground = game.pos
             if game.at_sample and self.level.stand(game.pos):
                 self.progress_t = game.t
             self.level.flood(FLOOD_SPOTS_A_STEP)
         if game.t >= self._next_report:
-            self.report_ground()
+            self._report_ground()
 
-    def report_ground(self) -> None:
+    def hand_over(self) -> None:
+        """Leaves what it has seen to the run's log, and to an explorer with other controls."""
+        for level in self._levels.values():
+            level.memory.visited |= level.visited
+        if not self.resting:
+            self._report_ground()
+
+    def _report_ground(self) -> None:
         self._next_report = self._game.t + REPORT_EVERY_S
         if level := self._levels.get(self._game.state.scene):
             level.report_ground()
@@ -89,7 +102,12 @@ class Explorer:
         if self.steering.controls.speed > 1.25 * level.surveyed_speed:
             level.survey_again()
         self._try_an_action()
-        if game.t >= self._next_rub and lap.stage < 2:
+        if level.terrain.beyond_bounds(game.pos) > 0:
+            left, bottom, right, top = level.terrain.bounds
+            self.steering.push(((left + right) / 2 - game.pos[0], (bottom + top) / 2 - game.pos[1]), 0.3)
+        elif game.t >= self._next_hole:
+            self._try_a_hole(level)
+        elif game.t >= self._next_rub and lap.stage < 2:
             self._rub(level, lap)
             self._next_rub = game.t + 8
         elif not (self._go_to_new_ground, self._go_to_old_ground, self._rub_a_while, self._leave)[lap.stage](
@@ -98,8 +116,9 @@ class Explorer:
             lap.stage = (lap.stage + 1) % 4
         if game.state.scene != scene and game.state.player:
             level.exits.setdefault(self._last_seen, 0)
-            level.avoid(self._last_ground, level.terrain.cell / 2)
-        if game.t == began and lap.stage == 0:
+            level.avoid(self.last_ground, level.terrain.cell / 2)
+        self._idle_turns = self._idle_turns + 1 if game.t == began else 0
+        if self._idle_turns > 6:
             self._stumble()
 
     def _go_to_new_ground(self, level: Level, lap: Lap) -> bool:
@@ -121,12 +140,7 @@ class Explorer:
         if self._travel(level, route, lambda: not is_wanted(goal)) and is_wanted(goal):
             # On into the tile, until the run's record shows the player there.
             until = game.t + 0.6
-            while (
-                is_wanted(goal)
-                and game.t < until
-                and game.in_play
-                and game.displacements == self._displacements
-            ):
+            while is_wanted(goal) and game.t < until and self._is_still_here:
                 self._nudge(goal.pos, level.terrain.cell / 3)
             level.this_lap.add(goal.tile)
             level.visited.add(goal.tile)
@@ -144,13 +158,24 @@ class Explorer:
         game, scene = self._game, self._game.state.scene
         until = game.t + ROUTE_SECONDS
         failed = self.steering.follow(level, route, lambda: done() or (game.t > until and game.grounded))
-        if failed and game.state.scene == scene and not game.state.paused:
+        if failed and game.state.scene != scene:
+            level.give_up_on(failed.target.tile)
+        elif failed and not game.state.paused:
             level.fail(failed)
             was_put_back = game.displacements != self._displacements or not game.state.player
-            if was_put_back and abs(self._last_seen[2] - self._last_ground[2]) < game.height:
-                level.died_at(self._last_ground)
+            if was_put_back and abs(self._last_seen[2] - self.last_ground[2]) < game.height:
+                level.died_at(self.last_ground)
         end = route[-1].target.pos if route else game.pos
         return not failed and math.dist(game.pos, end) < 1.5 * level.terrain.cell + game.width
+
+    def _try_a_hole(self, level: Level) -> None:
+        launches = launch_spots(self.steering, level)
+        route, searched = level.route(level.here(), launches.__contains__) if launches else (None, [])
+        if route is None:
+            self._next_hole = self._game.t + (30 if launches else 3)
+        elif self._travel(level, route, lambda: False):
+            try_hole(self.steering, level, searched[-1], *launches[searched[-1]])
+            self._next_hole = self._game.t + 10
 
     def _rub_a_while(self, level: Level, lap: Lap) -> bool:
         began = self._game.t
@@ -173,6 +198,7 @@ class Explorer:
         if self._travel(level, route, lambda: False):
             lap.rubbed.add((spot.tile, way))
             self._push_at(way)
+            self._walk_on_if_outside(level, way)
         return True
 
     def _is_worth_a_push(self, level: Level, spot: Spot, way: Column) -> bool:
@@ -185,11 +211,30 @@ class Explorer:
         steering, dice = self.steering, self._dice
         steering.push(way, 0.5)
         if self.actions.others:
-            steering.push(way, 0.1, [dice.choice(self.actions.others).input])
+            steering.push(way, 0.1, [self.actions.draw_other(dice).input])
         slant = rotate(way, dice.choice((-1, 1)) * math.pi / 4)
         if dice.random() < 0.5:
             steering.hop(slant, double=dice.random() < 0.5)
         steering.push(slant, dice.uniform(0.2, 0.6))
+
+    def _walk_on_if_outside(self, level: Level, way: Column) -> None:
+        """Past the edge of a level seen from above there may still be a door, or a wall that is not drawn."""
+        game, terrain, edge = self._game, level.terrain, self._game.player_position()
+        if level.memory.holes or terrain.beyond_bounds(game.pos) <= 0 or not self._is_still_here:
+            return
+        far = 4 * game.width + 2
+        self.steering.push(way, 1.5 * far / self.steering.controls.speed)
+        if not self._is_still_here:
+            return
+        terrain.bounds[:] = game.bounds()  # A world that is made as the player goes has grown by now.
+        if terrain.beyond_bounds(game.pos) > far:
+            level.memory.holes.append(game.pos)
+            game.log(OutOfWorld(reason="left_level"), pos=edge)
+            game.picture()
+
+    @property
+    def _is_still_here(self) -> bool:
+        return self._game.in_play and self._game.displacements == self._displacements
 
     def _leave(self, level: Level, lap: Lap) -> bool:
         """Takes the least used exit. With none to take, the level gets a new lap."""
@@ -225,7 +270,7 @@ class Explorer:
     def _try_an_action(self) -> None:
         if self._game.t >= self._next_action and self.actions.others:
             self._next_action = self._game.t + self._dice.uniform(3, 9)
-            self._game.hold([self._dice.choice(self.actions.others).input], 0.1)
+            self._game.hold([self.actions.draw_other(self._dice).input], 0.1)
 
     def _stumble(self) -> None:
         """A blind step, for when the map has nothing to offer."""

@@ -1,7 +1,8 @@
 """The pilot's view of the running game, in map coordinates: (u, v) along the ground, then height."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,7 +13,9 @@ from playgoblin.pilot.messages import (
     Bindings,
     Bodies,
     Body,
+    Bounds,
     Contacts,
+    Faces,
     Followed,
     Hits,
     Link,
@@ -38,8 +41,9 @@ class TimeUpError(Exception):
 class Game:
     def __init__(self, link: Link, seconds: float) -> None:
         self._link = link
-        self.seconds = seconds
         self.state = msgspec.json.decode(link.receive(), type=State)
+        self.seconds = self.state.t + seconds
+        """The game time at which the run ends. A tape may have used some before the pilot took over."""
         self.body = PlayerFound()
         self.path = ""
         self.view: View = "plan"
@@ -75,6 +79,15 @@ class Game:
     @property
     def height(self) -> float:
         return max(0.1, self.body.size[1]) if self.body.size else 1.0
+
+    @contextmanager
+    def overtime(self, seconds: float) -> Iterator[None]:
+        """Lets a test that has begun finish, though the run's time is up."""
+        planned, self.seconds = self.seconds, max(self.seconds, self.t + seconds * (self.t < self.seconds))
+        try:
+            yield
+        finally:
+            self.seconds = planned
 
     def supports(self, request: str) -> bool:
         return request in self._link.supports
@@ -129,7 +142,16 @@ class Game:
             reply = self._ask(Hits, "rays", rays=numbers, from_inside=from_inside)
             hits.distance += reply.distance or [-1.0] * len(batch)
             hits.up += reply.up or [0.0] * len(batch)
+            hits.moving += [start + index for index in reply.moving]
         return hits
+
+    def faces(self, columns: Sequence[Flat]) -> list[list[tuple[float, int, int, bool]]]:
+        """For each column, the upward faces drawn in it: height, shape, paint, and whether known to collide."""
+        return self._ask(Faces, "faces", columns=columns).faces
+
+    def bounds(self) -> list[float]:
+        """The lowest u and v of a level seen from above, then the highest. Empty if it has no edge."""
+        return self._ask(Bounds, "bounds").bounds
 
     def log(self, data: Data, detail: str = "", pos: Vec | None = None) -> None:
         """Appends an event to the run. `pos` is in protocol coordinates."""

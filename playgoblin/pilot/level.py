@@ -10,7 +10,7 @@ from playgoblin.derived.space import from_map
 from playgoblin.pilot.controls import Controls
 from playgoblin.pilot.game import Flat, Game
 from playgoblin.pilot.memory import SceneMemory
-from playgoblin.pilot.moves import MAX_LEAP_CELLS, Move, MoveFinder
+from playgoblin.pilot.moves import MAX_LEAP_CELLS, NO_JUMP, Move, MoveFinder
 from playgoblin.pilot.terrain import Spot, Terrain, Tile, tile_of
 from playgoblin.runfolder.events import Ground, Vec
 
@@ -19,7 +19,8 @@ MAX_FLOOD_SPOTS = 20_000
 MOVE_FAILURES = 2
 TILE_FAILURES = 6
 FAILURE_COST_M = 10.0
-HAZARD_M = 2.0
+HAZARD_M = 1.5
+MOMENTUM = 0.5
 CELLS_AN_EVENT = 4000
 
 
@@ -37,11 +38,16 @@ class Level:
         self._perils: list[Vec] = []
         self._reported: set[tuple[Vec, bool]] = set()
         self._walkable: list[Spot] = []
+        self._drops: dict[Tile, Vec] = {}
+        self._drops_reported = 0
+        self._bounds = game.bounds() if game.view == "top" else []
+        if Terrain(game, self._bounds).beyond_bounds(game.pos) > 0:
+            self._bounds = []  # A player that starts outside what is drawn has no need of a floor.
         self.survey_again()
 
     def survey_again(self) -> None:
         """Forgets the ground and the failures: doors open, and abilities are won."""
-        self.terrain = Terrain(self._game)
+        self.terrain = Terrain(self._game, self._bounds)
         self.finder = MoveFinder(self._game, self._controls, self.terrain)
         self.failures: Counter[Tile] = Counter()
         self.surveyed_speed = self._controls.speed
@@ -76,6 +82,12 @@ class Level:
             move.failures = MOVE_FAILURES
             self.failures[move.target.tile] += 2
 
+    def give_up_on(self, tile: Tile) -> None:
+        """It lies in or behind a door: trying again would only leave the scene again."""
+        self.failures[tile] += TILE_FAILURES // 2
+        self.this_lap.add(tile)
+        self.visited.add(tile)
+
     def died_at(self, place: Vec) -> None:
         """Once may be an enemy. Twice at one place, it is jumped over or walked around from then on."""
         if any(
@@ -83,6 +95,11 @@ class Level:
         ):
             self.avoid(place, max(self.terrain.cell, self._game.width))
         self._perils.append(place)
+
+    def beware(self, place: Vec) -> None:
+        """Keeps clear of a place that cost the player its freedom, for the rest of the night."""
+        self.memory.hazards.append(place)
+        self.avoid(place, HAZARD_M)
 
     def avoid(self, place: Vec, radius: float) -> None:
         column = self.terrain.column_of(place)
@@ -99,7 +116,12 @@ class Level:
         order = count()
         queue = [(0.0, next(order), start)]
         searched: list[Spot] = []
-        failures, (lean_u, lean_v) = self.failures, self._lean
+        failures = self.failures
+        # Going straight on is quicker than turning round.
+        lean_u, lean_v = (
+            lean - MOMENTUM * pace / max(self._controls.speed, math.hypot(*self._game.velocity[:2]))
+            for lean, pace in zip(self._lean, self._game.velocity, strict=False)
+        )
         while queue and len(searched) < MAX_SEARCH_SPOTS:
             cost, _, spot = heapq.heappop(queue)
             if cost > best[spot]:
@@ -123,12 +145,15 @@ class Level:
 
     def flood(self, spots: int) -> None:
         """Spreads the known walkable ground a little further."""
+        jump_m = (self._controls.best_jump or NO_JUMP).height + 0.2 * self._game.height
         for _ in range(spots):
             if not self._flood or len(self._flooded) > MAX_FLOOD_SPOTS or self.terrain.blind:
                 return
             spot = self._flood.popleft()
             self._walkable.append(spot)
             for move in self.finder.moves(spot):
+                if move.kind == "drop" and spot.pos[2] - move.target.pos[2] > jump_m and not spot.moving:
+                    self._drops.setdefault(spot.tile, spot.pos)
                 # Ground behind a jump at the player's very limit is not known to be walkable.
                 if move.target not in self._flooded and move.effort < 0.9:
                     self._flooded.add(move.target)
@@ -141,13 +166,16 @@ class Level:
             self._unreported(self._walkable, True),
             self._unreported(self.terrain.unreported, False),
         )
+        edges = list(self._drops.values())[self._drops_reported :]
+        drops = [round(part, 2) for edge in edges for part in from_map(self._game.view, edge)]
+        self._drops_reported = len(self._drops)
         size = 3 * CELLS_AN_EVENT
-        for start in range(0, max(len(walkable), len(seen)), size):
+        for start in range(0, max(len(walkable), len(seen), len(drops)), size):
             part = slice(start, start + size)
-            self._game.log(Ground(cell_m=self.terrain.cell, walkable=walkable[part], seen=seen[part]))
+            self._game.log(Ground(self.terrain.cell, walkable[part], seen[part], drops[part]))
 
     def _unreported(self, spots: list[Spot], walkable: bool) -> list[float]:
-        points = [(spot.pos[0], spot.pos[1], round(spot.pos[2] * 4) / 4) for spot in spots]
+        points = [(spot.pos[0], spot.pos[1], round(spot.pos[2] * 4) / 4) for spot in spots if not spot.moving]
         spots.clear()
         new = [p for p in dict.fromkeys(points) if not {(p, True), (p, walkable)} & self._reported]
         self._reported.update((point, walkable) for point in new)

@@ -8,7 +8,7 @@ from playgoblin.derived.coverage import visited_tiles
 from playgoblin.derived.falls import long_falls
 from playgoblin.derived.space import Axes, to_map
 from playgoblin.pilot.terrain import Tile
-from playgoblin.runfolder.events import Click, Escape, Input, ProcessExit, RunEnd, Vec
+from playgoblin.runfolder.events import Click, Escape, Input, OutOfWorld, ProcessExit, RunEnd, Vec
 from playgoblin.runfolder.run import Run
 
 LAST_WORDS_S = 1.0
@@ -20,6 +20,8 @@ class SceneMemory:
     visited: set[Tile] = field(default_factory=set)
     hazards: list[Vec] = field(default_factory=list)
     """Where a run was lost, in map coordinates."""
+    traps: list[Vec] = field(default_factory=list)
+    holes: list[Vec] = field(default_factory=list)
     falls_are_endless: bool = False
 
 
@@ -34,10 +36,14 @@ class Memory:
     def scene(self, name: str) -> SceneMemory:
         return self.scenes.setdefault(name, SceneMemory())
 
-    def learn(self, run: Run) -> None:
+    def learn_ground(self, run: Run) -> None:
+        """All that an earlier night teaches: its faults are to be met again tonight."""
         for name, tiles in visited_tiles(run).items():
             rows = cells.indexes(tiles).tolist()
             self.scene(name).visited.update((u, v, h + dh) for u, v, h in rows for dh in (-1, 0, 1))
+
+    def learn(self, run: Run) -> None:
+        self.learn_ground(run)
         self.clicks.update(click.data.path for click in run.of(Click))
         for fall in long_falls(run):
             if fall.seconds >= ENDLESS_S:
@@ -47,6 +53,10 @@ class Memory:
         for escape in run.of(Escape):
             if escape.data.exhausted and not escape.data.escaped:
                 self._lost_at(run, escape.scene, escape.pos)
+                self.scene(escape.scene).traps += self.scene(escape.scene).hazards[-1:]
+        for left in run.of(OutOfWorld):
+            if left.pos:
+                self.scene(left.scene).holes.append(to_map(Axes.of(run, left.scene).view, left.pos))
         self._learn_ending(run)
 
     def _learn_ending(self, run: Run) -> None:

@@ -43,6 +43,7 @@ _HARMFUL |= {
     "kaufen",
 }
 _HARMFUL |= {"esci", "выход", "выйти", "удалить", "купить", "退出", "終了", "종료"}
+_RESTART = {"restart", "retry", "respawn", "checkpoint"}
 _TO_TITLE = {"menu", "title"}
 _START = {
     "start",
@@ -72,7 +73,6 @@ class Menus:
         self._clicks: Counter[str] = Counter()
         self._tested: set[str] = {path for path, clicks in memory.clicks.items() if clicks >= 4}
         self._blocked: set[tuple[Signature, str]] = set()
-        self.skipped: set[str] = set()
 
     def test_all_again(self) -> None:
         """A menu that worked at the start may be dead after coming back to it."""
@@ -102,11 +102,11 @@ class Menus:
         if not buttons:
             return False
         button = min(buttons, key=lambda b: (_leaves(b), self._memory.clicks[b.path]))
-        if self._click(button, screen):
+        if self.click(button, screen):
             self._tested.add(button.path)
             # Twice tells a dead button from a missed click, and puts a toggle back.
             if self._signature(after := self._game.screen()) == self._signature(screen) or button.toggle:
-                self._click(button, after)
+                self.click(button, after)
         return True
 
     def click_onward(self, screen: Screen) -> bool:
@@ -114,17 +114,24 @@ class Menus:
         buttons = self._clickable(screen)
         if buttons:
             self._dice.shuffle(buttons)
-            self._click(min(buttons, key=lambda b: self._clicks[b.path] - _ONWARD[_leaves(b)]), screen)
+            self.click(min(buttons, key=lambda b: self._clicks[b.path] - _ONWARD[_leaves(b)]), screen)
         return bool(buttons)
+
+    def click_restart(self, screen: Screen) -> bool:
+        """From a pause menu, starts the level or the game again."""
+        for wanted in (_RESTART, _TO_TITLE):
+            for button in self._clickable(screen):
+                if wanted.intersection(words(button.label)) and self.click(button, screen):
+                    return True
+        return False
 
     def _clickable(self, screen: Screen) -> list[Button]:
         if self._game.state.captured:
             return []
-        self.skipped.update(button.label for button in screen.buttons if not self.is_safe(button))
         layout = self._layout(screen)
         return [b for b in screen.buttons if self.is_safe(b) and (layout, b.path) not in self._blocked]
 
-    def _click(self, button: Button, screen: Screen) -> bool:
+    def click(self, button: Button, screen: Screen) -> bool:
         game = self._game
         game.hold((), HOVER_S, pointer=button.point)
         hovered = game.screen()

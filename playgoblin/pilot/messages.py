@@ -66,6 +66,15 @@ class Followed(Struct):
 class Hits(Struct):
     distance: list[float] = []
     up: list[float] = []
+    moving: list[int] = []
+
+
+class Faces(Struct):
+    faces: list[list[tuple[float, int, int, bool]]] = []
+
+
+class Bounds(Struct):
+    bounds: list[float] = []
 
 
 class Button(Struct):

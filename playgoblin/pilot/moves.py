@@ -6,7 +6,8 @@ from typing import Literal
 
 from playgoblin.pilot.controls import Controls, Jump
 from playgoblin.pilot.game import Game, Ray
-from playgoblin.pilot.terrain import Column, Spot, Terrain
+from playgoblin.pilot.holes import Column
+from playgoblin.pilot.terrain import Spot, Terrain
 from playgoblin.runfolder.events import Vec
 
 STRAIGHT: tuple[Column, ...] = ((1, 0), (-1, 0), (0, 1), (0, -1))

@@ -25,6 +25,7 @@ class Steering:
         self.controls = controls
         self._dice = dice
         self._displacements = game.displacements
+        self._last_thrust: Flat = (0, 0)
         self._speeds: list[float] = []
 
     def push(self, direction: Flat, seconds: float, also: Sequence[str] = ()) -> None:
@@ -50,6 +51,8 @@ class Steering:
         for index, move in enumerate(route):
             if done():
                 break
+            if move.source.pos[2] - self.game.pos[2] > level.terrain.cell + self.game.height / 2:
+                return route[index - 1]  # The player slipped off on the way here.
             if move.kind == "walk":
                 worked = self._walk(level, move.target, _look_ahead(route, index), done)
             else:
@@ -71,7 +74,7 @@ class Steering:
         patience = GIVE_UP_S * (2.5 if self.controls.turns else 1)
         while self._undisturbed:
             distance = _apart(game.pos, target.pos)
-            if game.pos[2] < target.pos[2] - 2 * cell - game.height:
+            if game.pos[2] < target.pos[2] - cell - game.height / 2 and distance < 3 * cell + game.width:
                 return False
             passed = beyond is not target and _apart(game.pos, beyond.pos) < _apart(target.pos, beyond.pos)
             if distance < near or (passed and distance < near + cell) or done():
@@ -106,7 +109,7 @@ class Steering:
             self.controls.speed = min(*self._speeds, self.controls.speed * 1.1)
             game.top_speed = max(game.top_speed, self.controls.speed)
 
-    def _leap(self, level: Level, move: Move) -> bool:
+    def _leap(self, level: Level, move: Move, stop_below: float = -math.inf) -> bool:
         game = self.game
         way = _way(move.source.pos, move.target.pos)
         step = (round(way[0] * 1.3), round(way[1] * 1.3))
@@ -118,7 +121,8 @@ class Steering:
             until = game.t + GIVE_UP_S
             while game.grounded and game.t < until and self._undisturbed and game.pos[2] > aim[2] + 0.2:
                 self._head_for(aim)
-        self._fly(level, move, aim, way)
+        self._last_thrust = way
+        self._fly(level, move, aim, way, stop_below)
         arrived = abs(game.pos[2] - move.target.pos[2]) < max(level.terrain.cell, game.height / 2)
         across = _apart(move.source.pos, move.target.pos)
         crossed = (
@@ -150,38 +154,62 @@ class Steering:
                 return
             self.push(_way(game.pos, move.target.pos), AIR_S / 1.5)
 
-    def _fly(self, level: Level, move: Move, aim: Vec, way: Flat) -> None:
+    def drop_onto(self, level: Level, move: Move) -> None:
+        """Comes down on the move's target, and stays over it for a moment if nothing is there."""
+        game, aim = self.game, move.target.pos
+        self._displacements = game.displacements
+        if move.kind == "jump":
+            self._leap(level, move, stop_below=aim[2] - game.height)
+            return
+        until = game.t + 2.5
+        while self._undisturbed and game.t < until and game.pos[2] > aim[2] - game.height:
+            wanted = [(aim[axis] - game.pos[axis]) / 0.25 for axis in (0, 1)]
+            creeping = game.grounded and math.hypot(*game.velocity[:2]) < self.controls.speed / 3
+            game.hold(
+                self.controls.toward(game, _way(game.pos, aim)) if creeping else self._thrust(wanted), AIR_S
+            )
+
+    def _fly(self, level: Level, move: Move, aim: Vec, way: Flat, stop_below: float) -> None:
         game, controls = self.game, self.controls
         jump = controls.jump or NO_JUMP
         began, jumping = game.t, move.kind == "jump"
-        second = controls.double_jump is not None
+        second = controls.double_jump is not None and stop_below == -math.inf
         ledge = _apart(move.source.pos, move.target.pos) - level.terrain.cell - game.width / 2
+        climbs = move.target.pos[2] > move.source.pos[2] + 0.3 * game.height
         pressed_t = began
-        while self._undisturbed and game.t - began < MAX_FLIGHT_S:
-            rise, above = game.velocity[2], game.pos[2] - aim[2]
+        while self._undisturbed and game.t - began < MAX_FLIGHT_S and game.pos[2] > stop_below:
             if game.grounded and (game.t - began > 0.2 or not jumping):
                 return
-            left_s = (rise + math.sqrt(max(0.0, rise**2 + 2 * jump.gravity * above))) / jump.gravity
-            if game.t - pressed_t < 0.1 and jumping:
-                left_s = jump.airtime(-above)
-            falling = rise <= 0 and game.t - pressed_t > 0.15
+            just_pressed = jumping and game.t - pressed_t < 0.08
+            rise = jump.gravity * jump.fall_s if just_pressed else game.velocity[2]
+            above = game.pos[2] - move.target.pos[2]
+            landing_speed = math.sqrt(max(0.0, rise**2 + 2 * jump.gravity * above))
+            left_s, clear_s = (rise + landing_speed) / jump.gravity, (rise - landing_speed) / jump.gravity
             short = above < 0.1 or _apart(game.pos, aim) > 0.8 * controls.speed * left_s + game.width / 2
-            if second and falling and short and (above < jump.height / 2 or move.effort > 0.5):
+            if second and rise <= 0 and short and (above < jump.height / 2 or move.effort > 0.5):
                 game.hold(controls.toward(game, _way(game.pos, aim)), AIR_S / 1.5)
                 second, jumping, pressed_t = False, True, game.t
                 continue
-            left_s = max(0.6 * left_s, 0.12)
-            wanted = [(aim[axis] - game.pos[axis]) / left_s for axis in (0, 1)]
-            pace = game.velocity[0] * way[0] + game.velocity[1] * way[1]
-            if above < 0 and not falling and _along(move.source.pos, game.pos, way) + pace * LEAD_S > ledge:
-                wanted = [0.0, 0.0]  # Not in under the ledge before the feet are over it.
-            game.hold(self._thrust(wanted) + (controls.jump_keys if jumping and not falling else []), AIR_S)
+            wanted = [(aim[axis] - game.pos[axis]) / max(0.6 * left_s, 0.12) for axis in (0, 1)]
+            if climbs and above < 0 and clear_s > AIR_S:
+                # Not in under the ledge before the feet are over it.
+                allowed = max(0.0, ledge - _along(move.source.pos, game.pos, way)) / clear_s
+                wanted = [part * min(1.0, allowed / (math.hypot(*wanted) or 1)) for part in wanted]
+            game.hold(self._thrust(wanted) + (controls.jump_keys if jumping and rise > 0 else []), AIR_S)
 
     def _thrust(self, wanted: list[float]) -> list[str]:
+        """The inputs that bring the player's velocity nearer to the wanted one."""
         game, speed = self.game, self.controls.speed
-        scale = min(1.0, 1.5 * speed / (math.hypot(*wanted) or 1))
+        pace = math.hypot(*wanted)
+        scale = 1.6 * speed / pace if pace > 0.75 * speed else 1.0
         du, dv = (wanted[axis] * scale - game.velocity[axis] for axis in (0, 1))
-        return self.controls.toward(game, (du, dv)) if math.hypot(du, dv) > 0.2 * speed else []
+        pushed_u, pushed_v = self._last_thrust
+        # Letting go is often brake enough, and the opposite key would then turn the player round.
+        if math.hypot(du, dv) < 0.2 * speed or du * pushed_u + dv * pushed_v < -0.5 * math.hypot(du, dv):
+            self._last_thrust = (0, 0)
+            return []
+        self._last_thrust = _way((0, 0, 0), (du, dv, 0))
+        return self.controls.toward(game, (du, dv))
 
 
 def _look_ahead(route: list[Move], index: int) -> Spot:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from playgoblin.derived.coverage import TILE_M
 from playgoblin.pilot.game import Game
+from playgoblin.pilot.holes import Column, Holes
 from playgoblin.runfolder.events import Vec
 
 if TYPE_CHECKING:
     from playgoblin.pilot.moves import Move
 
-Column = tuple[int, int]
 Tile = tuple[int, int, int]
 
 CHUNK = 8
@@ -35,16 +35,28 @@ class Spot:
     rim: list[Column] = field(default_factory=list)
     """The directions in which the ground ends or a wall begins."""
     avoided: bool = False
+    moving: bool = False
+    """On a lift or a platform, which was here when it was surveyed."""
 
 
 class Terrain:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, bounds: list[float]) -> None:
         self._game = game
         self.blind = game.body.size is None or not game.supports("rays")
         self.cell = TILE_M if self.blind else _cell_size(game)
         self.unreported: list[Spot] = []
         self.lowest = game.pos[2]
+        self.holes = Holes(game, self.cell)
+        self.bounds = bounds
+        self._moving: set[tuple[Column, float]] = set()
         self._columns: dict[Column, list[Spot]] = {}
+
+    def beyond_bounds(self, point: Vec) -> float:
+        """How far outside the drawn level a point is. Negative inside, or where it has no edge."""
+        if not self.bounds:
+            return -math.inf
+        left, bottom, right, top = self.bounds
+        return max(left - point[0], point[0] - right, bottom - point[1], point[1] - top)
 
     def column_of(self, point: Vec) -> Column:
         return math.floor(point[0] / self.cell), math.floor(point[1] / self.cell)
@@ -72,6 +84,7 @@ class Terrain:
         rows = [0] if game.view == "side" else range(first_j, first_j + CHUNK)
         columns = [(i, j) for i in range(first_i, first_i + CHUNK) for j in rows]
         self._columns |= {column: [] for column in columns}
+        columns = [column for column in columns if self.beyond_bounds(self._point(column, 0)) < 0]
         if self.blind:
             floors = [(column, game.pos[2]) for column in columns]
         elif game.view == "top":
@@ -80,7 +93,7 @@ class Terrain:
             floors = self._with_room(self._floors(columns))
         for column, height in floors:
             pos = self._point(column, height)
-            spot = Spot(column, pos, tile_of(pos))
+            spot = Spot(column, pos, tile_of(pos), moving=(column, height) in self._moving)
             self._columns[column].append(spot)
             self.unreported.append(spot)
             self.lowest = min(self.lowest, height)
@@ -94,15 +107,20 @@ class Terrain:
         here = self._game.pos[2]
         open_columns = [(column, here + RAY_SPAN_M) for column in columns]
         floors = []
+        solid: dict[Column, list[float]] = {}
         for _ in range(MAX_LAYERS):
             rays = [(self._point(c, top), self._point(c, here - RAY_SPAN_M)) for c, top in open_columns]
             hits = self._game.rays(rays, from_inside=False)
             found = zip(open_columns, hits.distance, hits.up, strict=True)
             faces = [(column, top - distance, up) for (column, top), distance, up in found if distance >= 0]
             floors += [(column, height) for column, height, up in faces if up >= STANDABLE_UP]
+            self._moving |= {(open_columns[i][0], open_columns[i][1] - hits.distance[i]) for i in hits.moving}
+            for column, height, _ in faces:
+                solid.setdefault(column, []).append(height)
             open_columns = [(column, height - 0.1) for column, height, _ in faces]
             if not open_columns:
                 break
+        self.holes.compare({column: self._point(column, 0)[:2] for column in columns}, solid)
         return floors
 
     def _with_room(self, floors: list[tuple[Column, float]]) -> list[tuple[Column, float]]:

@@ -61,8 +61,9 @@ class Response:
         return 1 if min(turns) > 0 else -1 if max(turns) < 0 else 0
 
     @property
-    def longest(self) -> float:
-        return max(stroke.length for stroke in self.firsts + self.seconds)
+    def stride(self) -> float:
+        """The longest stroke but one, since a respawn in mid-stroke is no stride."""
+        return sorted(stroke.length for stroke in self.firsts + self.seconds)[-2]
 
     def direction(self, *, own: bool) -> Flat:
         """Of the first action, to the nearest eighth of a turn."""
@@ -116,5 +117,6 @@ def _stroke(before: Body, after: Body, camera: float, pair: Pair) -> Stroke:
 
 
 def _total(strokes: list[Stroke], own: bool = False) -> Flat:
-    shifts = [stroke.own_shift if own else stroke.shift for stroke in strokes]
-    return sum(u for u, _ in shifts), sum(v for _, v in shifts)
+    """Capped in length, so that one wild stroke cannot outvote the others."""
+    shifts = [(stroke.own_shift if own else stroke.shift, max(1, stroke.length)) for stroke in strokes]
+    return sum(u / scale for (u, _), scale in shifts), sum(v / scale for (_, v), scale in shifts)

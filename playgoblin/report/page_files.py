@@ -78,6 +78,7 @@ class PageFiles:
             "down": axes.y_down or axes.z_up or axes.z_towards_viewer,
             "cuts": scene.cuts,
             "regions": list(regions(scene)),
+            "drops": _drops(scene),
             "findings": [_mark(finding, x, y, floor) for finding, (x, y), floor in marks],
         }
 
@@ -107,6 +108,12 @@ class PageFiles:
             },
             "drawn": timeline.drawn == "all",
         }
+
+
+def _drops(scene: SceneMap) -> list[dict[str, float]]:
+    xyz = scene.drops[:, [0, 2, 1]]
+    rows = zip(scene.axes.to_page(xyz).round(2).tolist(), scene.floor_of(xyz[:, 1]).tolist(), strict=True)
+    return [{"x": x, "y": y, "floor": floor + 1} for (x, y), floor in rows]
 
 
 def _mark(finding: Finding, x: float, y: float, floor: int) -> dict[str, Any]:

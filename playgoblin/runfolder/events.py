@@ -47,6 +47,7 @@ class Event(Struct, Generic[D_co], gc=False):
 class Origin(Struct, omit_defaults=True):
     """Where a run started from."""
 
+    name: str = ""
     scene: str = ""
     args: list[str] = []
     tape: str = ""
@@ -212,6 +213,18 @@ class Probe(Data):
     others_worked: bool = False
 
 
+class Learned(Data, omit_defaults=False):
+    """What the pilot found out about the controls. `detail` names the player."""
+
+    TYPE = "controls"
+    genre: str = ""
+    moves: dict[str, str] = {}
+    jump: str = ""
+    jump_m: Amount = 0
+    double_jump: bool = False
+    mouse_look: bool = False
+
+
 class Escape(Data):
     """The player seemed unable to leave, and ways out were tried."""
 
@@ -232,9 +245,10 @@ class Ground(Data):
     cell_m: Annotated[float, Meta(ge=0.05, le=100)]
     walkable: list[Coordinate] = []
     seen: list[Coordinate] = []
+    drops: list[Coordinate] = []
 
     def __post_init__(self) -> None:
-        if len(self.walkable) % 3 or len(self.seen) % 3:
+        if len(self.walkable) % 3 or len(self.seen) % 3 or len(self.drops) % 3:
             raise ValueError("cells take three numbers each")
 
 

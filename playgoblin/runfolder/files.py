@@ -1,5 +1,6 @@
 """Finding run folders, and opening only what really lies inside them."""
 
+import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -9,6 +10,7 @@ EVENTS = "events.jsonl"
 SUMMARY = "run.json"
 PICTURES = "frames"
 ENGINE_LOG = "engine.log"
+SAVE = "save"
 
 SEARCH_DEPTH = 4
 
@@ -27,6 +29,14 @@ def events_file(folder: Path) -> Path:
     if not is_own_file(folder, EVENTS):
         raise GoblinError(f"{folder} has no {EVENTS}")
     return folder / EVENTS
+
+
+def copy_plain_files(source: Path, target: Path) -> None:
+    def not_plain(folder: str, names: list[str]) -> list[str]:
+        paths = (Path(folder, name) for name in names)
+        return [path.name for path in paths if path.is_symlink() or not (path.is_file() or path.is_dir())]
+
+    shutil.copytree(source, target, ignore=not_plain)
 
 
 def find_run_folders(paths: Iterable[Path]) -> list[Path]:

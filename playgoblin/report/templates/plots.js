@@ -87,6 +87,13 @@ function routeTraces(route) {
   return traces;
 }
 
+function dropTrace(drops) {
+  return {
+    x: drops.map((drop) => drop.x), y: drops.map((drop) => drop.y), name: "One-way drop", mode: "markers", hoverinfo: "name",
+    marker: { size: 6, symbol: "triangle-down", color: colour("soft") },
+  };
+}
+
 function findingTraces(marks) {
   return [true, false].map((confirmed) => {
     const own = marks.filter((mark) => mark.confirmed === confirmed);
@@ -133,7 +140,7 @@ function drawMap(maps, run) {
   const [across, along] = frame(map);
   plot(
     "map",
-    [...groundTraces(map, onFloor), ...(route ? routeTraces(route) : []), ...findingTraces(map.findings.filter(onFloor))],
+    [...groundTraces(map, onFloor), dropTrace(map.drops.filter(onFloor)), ...(route ? routeTraces(route) : []), ...findingTraces(map.findings.filter(onFloor))],
     { title: { text: map.axes[0] }, range: across },
     { title: { text: map.axes[1] }, range: map.down ? along.reverse() : along, scaleanchor: "x" },
     { uirevision: view.scene + 1, dragmode: "pan" },

@@ -19,6 +19,7 @@ const SCENE_SETTLE_S: float = 1.5
 
 var tree: SceneTree
 var run: GoblinRunLog
+var start: GoblinRunStart
 var meter: GoblinMeter
 var census: GoblinCensus
 var scenes: GoblinScenes
@@ -26,7 +27,6 @@ var player: GoblinPlayer
 var pictures: GoblinPictures
 var hands: GoblinHands
 
-var _start: GoblinRunStart
 var _errors: GoblinErrors
 var _texts: GoblinTexts
 var _clicks: GoblinClicks
@@ -38,8 +38,8 @@ var _scenes_looked_at: Dictionary[String, bool] = {}
 func _init(options: GoblinOptions) -> void:
 	_fixed_fps = int(options.number("fps", 0.0))
 	var folder: String = options.run_folder()
-	_start = GoblinRunStart.new(options, folder.get_file())
-	run = GoblinRunLog.new(folder, _start.describe)
+	start = GoblinRunStart.new(options, folder.get_file())
+	run = GoblinRunLog.new(folder, start.describe)
 	_errors = GoblinErrors.new(run)
 	OS.add_logger(_errors)
 	meter = GoblinMeter.new(run)
@@ -47,9 +47,8 @@ func _init(options: GoblinOptions) -> void:
 	census = GoblinCensus.new()
 
 
-func begin(game_tree: SceneTree, source: String) -> void:
+func begin(game_tree: SceneTree) -> void:
 	tree = game_tree
-	_start.source = source
 	if DisplayServer.get_name() == "headless":
 		# The headless window is 64 x 64, and every click would miss.
 		tree.root.size = GoblinRunStart.window_size()

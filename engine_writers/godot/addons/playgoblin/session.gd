@@ -31,13 +31,16 @@ func _init(args: PackedStringArray) -> void:
 	seed(_seed)
 	_game = GoblinGame.new(_options)
 	add_child(_game.meter)
+	_source = _choose_source()
+	_game.start.source = _source.kind()
 	if not _options.has("own-saves"):
 		_use_throwaway_saves()
+	if _options.has("save"):
+		_copy(_options.text("save"), OS.get_user_data_dir(), true)
 
 
 func _ready() -> void:
-	_source = _choose_source()
-	_game.begin(get_tree(), _source.kind())
+	_game.begin(get_tree())
 	get_tree().root.window_input.connect(_on_window_input)
 	_source.begin()
 
@@ -73,10 +76,17 @@ func _reseed(moment: int) -> void:
 
 
 func _choose_source() -> GoblinSource:
-	if _options.has("tape"):
-		return GoblinTape.new(_game, _options.text("tape"))
+	var tape: GoblinTape = (
+		GoblinTape.new(_game, _options.text("tape")) if _options.has("tape") else null
+	)
 	if _options.has("port"):
-		return GoblinLink.new(_game, _options.text("port").to_int(), _options.text("token"))
+		var link: GoblinLink = GoblinLink.new(
+			_game, _options.text("port").to_int(), _options.text("token")
+		)
+		link.begin_with(tape, _options.text("tape-frames").to_int())
+		return link
+	if tape:
+		return tape
 	var pilot: Dictionary = {} if _options.has("wander") else GoblinPilotStarter.start(_options)
 	if pilot.has("port"):
 		return GoblinLink.new(_game, pilot.port, pilot.token)
@@ -92,14 +102,16 @@ func _use_throwaway_saves() -> void:
 	)
 	OS.set_environment(variable, _saves.get_current_dir())
 	# The renderer has made its folders already, and logs errors if they go missing.
-	_copy_folders(shader_cache, OS.get_user_data_dir().path_join("shader_cache"))
+	_copy(shader_cache, OS.get_user_data_dir().path_join("shader_cache"), false)
 
 
-func _copy_folders(from: String, to: String) -> void:
+func _copy(from: String, to: String, with_files: bool) -> void:
 	DirAccess.make_dir_recursive_absolute(to)
 	if DirAccess.dir_exists_absolute(from):
 		for folder: String in DirAccess.get_directories_at(from):
-			_copy_folders(from.path_join(folder), to.path_join(folder))
+			_copy(from.path_join(folder), to.path_join(folder), with_files)
+		for file: String in DirAccess.get_files_at(from) if with_files else PackedStringArray():
+			DirAccess.copy_absolute(from.path_join(file), to.path_join(file))
 
 
 func _on_window_input(event: InputEvent) -> void:

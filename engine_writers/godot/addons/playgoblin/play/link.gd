@@ -2,6 +2,7 @@ extends "source.gd"
 ## Obeys the pilot over loopback, in lockstep: the game stands still between two steps.
 
 const GoblinRunLog := preload("../record/run_log.gd")
+const GoblinTape := preload("tape.gd")
 const GoblinRequests := preload("requests.gd")
 
 const CONNECT_TIMEOUT_MS: int = 10000
@@ -11,6 +12,7 @@ var _peer: StreamPeerTCP = StreamPeerTCP.new()
 var _requests: GoblinRequests
 var _port: int
 var _token: String
+var _prelude: GoblinTape
 var _resume_frame: int = 0
 
 
@@ -21,11 +23,19 @@ func _init(game: GoblinGame, port: int, token: String) -> void:
 	_requests = GoblinRequests.new(game)
 
 
+## Plays so many frames of a tape before the pilot takes over.
+func begin_with(tape: GoblinTape, frames: int) -> void:
+	_prelude = tape
+	_resume_frame = frames
+
+
 func kind() -> String:
 	return "pilot"
 
 
 func begin() -> void:
+	if _prelude:
+		_prelude.begin()
 	_peer.connect_to_host("127.0.0.1", _port)
 	var deadline: int = Time.get_ticks_msec() + CONNECT_TIMEOUT_MS
 	while (
@@ -42,7 +52,12 @@ func begin() -> void:
 
 func tick() -> void:
 	if _game.run.frame < _resume_frame:
+		if _prelude:
+			_prelude.tick()
 		return
+	if _prelude:
+		_prelude = null
+		_game.pictures.automatic = true
 	_game.meter.pause()
 	_send(_requests.state())
 	while not _game.ended():

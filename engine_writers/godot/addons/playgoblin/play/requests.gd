@@ -5,15 +5,30 @@ const GoblinGame := preload("../game.gd")
 const GoblinBindings := preload("../sense/bindings.gd")
 const GoblinBodies := preload("../sense/bodies.gd")
 const GoblinButtons := preload("../sense/buttons.gd")
+const GoblinFaces2D := preload("../sense/faces_2d.gd")
+const GoblinFaces3D := preload("../sense/faces_3d.gd")
 const GoblinRays := preload("../sense/rays.gd")
 const GoblinScreen := preload("../sense/screen.gd")
 const GoblinSpace := preload("../sense/space.gd")
 
 const SUPPORTED: PackedStringArray = [
-	"step", "end", "bindings", "bodies", "follow", "rays", "screen", "contacts", "picture", "event"
+	"step",
+	"end",
+	"bindings",
+	"bodies",
+	"follow",
+	"rays",
+	"faces",
+	"bounds",
+	"screen",
+	"contacts",
+	"picture",
+	"event"
 ]
 
 var _game: GoblinGame
+var _scenery: RefCounted
+var _scenery_load: int = -1
 
 
 func _init(game: GoblinGame) -> void:
@@ -76,6 +91,25 @@ func _rays(request: Dictionary) -> Dictionary:
 	return GoblinRays.cast(
 		_game.player.body, _game.census.bodies(), request.rays, request.from_inside
 	)
+
+
+func _faces(request: Dictionary) -> Dictionary:
+	if not _game.player.is_here():
+		return {"error": "no body is followed"}
+	if _scenery_load != _game.scenes.loads:
+		_scenery_load = _game.scenes.loads
+		var root: Window = _game.tree.root
+		_scenery = (
+			GoblinFaces3D.new(root) if _game.player.body is Node3D else GoblinFaces2D.new(root)
+		)
+	return {
+		"faces":
+		request.columns.map(func(at: Array) -> Array: return _scenery.in_column(at[0], at[1]))
+	}
+
+
+func _bounds(_request: Dictionary) -> Dictionary:
+	return {"bounds": GoblinFaces2D.new(_game.tree.root).bounds()}
 
 
 func _screen(_request: Dictionary) -> Dictionary:

@@ -52,7 +52,7 @@ func begin(root: Window, census: GoblinCensus) -> void:
 
 
 func tick() -> void:
-	if automatic and _run.t >= _due:
+	if automatic and _every_s > 0.0 and _run.t >= _due:
 		take()
 	elif _census.has_screen_notifiers and _possible and _run.frame % NOTIFIER_FRAMES == 0:
 		# Enemies that sleep until they are on screen only wake when a frame is drawn.

@@ -18,6 +18,7 @@ const PROTOCOL_TYPES: PackedStringArray = [
 	"click",
 	"prototype_look",
 	"probe",
+	"controls",
 	"escape",
 	"ground",
 	"stuck",

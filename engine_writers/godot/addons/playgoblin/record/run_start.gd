@@ -55,6 +55,7 @@ func describe() -> Dictionary:
 		"source": source,
 		"started_from":
 		{
+			"name": _options.text("start"),
 			"scene": _options.text("scene"),
 			"args": game_args,
 			"tape": _options.text("tape").get_base_dir().get_file()

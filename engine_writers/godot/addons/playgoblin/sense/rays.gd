@@ -15,12 +15,15 @@ static func cast(body: Node, others: Array, rays: Array, from_inside: bool) -> D
 	var world: Object = _world(body)
 	var distances: PackedFloat64Array = []
 	var ups: PackedFloat64Array = []
+	var moving: PackedInt32Array = []
 	for i: int in range(0, rays.size(), 6):
 		var from: Vector3 = GoblinSpace.vector(rays, i)
 		var hit: Dictionary = _cast(world, query, from, GoblinSpace.vector(rays, i + 3))
 		distances.append(snappedf(from.distance_to(hit.position), 0.001) if hit else MISS)
 		ups.append(snappedf(hit.normal.y, 0.01) if hit else 0.0)
-	return {"distance": distances, "up": ups}
+		if hit and (hit.collider is AnimatableBody2D or hit.collider is AnimatableBody3D):
+			moving.append(distances.size() - 1)
+	return {"distance": distances, "up": ups, "moving": moving}
 
 
 static func stands_on_something(body: Node, description: Dictionary) -> bool:
@@ -71,6 +74,7 @@ static func _cast(world: Object, query: RefCounted, from: Vector3, to: Vector3) 
 	if hit.is_empty():
 		return hit
 	return {
+		"collider": hit.collider,
 		"position": GoblinSpace.from_pixels(hit.position),
 		"normal": Vector3(hit.normal.x, -hit.normal.y, 0.0)
 	}

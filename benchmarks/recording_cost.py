@@ -1,0 +1,59 @@
+"""What recording costs a game a frame: one tape played with the writer, and by a script that only presses keys.
+
+Headless, so without pictures; the two take turns, and the best of five counts.
+"""
+
+import argparse
+import subprocess
+import time
+from pathlib import Path
+
+from benchmarks.games import imported
+from playgoblin.config import Config
+from playgoblin.engines.godot import FPS, sandbox
+from playgoblin.night.one_run import RunPlan, play_run
+from playgoblin.pilot.pilot import Mission
+from playgoblin.runfolder.reader import read_run
+
+SECONDS = 180
+ROUNDS = 5
+
+
+def timed(command: list[str], home: Path) -> float:
+    began = time.perf_counter()
+    subprocess.run(command, env=sandbox(home), capture_output=True, check=True)
+    return time.perf_counter() - began
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="+", type=Path)
+    for folder in parser.parse_args().games:
+        with imported(folder) as game:
+            scratch = game.project.parent
+            play_run(RunPlan(game, scratch / "tape", Mission(1, SECONDS, Config()), "none"))
+            tape, frames = scratch / "tape" / "events.jsonl", read_run(scratch / "tape").seconds * FPS
+            script = Path(__file__).with_name("tape_only.gd")
+            bare = [
+                game.godot,
+                "--path",
+                str(game.project),
+                "--headless",
+                "--fixed-fps",
+                str(FPS),
+                "-s",
+                str(script),
+            ]
+            with_writer, without = [], []
+            for number in range(ROUNDS):
+                flags = {"tape": tape, "out": scratch / f"with-{number}"}
+                with_writer.append(timed(game.command("none", flags, []), scratch / "home"))
+                without.append(
+                    timed([*bare, "--", str(tape), str(scratch / f"bare-{number}")], scratch / "home")
+                )
+            on, off = (1000 * min(times) / frames for times in (with_writer, without))
+            print(f"{game.name}: {on - off:.3f} ms a frame ({on:.3f} with the writer, {off:.3f} without)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""`goblin check`."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from playgoblin.cli.options import DEFAULT_OUT, AsJson, ConfigFile, Game, Godot, Headless, Out
+
+if TYPE_CHECKING:
+    from playgoblin.night.glance import Glance
+
+
+def check(
+    game: Game,
+    out: Out = DEFAULT_OUT,
+    headless: Headless = False,
+    godot: Godot = None,
+    config: ConfigFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show within a minute which player and controls the pilot finds. Exits with 3 if it finds none."""
+    import msgspec
+
+    from playgoblin.cli.output import NO_EVIDENCE
+    from playgoblin.cli.playing import open_project
+    from playgoblin.derived.words import printable
+    from playgoblin.night.glance import glance_at
+    from playgoblin.report.render import make_folder
+
+    project, program, settings = open_project(game, godot, config)
+    make_folder(out)
+    glance = glance_at(project, program, settings, out, headless=headless)
+    if as_json:
+        print(msgspec.json.encode(glance).decode())
+    else:
+        print("\n".join(printable(f"{label:10}{text}") for label, text in _rows(glance) if text))
+    raise typer.Exit(0 if glance.player else NO_EVIDENCE)
+
+
+def _rows(glance: "Glance") -> list[tuple[str, str]]:
+    from playgoblin.derived.words import input_name
+
+    rows = [
+        ("Game", f"{glance.game}, on Godot {glance.engine_version}"),
+        ("Clicked", ", ".join(glance.clicked)),
+    ]
+    rows.append(("Scene", glance.scene))
+    if controls := glance.controls:
+        moves = ", ".join(f"{action} ({input_name(name)})" for action, name in controls.moves.items())
+        jump = (
+            f"{input_name(controls.jump)}, {controls.jump_m:.1f} m high" + ", double" * controls.double_jump
+        )
+        rows += [
+            ("Player", f"{glance.player} ({controls.genre})"),
+            ("Moves", moves),
+            ("Jumps", jump if controls.jump else "no"),
+            ("Looks", "with the mouse" if controls.mouse_look else ""),
+        ]
+    else:
+        advice = "If it has one, set start_scene, start_steps or player under [pilot] in playgoblin.toml."
+        rows.append(
+            ("Player", f"none answered to the controls in {glance.game_seconds:.0f} game-seconds. {advice}")
+        )
+    rows += [
+        ("Problem" if f.fault == "bot" else "Found", f"{f.title} {f.detail}") for f in glance.findings[:10]
+    ]
+    rows += [("Skipped", f"{check.name}: {check.reason}") for check in glance.skipped]
+    return [*rows, ("Picture", glance.picture or "")]

@@ -1,0 +1,68 @@
+"""`goblin check`: one short run, to see what the pilot makes of a game."""
+
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from msgspec import Struct
+
+from playgoblin.config import Config
+from playgoblin.engines.display import best_display
+from playgoblin.engines.godot import prepare
+from playgoblin.findings.analysis import analyze
+from playgoblin.findings.model import CheckResult, Finding
+from playgoblin.night.one_run import RunPlan, play_run
+from playgoblin.night.request import listed_starts
+from playgoblin.pilot.pilot import Mission
+from playgoblin.runfolder.events import Click, Learned
+from playgoblin.runfolder.files import PICTURES
+from playgoblin.runfolder.reader import read_run
+
+GAME_SECONDS = 150
+REAL_SECONDS = 55
+LEAST_REAL_SECONDS = 30
+"""After an import that took most of the minute."""
+
+
+class Glance(Struct):
+    game: str
+    engine_version: str
+    scene: str
+    clicked: list[str]
+    player: str | None
+    controls: Learned | None
+    picture: str | None
+    skipped: list[CheckResult]
+    findings: list[Finding]
+    game_seconds: float
+
+
+def glance_at(project: Path, godot: str, config: Config, out: Path, *, headless: bool) -> Glance:
+    began = time.monotonic()
+    start = listed_starts(config, project)[0]
+    with tempfile.TemporaryDirectory(prefix="playgoblin-", ignore_cleanup_errors=True) as name:
+        scratch = Path(name)
+        game = prepare(godot, project, scratch, [out.resolve(), scratch.resolve()])
+        deadline = max(began + REAL_SECONDS, time.monotonic() + LEAST_REAL_SECONDS)
+        mission = Mission(1, GAME_SECONDS, config, glance=True)
+        plan = RunPlan(game, scratch / "check", mission, "none" if headless else best_display(), start=start)
+        play_run(plan, lambda: time.monotonic() > deadline)
+        run = read_run(plan.folder)
+        last_picture = [plan.folder / PICTURES / picture.name for picture in run.pictures[-1:]]
+        picture = next((str(shutil.copyfile(path, out / "check.jpg")) for path in last_picture), None)
+    analysis, learned = analyze([run], config), next(iter(run.of(Learned)), None)
+    # So short a run does not meet this need, where a night would.
+    too_short = ("no_movement",) if learned else ()
+    return Glance(
+        game=game.name,
+        engine_version=game.version,
+        scene=learned.scene if learned else run.scene_at(run.seconds),
+        clicked=list(dict.fromkeys(click.detail for click in run.of(Click))),
+        player=learned.detail if learned else None,
+        controls=learned.data if learned else None,
+        picture=picture,
+        skipped=[check for check in analysis.checks if check.status != "ran" and check.id not in too_short],
+        findings=[finding for finding in analysis.findings if finding.confirmed],
+        game_seconds=run.seconds,
+    )

@@ -1,0 +1,80 @@
+"""Where each run of a wave begins, so that a night spreads over the game's levels."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from playgoblin.engines.godot import FPS
+from playgoblin.runfolder.events import PlayerFound
+from playgoblin.runfolder.files import EVENTS, SAVE
+from playgoblin.runfolder.run import Run
+
+MAX_TAPE_S = 1200
+SETTLE_FRAMES = 20
+
+
+@dataclass(frozen=True)
+class Start:
+    name: str = ""
+    scene: str = ""
+    save: Path | None = None
+    args: tuple[str, ...] = ()
+    tape: Path | None = None
+    """An events.jsonl, whose inputs are played first."""
+    tape_frames: int | None = None
+    """None plays the whole tape, and nothing after it."""
+    tape_seed: int = 0
+
+    @classmethod
+    def from_tape(cls, run: Run, frames: int | None = None) -> "Start":
+        origin, save = run.start.started_from, run.folder / SAVE
+        start = cls(tape=run.folder / EVENTS, tape_frames=frames, tape_seed=run.start.seed)
+        if origin is None:
+            return start
+        own_save = save if save.is_dir() and not save.is_symlink() else None
+        return replace(start, name=origin.name, scene=origin.scene, save=own_save, args=tuple(origin.args))
+
+
+@dataclass
+class Starts:
+    listed: Sequence[Start]
+    """The game's own start, then the user's."""
+    _seconds: Counter[str] = field(default_factory=Counter)
+    _first_scene: dict[str, str] = field(default_factory=dict)
+    _arrivals: dict[str, Start] = field(default_factory=dict)
+
+    def learn(self, run: Run) -> None:
+        track, origin = run.track, run.start.started_from
+        seconds = np.bincount(track.visit[1:], np.diff(track.t).clip(0, 1), len(run.visits))
+        for visit, spent in zip(run.visits, seconds.tolist(), strict=True):
+            self._seconds[visit.scene] += round(spent)
+        found = [event for event in run.of(PlayerFound) if not event.data.guessed]
+        if not found or origin is None or run.start.fixed_fps != FPS or run.start.source != "pilot":
+            return
+        self._first_scene.setdefault(origin.name, found[0].scene)
+        if not any(start.name == origin.name and start.args == tuple(origin.args) for start in self.listed):
+            return
+        for event in found:
+            frames, known = event.data.frame + SETTLE_FRAMES, self._arrivals.get(event.scene)
+            stayed = run.scene_at(frames / FPS + 1) == event.scene and frames / FPS + 1 < run.seconds
+            if stayed and event.t < MAX_TAPE_S and (known is None or frames < (known.tape_frames or 0)):
+                self._arrivals[event.scene] = Start.from_tape(run, frames)
+
+    def deal(self, runs: int, seconds: float) -> list[Start]:
+        """One from the game's own start, and the others wherever least time has been spent."""
+        targets = [(self._first_scene.get(start.name, f"?{start.name}"), start) for start in self.listed]
+        reached = {scene for scene, _ in targets}
+        targets += [(scene, start) for scene, start in sorted(self._arrivals.items()) if scene not in reached]
+        spent, times_dealt = self._seconds.copy(), Counter[Start]()
+        dealt = []
+        for index in range(runs):
+            scene, start = (
+                min(targets, key=lambda t: (spent[t[0]], times_dealt[t[1]])) if index else targets[0]
+            )
+            spent[scene] += round(seconds)
+            times_dealt[start] += 1
+            dealt.append(start)
+        return dealt

@@ -1,0 +1,43 @@
+"""The player's recent past: where it stood, when it last moved, and what the screen began to say."""
+
+import math
+from collections import deque
+
+from playgoblin.pilot.game import Game
+from playgoblin.pilot.messages import Screen
+from playgoblin.runfolder.events import Vec
+
+MAX_PLACES = 2000
+
+
+class Trail:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.places: deque[tuple[float, Vec]] = deque(maxlen=MAX_PLACES)
+        """Ground stood on since the player was last put somewhere."""
+        self.moved_t = game.t
+        self._last: Vec = game.pos
+        self._displacements = game.displacements
+        self._shown_since: dict[str, float] = {}
+
+    def observe(self) -> None:
+        game = self._game
+        if game.displacements != self._displacements:
+            self._displacements = game.displacements
+            self.places.clear()
+        if math.dist(self._last, game.pos) > 0.3 * game.width or not self.places:
+            self._last, self.moved_t = game.pos, game.t
+            if game.grounded or not self.places:
+                self.places.append((game.t, game.pos))
+
+    def look(self) -> Screen:
+        screen = self._game.screen()
+        # Without digits, so that a clock or a score is not news.
+        wordings = ("".join(filter(str.isalpha, text)) for text in screen.texts)
+        self._shown_since = {words: self._shown_since.get(words, self._game.t) for words in wordings if words}
+        return screen
+
+    def says_something_since(self, t: float) -> bool:
+        """Whether text that appeared after that moment is still up: an ending, a death, a dialogue."""
+        self.look()
+        return any(since >= t for since in self._shown_since.values())
