@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from playgoblin.checks._shared import in_scene
 from playgoblin.checks.base import Check, Need, Sighting
 from playgoblin.config import Config
 from playgoblin.derived.words import one_line, plural, short_name
@@ -23,7 +24,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
     for event in run.of(DeadButton):
         yield Sighting(
             severity="medium",
-            title=_title(event.detail, event.data.path),
+            title=_title(event),
             detail=f"Nothing changed after {plural(event.data.clicks, 'click')} on {event.data.path}.",
             events=[event],
             key=f"{event.scene}|{event.data.path or event.detail}",
@@ -45,10 +46,10 @@ def _judge(clicks: list[Event[Click]]) -> Iterator[Sighting]:
     doubt = "Its effect may be one that the bot cannot see."
     yield Sighting(
         severity="medium",
-        title=_title(dead[0].detail, dead[0].data.path),
+        title=_title(dead[0]),
         detail=f"Nothing changed after {plural(len(dead), 'click')} on {dead[0].data.path}. {cause or doubt}",
         events=dead[:3],
-        key=f"{dead[0].scene}|{dead[0].data.path}",
+        key=dead[0].data.source or f"{dead[0].scene}|{dead[0].data.path}",
         proven=bool(cause),
     )
 
@@ -61,8 +62,9 @@ def _cause(click: Click) -> str:
     return "Nothing is wired to it." if click.wired is False else ""
 
 
-def _title(label: str, path: str) -> str:
-    return f"The button “{one_line(label or short_name(path), 60)}” does nothing"
+def _title(click: Event[Click] | Event[DeadButton]) -> str:
+    label = one_line(click.detail or short_name(click.data.path), 60)
+    return f"The button “{label}” does nothing {in_scene(click.scene)}"
 
 
 def _clicked(run: Run) -> bool:

@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from playgoblin.pilot.actions import Actions
 from playgoblin.pilot.calibration import learn_jump
@@ -54,6 +55,7 @@ class Explorer:
         self._next_action = self._game.t + 10
         self._next_rub = (self._game.t + self._game.seconds) / 2
         self.last_ground: Vec = self._game.pos
+        self._last_inside: Vec = self._game.pos
         self._last_seen: Vec = self._game.pos
         self._displacements = self._game.displacements
 
@@ -72,6 +74,8 @@ class Explorer:
         if self.resting or not self._is_still_here:
             return
         self._last_seen = game.pos
+        if self.level.terrain.beyond_bounds(game.pos) < -game.width:
+            self._last_inside = game.pos
         if game.grounded:
             self.last_ground = game.pos
             if game.at_sample and self.level.stand(game.pos):
@@ -103,8 +107,7 @@ class Explorer:
             level.survey_again()
         self._try_an_action()
         if level.terrain.beyond_bounds(game.pos) > 0:
-            left, bottom, right, top = level.terrain.bounds
-            self.steering.push(((left + right) / 2 - game.pos[0], (bottom + top) / 2 - game.pos[1]), 0.3)
+            self._nudge(self._last_inside, 0)
         elif game.t >= self._next_hole:
             self._try_a_hole(level)
         elif game.t >= self._next_rub and lap.stage < 2:
@@ -240,13 +243,9 @@ class Explorer:
         """Takes the least used exit. With none to take, the level gets a new lap."""
         game, scene = self._game, self._game.state.scene
         for place in sorted(level.exits, key=level.exits.__getitem__):
-            near = 2 * level.terrain.cell + game.width
             route, _ = level.route(
-                level.here(),
-                lambda spot: (
-                    math.dist(spot.pos[:2], place[:2]) < near and abs(spot.pos[2] - place[2]) < 4 * near
-                ),
-            )  # noqa: B023
+                level.here(), partial(_is_beside, place, 2 * level.terrain.cell + game.width)
+            )
             if route is None:
                 continue
             if self._travel(level, route, lambda: False):
@@ -276,3 +275,8 @@ class Explorer:
         """A blind step, for when the map has nothing to offer."""
         way = rotate((1, 0), self._dice.uniform(0, math.tau))
         self.steering.push(way, self._dice.uniform(0.1, 0.4))
+
+
+def _is_beside(place: Vec, near: float, spot: Spot) -> bool:
+    """Loosely in height, since a door may have been met in mid-jump."""
+    return math.dist(spot.pos[:2], place[:2]) < near and abs(spot.pos[2] - place[2]) < 4 * near

@@ -146,7 +146,7 @@ class Game:
         return hits
 
     def faces(self, columns: Sequence[Flat]) -> list[list[tuple[float, int, int, bool]]]:
-        """For each column, the upward faces drawn in it: height, shape, paint, and whether known to collide."""
+        """The upward faces drawn in each column: height, shape, paint, and whether known to collide."""
         return self._ask(Faces, "faces", columns=columns).faces
 
     def bounds(self) -> list[float]:
@@ -170,12 +170,15 @@ class Game:
         self._link.send({"do": request, **fields})
         return msgspec.json.decode(self._link.receive(), type=reply)
 
+    def _exchange_step(self, request: dict[str, Any]) -> State:
+        self._link.send(request)
+        return msgspec.json.decode(self._link.receive(), type=State)
+
     def _step(self, request: dict[str, Any]) -> None:
         before = self.state
         if before.t >= self.seconds:
             raise TimeUpError
-        self._link.send(request)
-        self.state = state = msgspec.json.decode(self._link.receive(), type=State)
+        self.state = state = self._exchange_step(request)
         elapsed = max(state.t - before.t, 1e-4)
         # A game started by hand runs at its monitor's rate.
         self._fps = min(max(round(0.8 * self._fps + 0.2 * request["frames"] / elapsed, 3), 10), 500)

@@ -47,7 +47,7 @@ class Memory:
         self.clicks.update(click.data.path for click in run.of(Click))
         for fall in long_falls(run):
             if fall.seconds >= ENDLESS_S:
-                takeoff = run.sample(fall.takeoff)
+                takeoff = run.sample(fall.edge)
                 self._lost_at(run, takeoff.scene, takeoff.pos)
                 self.scene(takeoff.scene).falls_are_endless = True
         for escape in run.of(Escape):
@@ -56,6 +56,7 @@ class Memory:
                 self.scene(escape.scene).traps += self.scene(escape.scene).hazards[-1:]
         for left in run.of(OutOfWorld):
             if left.pos:
+                self._lost_at(run, left.scene, left.pos)
                 self.scene(left.scene).holes.append(to_map(Axes.of(run, left.scene).view, left.pos))
         self._learn_ending(run)
 

@@ -143,7 +143,7 @@ class Steering:
                 start = level.finder.beside(start, back) or start
             self._walk(level, start, start, lambda: False)
         elif not far:
-            if pace < -0.3 * controls.speed or pace > 0.7 * controls.speed and move.failures:
+            if pace < -0.3 * controls.speed or (pace > 0.7 * controls.speed and move.failures):
                 game.wait(0.2)
             return
         lateness = self._dice.uniform(-0.3, 0.6) * cell if move.failures else 0.2 * cell

@@ -186,6 +186,7 @@ class Click(Data):
 
     TYPE = "click"
     path: str
+    source: str = ""
     changes: list[str] = []
     wired: bool | None = None
     taken_by: str = ""

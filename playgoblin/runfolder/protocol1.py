@@ -56,7 +56,7 @@ def upgrade_events(events: list[Event[Any]], engine: str) -> list[Event[Any]]:
         if not isinstance(event.data, dict) and (event.type in ev.DATA_TYPES or event.type in _RENAMED):
             event.data = {}
     plain = [_upgrade(event, engine) for event in events if event.type not in _ERROR_TYPES]
-    return sorted([*plain, *_errors(events)], key=lambda event: event.t)
+    return sorted([*plain, *_errors(events)], key=lambda event: (event.t, event.seq))
 
 
 def infer_grounded(t: Floats, xyz: Floats) -> Flags:

@@ -64,6 +64,7 @@ func on_pressing(pointer: Vector2) -> void:
 	_label = GoblinButtons.label(button)
 	_click = {
 		"path": str(button.get_path()),
+		"source": GoblinButtons.source(button),
 		"wired": GoblinButtons.is_wired(button),
 		"taken_by": str(taker.get_path()) if taker else "",
 		"paused": not button.can_process(),

@@ -63,6 +63,13 @@ static func label(button: BaseButton) -> String:
 	return button.tooltip_text if button.tooltip_text else String(button.name)
 
 
+## Where the button is saved, which is the same for every level that shows it.
+static func source(button: BaseButton) -> String:
+	if button.owner == null:
+		return ""
+	return "%s:%s" % [button.owner.scene_file_path, button.owner.get_path_to(button)]
+
+
 static func handlers(button: BaseButton) -> Array:
 	var callables: Array = []
 	for signal_name: String in SIGNALS:

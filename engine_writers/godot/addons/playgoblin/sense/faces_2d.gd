@@ -30,7 +30,8 @@ func _init(root: Node) -> void:
 			)
 
 
-## Each face is [height, shape, paint, collides]. An atlas holds water as well as rock, so there is no paint.
+## Each face is [height, shape, paint, collides].
+## An atlas holds water as well as rock, so there is no paint.
 func in_column(x: float, _z: float) -> Array:
 	var faces: Array = []
 	var pixel: float = x * GoblinSpace.PX_PER_M

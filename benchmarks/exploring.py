@@ -1,0 +1,114 @@
+"""The pilot with no configuration: does it find the player, how much ground does it cover, and how fast?
+
+Coverage counts the distinct cells (2 m cubes, or 64 px squares) stood in, sampled twice a game-second.
+A game that logs a `floor_plan` event is also measured against that plan, over the first 300 seconds.
+"""
+
+import argparse
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.games import imported
+from playgoblin.config import Config
+from playgoblin.engines.display import best_display
+from playgoblin.night.one_run import RunPlan, play_run
+from playgoblin.night.starts import Start
+from playgoblin.pilot.game import Game
+from playgoblin.pilot.pilot import Mission
+from playgoblin.runfolder.events import Frames, Learned
+from playgoblin.runfolder.reader import read_run
+from playgoblin.runfolder.run import Run
+
+PLAN_SECONDS = 300
+
+
+def cells_stood_in(run: Run, seconds: float) -> int:
+    track = run.track
+    sampled = track.grounded & (track.t % 0.5 == 0) & (track.t <= seconds)
+    cells = np.floor(track.xyz[sampled] / 2).astype(int).tolist()
+    return len(
+        {(run.visits[visit].scene, *cell) for visit, cell in zip(track.visit[sampled], cells, strict=True)}
+    )
+
+
+def share_of_plan(run: Run) -> float | None:
+    squares = next((event.data for event in run.events if event.type == "floor_plan"), None)
+    if not squares:
+        return None
+    track = run.track
+    feet = (
+        track.xyz[track.grounded & (track.t <= PLAN_SECONDS)] + run.player_in(run.of(Learned)[0].scene).feet
+    )
+    plan = np.floor(feet[:, [0, 2]] / 2)
+    stood = [((plan == (x, z)).all(axis=1) & (abs(feet[:, 1] - y) < 1.2)).any() for x, z, y in squares]
+    return float(np.mean(stood))
+
+
+@dataclass
+class Thinking:
+    decisions: int = 0
+    seconds: float = 0.0
+
+
+@contextmanager
+def thinking_time() -> Iterator[Thinking]:
+    """The wall time from each step's answer to the next step: the pilot, the link and the writer's rays."""
+    thinking, exchange = Thinking(), Game._exchange_step
+    answered: dict[Game, float] = {}
+
+    def timed(game: Game, request: dict[str, Any]) -> Any:
+        if game in answered:
+            thinking.decisions += 1
+            thinking.seconds += time.perf_counter() - answered[game]
+        state = exchange(game, request)
+        answered[game] = time.perf_counter()
+        return state
+
+    with patch.object(Game, "_exchange_step", timed):
+        yield thinking
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="+", type=Path)
+    parser.add_argument("--seconds", type=float, default=600)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    parser.add_argument("--headless", action="store_true", help="for timing: no picture is drawn")
+    parser.add_argument("--game-arg", action="append", default=[])
+    args = parser.parse_args()
+    display = "none" if args.headless else best_display()
+    for folder in args.games:
+        runs = []
+        with imported(folder) as game, thinking_time() as thinking:
+            for seed in args.seeds:
+                mission = Mission(seed, args.seconds, Config())
+                plan = RunPlan(
+                    game, game.project.parent / f"s{seed}", mission, display, Start(args=tuple(args.game_arg))
+                )
+                play_run(plan)
+                runs.append(read_run(plan.folder))
+        players = [run.of(Learned)[0] if run.of(Learned) else None for run in runs]
+        print(
+            f"{game.name}: {', '.join({f'{p.detail} ({p.data.genre})' if p else 'no player' for p in players})}"
+        )
+        counts = [cells_stood_in(run, args.seconds) for run in runs]
+        print(f"  cells: median {statistics.median(counts):g} of {counts}")
+        if shares := [f"{share:.1%}" for run in runs if (share := share_of_plan(run)) is not None]:
+            print(f"  share of the floor plan in {PLAN_SECONDS} s: {', '.join(shares)}")
+        own_ms = sum(sum(batch.data.ms) for run in runs for batch in run.of(Frames)) / thinking.decisions
+        ms = 1000 * thinking.seconds / thinking.decisions
+        print(
+            f"  a decision: {ms:.2f} ms, {ms / own_ms:.2f} times the game's own {own_ms:.2f} ms", flush=True
+        )
+
+
+if __name__ == "__main__":
+    main()

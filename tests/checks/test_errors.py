@@ -1,0 +1,46 @@
+"""exception and engine_noise."""
+
+from tests.helpers import analysis_of, event, found
+
+
+def error(message, line=10, file="res://a.gd", **data):
+    return event(
+        1, "error", message, **{"kind": "exception", "file": file, "line": line, "function": "f"} | data
+    )
+
+
+def test_numbers_and_addresses_do_not_split_an_error(run):
+    folder = run([error("Index 3 of <Node#123> at 0x7ffe"), error("Index -12 of <Node#9> at 0x1a", count=9)])
+    assert [finding.occurrences for finding in found("exception", folder)] == [10]
+
+
+def test_another_place_in_the_code_is_another_finding(run):
+    findings = found(
+        "exception", run([error("Null"), error("Null", line=20), error("Null", file="res://b.gd")])
+    )
+    assert len({finding.id for finding in findings}) == 3
+
+
+def test_an_id_outlives_a_moved_line(run):
+    assert (
+        found("exception", run([error("Null")]))[0].id
+        == found("exception", run([error("Null", line=14)]))[0].id
+    )
+
+
+def test_noise_and_the_bots_errors_are_not_the_games(run):
+    events = [
+        error("3 resources still in use at exit", file="core/io/resource.cpp", kind="error"),
+        error("Condition failed", file="drivers/alsa/audio.cpp", kind="error"),
+        error("Oops", file="res://addons/playgoblin/session.gd"),
+    ]
+    findings = analysis_of(run(events)).findings
+    assert [(f.type, f.confirmed, f.fault) for f in findings] == [
+        ("engine_noise", False, "game"),
+        ("setup_error", True, "bot"),
+    ]
+
+
+def test_ignored_messages(run):
+    folder = run([error("Steam is not running"), error("Null")])
+    assert [f.title for f in found("exception", folder, ignore={"messages": ["^Steam"]})] == ["Null"]

@@ -1,0 +1,35 @@
+"""crash, hang and setup_error."""
+
+import pytest
+
+from tests.helpers import analysis_of, event, found, walk
+
+
+@pytest.mark.parametrize(
+    ("cause", "expected"),
+    [
+        ("crash", [("crash", True, "game")]),
+        ("hang", [("hang", True, "game")]),
+        ("failed_start", [("setup_error", True, "bot")]),
+        ("interrupted", []),
+        ("quit", []),
+    ],
+)
+def test_the_launchers_cause_decides(run, cause, expected):
+    folder = run([*walk(0, 4), event(4, "process_exit", cause=cause, code=-11, log=["signal 11"])], end=False)
+    findings = analysis_of(folder).findings
+    assert [(f.type, f.confirmed, f.fault) for f in findings] == expected
+    assert all(finding.evidence[-1].text == "signal 11" for finding in findings)
+
+
+def test_a_log_that_just_stops_is_never_confirmed(run):
+    folders = [run(walk(0, 4), end=False) for _ in range(3)]
+    assert [(f.confirmed, f.occurrences) for f in found("crash", *folders)] == [(False, 3)]
+
+
+def test_a_check_without_its_input_is_skipped_and_says_why(run):
+    checks = {check.id: check for check in analysis_of(run([])).checks}
+    assert (checks["blank_frame"].status, checks["blank_frame"].reason) == ("skipped", "needs pictures")
+    assert {checks[name].status for name in ("stuck", "trapped", "out_of_world", "hang", "dead_input")} == {
+        "skipped"
+    }

@@ -1,0 +1,110 @@
+"""dead_button, placeholder_text and prototype_look."""
+
+import pytest
+
+from tests.helpers import event, found
+
+ALIVE = {"wired": True, "changes": ["scene"]}
+
+
+@pytest.mark.parametrize(
+    ("clicks", "confirmed", "cause"),
+    [
+        ([{"wired": False}] * 2, True, "Nothing is wired"),
+        ([{"wired": True, "taken_by": "/root/Fade"}] * 2, True, "taken by /root/Fade"),
+        ([ALIVE, {"wired": True, "paused": True}, {"wired": True, "paused": True}], True, "paused"),
+        ([{"wired": True}] * 2, False, "cannot see"),
+    ],
+)
+def test_a_dead_button_says_why(run, clicks, confirmed, cause):
+    (finding,) = found(
+        "dead_button", run([event(1, "click", "Shop", path="/Shop", **click) for click in clicks])
+    )
+    assert finding.confirmed == confirmed
+    assert cause in finding.detail
+
+
+@pytest.mark.parametrize(
+    "clicks",
+    [
+        [{"wired": False}],
+        [ALIVE, {"wired": True}, {"wired": True}],
+        [{"taken_by": "/Fade"}, {"taken_by": "/Fade"}, ALIVE],
+        [{"taken_by": "/Dialog", "behind_dialog": True}] * 2,
+    ],
+    ids=["one click", "already chosen", "transition", "dialog"],
+)
+def test_buttons_that_are_not_dead(run, clicks):
+    assert (
+        found("dead_button", run([event(1, "click", "Shop", path="/Shop", **click) for click in clicks]))
+        == []
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TODO",
+        "TODO: name",
+        "todo: fix this",
+        "[todo]",
+        "Level 3 TODO",
+        "Lorem ipsum dolor",
+        "FIXME",
+        "Reward: TBD",
+        "New Text",
+        "Your text here",
+        "<placeholder>",
+    ],
+)
+def test_filler_is_found(run, text):
+    assert [finding.confirmed for finding in found("placeholder_text", run([event(1, "text", text)]))] == [
+        True
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "todo",
+        "Todo",
+        "Recoger todo",
+        "VENDER TODO",
+        "¡Lo quiero TODO!",
+        "Todo: 12",
+        "Todo: el botín",
+        "Método",
+        "Mastodon",
+        "New text message",
+        "Todo list",
+        "Read the text here and press A",
+    ],
+)
+def test_real_text_is_left_alone(run, text):
+    assert found("placeholder_text", run([event(1, "text", text)])) == []
+
+
+def test_a_lone_todo_in_a_spanish_menu_means_all(run):
+    assert (
+        found("placeholder_text", run([event(1, "text", text) for text in ("JUGAR", "OPCIONES", "TODO")]))
+        == []
+    )
+
+
+def test_a_teams_own_filler_words(run):
+    assert (
+        len(
+            found(
+                "placeholder_text",
+                run([event(1, "text", "ASDF sword")]),
+                checks={"placeholder_words": ["asdf"]},
+            )
+        )
+        == 1
+    )
+
+
+@pytest.mark.parametrize(("drawn", "expected"), [(100, [True, True]), (4, [False])])
+def test_a_grey_box_level_is_one_unconfirmed_finding(run, drawn, expected):
+    events = [event(1, "prototype_look", name, reason="basic_shape", total=2, drawn=drawn) for name in "AB"]
+    assert [finding.confirmed for finding in found("prototype_look", run(events))] == expected

@@ -1,0 +1,46 @@
+"""Plays the fixture games in real Godot."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from playgoblin import read_run
+from tests.helpers import GAMES, goblin
+
+
+def godot():
+    assert os.environ.get("GODOT"), "these tests need GODOT; tools/test sets it"
+    return os.environ["GODOT"]
+
+
+@dataclass
+class Night:
+    out: Path
+    report: dict
+
+    @property
+    def runs(self):
+        return [read_run(self.out / "runs" / run["id"]) for run in self.report["runs"]]
+
+    def confirmed(self, kind=None):
+        return [f for f in self.report["findings"] if f["confirmed"] and kind in (None, f["type"])]
+
+
+def settings(folder, faults=None, more=""):
+    folder.mkdir(exist_ok=True)
+    args = "" if faults is None else f'args = ["--faults={faults}"]'
+    (folder / "settings.toml").write_text(f"[run]\n{args}\n{more}")
+    return folder / "settings.toml"
+
+
+def play(game, folder, *flags, faults=None, more="", runs=1, minutes=2, code=0):
+    config, out = settings(folder, faults, more), folder / "out"
+    options = ["--godot", godot(), "--config", config, "--out", out, "--runs", runs, "--minutes", minutes]
+    done = goblin("run", GAMES / game, "--json", *options, *flags)
+    assert done.returncode == code, done.stderr
+    return Night(out, json.loads(done.stdout))
+
+
+def path_of(run):
+    return run.track.t.tolist(), run.track.xyz.tolist()

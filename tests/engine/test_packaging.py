@@ -1,0 +1,51 @@
+"""Installed as a user installs it, far from the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.engine.playing import godot
+from tests.helpers import ROOT
+
+
+def call(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def wheel(folder):
+    call(sys.executable, "-m", "build", "--outdir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    """A repository of the working tree as it is now, committed or not."""
+    for name in call("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    for words in ("init", "add --all", "-c user.name=test -c user.email=test@example.com commit -m test"):
+        call("git", *words.split(), cwd=folder)
+    return f"git+{folder.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_demo_plays_a_new_run(tmp_path, source):
+    call(sys.executable, "-m", "venv", tmp_path / "venv")
+    programs = tmp_path / "venv" / "bin"
+    call(programs / "pip", "install", "--no-compile", source(tmp_path / "source"))
+    shutil.rmtree(tmp_path / "source")
+    report = json.loads(
+        call(programs / "goblin", "demo", "--json", cwd=tmp_path, env=os.environ | {"GODOT": godot()})
+    )
+    assert all((tmp_path / "playgoblin-demo" / "runs" / run["id"]).is_dir() for run in report["runs"])
+    assert {"exception", "dead_button"} <= {finding["type"] for finding in report["findings"]}
+    recorded = call(
+        programs / "playgoblin", "demo", "--json", cwd=tmp_path, env=os.environ | {"GODOT": "", "PATH": ""}
+    )
+    assert json.loads(recorded)["findings"]
