@@ -96,9 +96,8 @@ def main() -> None:
                 play_run(plan)
                 runs.append(read_run(plan.folder))
         players = [run.of(Learned)[0] if run.of(Learned) else None for run in runs]
-        print(
-            f"{game.name}: {', '.join({f'{p.detail} ({p.data.genre})' if p else 'no player' for p in players})}"
-        )
+        names = {f"{found.detail} ({found.data.genre})" if found else "no player" for found in players}
+        print(f"{game.name}: {', '.join(names)}")
         counts = [cells_stood_in(run, args.seconds) for run in runs]
         print(f"  cells: median {statistics.median(counts):g} of {counts}")
         if shares := [f"{share:.1%}" for run in runs if (share := share_of_plan(run)) is not None]:

@@ -1,4 +1,4 @@
-"""What recording costs a game a frame: one tape played with the writer, and by a script that only presses keys.
+"""What recording costs a frame: one tape played by the writer, and by a script that only presses keys.
 
 Headless, so without pictures; the two take turns, and the best of five counts.
 """

@@ -99,7 +99,8 @@ def compare(name: str, runs: Path, out: Path) -> float:
     memory = statistics.median(pair[1][1] for pair in rounds)
     findings = len(json.loads((out / "findings.json").read_bytes())["findings"])
     print(
-        f"{name}: {report / bare:.2f} times the bare pass ({report:.2f} s, {bare:.2f} s), {memory:.0f} MiB, {findings} findings"
+        f"{name}: {report / bare:.2f} times the bare pass ({report:.2f} s, {bare:.2f} s), "
+        f"{memory:.0f} MiB, {findings} findings"
     )
     return report
 
@@ -109,7 +110,8 @@ def count_decodes(runs: Path, out: Path) -> None:
         write_report(analyze_folders([runs], Config()), out)
     counts = Counter(call.args[0] for call in opened.call_args_list)
     print(
-        f"pictures: {len(list(runs.glob('*/frames/*')))} on disk, {len(counts)} decoded, at most {max(counts.values())} time each"
+        f"pictures: {len(list(runs.glob('*/frames/*')))} on disk, "
+        f"{len(counts)} decoded, at most {max(counts.values())} time each"
     )
 
 

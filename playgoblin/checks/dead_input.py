@@ -24,8 +24,8 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             yield Sighting(
                 severity="critical" if fair[0].data.expected == "move" else "high",
                 title=f"The action “{one_line(action, 60)}” does nothing",
-                detail=f"{keys} was held {len(fair)} times with room to {fair[0].data.expected}, and the player "
-                "did not respond. The other controls worked.",
+                detail=f"{keys} was held {len(fair)} times with room to {fair[0].data.expected}, "
+                "and the player did not respond. The other controls worked.",
                 events=fair[:PROOF_TRIES],
                 position=fair[0].pos,
                 key=action,

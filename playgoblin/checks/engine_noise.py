@@ -14,7 +14,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         yield Sighting(
             severity="low",
             title="The engine logged errors of its own",
-            detail="They come from drivers, engine plugins or shutdown, and are probably not the game's fault.",
+            detail="They come from drivers, engine plugins or shutdown, and are seldom the game's fault.",
             events=noise[:10],
             key="engine noise",
             count=sum(event.data.count for event in noise),

@@ -6,13 +6,16 @@ from playgoblin.checks.base import Check, Sighting, recorded
 from playgoblin.config import Config
 from playgoblin.derived.errors import errors_from, normalise
 from playgoblin.derived.words import one_line
-from playgoblin.runfolder.events import Error, Event
+from playgoblin.runfolder.events import Error, Event, ProcessExit
 from playgoblin.runfolder.run import Run
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
     same: dict[tuple[str, str, str, int], list[Event[Error]]] = {}
+    crashed = any(end.data.cause == "crash" for end in run.of(ProcessExit))
     for event in errors_from(run, "game", config.ignore.messages):
+        if crashed and event.detail.startswith("FATAL: "):
+            continue  # The crash's own last words, which are its evidence.
         error = event.data
         same.setdefault((normalise(event.detail), error.file, error.function, error.line), []).append(event)
     for (message, file, function, line), events in same.items():

@@ -15,7 +15,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             yield Sighting(
                 severity="critical",
                 title=f"The game froze {in_scene(event.scene)}",
-                detail=f"It made no progress for {event.data.silent_seconds:.0f} real seconds, and was ended.",
+                detail=f"It made no progress for {event.data.silent_seconds:.0f} real seconds.",
                 events=[event],
                 position=run.position_at(event.t),
                 radius_m=6,

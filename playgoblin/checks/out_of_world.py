@@ -61,8 +61,8 @@ def _judge(run: Run, fall: Fall, config: Config) -> Iterator[Sighting]:
     yield Sighting(
         severity="critical",
         title=f"{_FELL} {in_scene(takeoff.scene)}",
-        detail=f"The player fell {fall.depth_m:,.0f} m in {fall.seconds:.0f} s, and nothing brought them back. "
-        f"The place is the last ground before the fall.{remark}",
+        detail=f"The player fell {fall.depth_m:,.0f} m in {fall.seconds:.0f} s. "
+        f"Nothing brought them back. The place is the last ground before the fall.{remark}",
         events=[takeoff, last, *noticed[:1]],
         position=run.track.point(fall.edge),
         radius_m=4,

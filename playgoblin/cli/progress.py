@@ -24,9 +24,8 @@ def play_with_progress(request: NightRequest) -> tuple[list[Path], bool]:
         for number in STOP_SIGNALS:
             signal.signal(number, lambda *_: night.stop())
         plans, console = night.plans, Console(stderr=True)
-        note(
-            f"Playing {plural(len(plans), 'run')} of {duration(plans[0].mission.seconds)}. Ctrl-C stops and reports."
-        )
+        length = duration(plans[0].mission.seconds)
+        note(f"Playing {plural(len(plans), 'run')} of {length}. Ctrl-C stops and reports.")
         columns = (TextColumn("Playing"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task("", total=sum(plan.mission.seconds for plan in plans))

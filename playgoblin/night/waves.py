@@ -1,7 +1,9 @@
 """Spreads runs over cores. Each wave learns from the ones before, so the number of jobs changes nothing."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from contextlib import suppress
@@ -19,6 +21,7 @@ LATER_WAVE_SIZE = 16
 POLL_S = 0.2
 
 _shared: dict[str, Any] = {}
+_playing = threading.Lock()
 
 
 class Night:
@@ -45,7 +48,7 @@ class Night:
             self._jobs, self._context, _start_worker, (self._stop, self._seconds)
         ) as pool:
             try:
-                for wave in _waves(len(self.plans)):
+                for wave in waves(len(self.plans)):
                     if self.stopped or not self._play_wave(pool, wave, progress):
                         break
             except BaseException:
@@ -76,7 +79,7 @@ class Night:
         return set(endings) != {"failed_start"}
 
 
-def _waves(runs: int) -> Iterator[range]:
+def waves(runs: int) -> Iterator[range]:
     """Small at first, while there is most to learn; then wide enough for a big machine."""
     start, sizes = 0, iter(WAVE_SIZES)
     while start < runs:
@@ -89,11 +92,20 @@ def _start_worker(stop: Any, seconds: Any) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: setattr(stop, "value", 1))
     _shared.update(stop=stop, seconds=seconds)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave_with_parent() -> None:
+    """A parent that is killed outright cannot end its workers, nor their games."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        _shared["stop"].value = 1
+        with _playing:
+            os._exit(1)
 
 
 def _should_stop() -> bool:
-    parent = multiprocessing.parent_process()
-    return bool(_shared["stop"].value) or (parent is not None and not parent.is_alive())
+    return bool(_shared["stop"].value)
 
 
 def _work(index: int, plan: RunPlan) -> str:
@@ -103,6 +115,7 @@ def _work(index: int, plan: RunPlan) -> str:
     def progress(t: float) -> None:
         _shared["seconds"][index] = min(t, plan.mission.seconds)
 
-    ending = play_run(plan, _should_stop, progress)
+    with _playing:
+        ending = play_run(plan, _should_stop, progress)
     progress(plan.mission.seconds)
     return ending

@@ -61,8 +61,8 @@ def write_report(analysis: Analysis, out: Path, game: Path | None = None) -> dic
         paths["json"].write_bytes(analysis.to_json())
         files.write()
         for kind in ("html", "md"):
-            text = templates.get_template(f"report.{kind}").render(context)
-            paths[kind].write_text(text, encoding="utf-8", newline="\n")
+            with paths[kind].open("w", encoding="utf-8", newline="\n") as file:
+                file.writelines(templates.get_template(f"report.{kind}").generate(context))
     except OSError as error:
         raise GoblinError(f"cannot write the report: {error.filename}: {error.strerror}") from None
     return paths

@@ -69,7 +69,7 @@ def test_with_the_flag_alone_it_wanders_on_throwaway_saves(project, tmp_path):
     )
     assert len(set(run.track.xyz[:, 0])) > 10
     own = {event.type: event.data for event in run.events}
-    assert (own["coin"], own["game_click"]) == ({"text": "a\x01\x0b\\v\u2028b", "nan": None}, [1])
+    assert (own["coin"], own["game_click"]) == ({"text": "a\x0b\\v\u2028b", "nan": None}, [1])
     (storm,) = [finding for finding in found("exception", run.folder) if "Storm" in finding.title]
     assert (storm.occurrences, storm.stack) == (pytest.approx(1800, abs=2), ["_process (res://probe.gd:9)"])
     assert sum(event.type == "error" for event in run.events) < 70
@@ -78,7 +78,8 @@ def test_with_the_flag_alone_it_wanders_on_throwaway_saves(project, tmp_path):
 def test_it_starts_the_pilot_where_goblin_is_installed(project, tmp_path):
     start(project, tmp_path, *flags(tmp_path / "run"), path=str(Path(sys.executable).parent))
     run = read_run(tmp_path / "run")
-    assert (run.start.source, run.seconds) == ("pilot", 30)
+    assert (run.start.source, run.events[-1].detail) == ("pilot", "completed")
+    assert "controls" in {event.type for event in run.events}
 
 
 def test_a_wandered_run_replays_too(tmp_path):

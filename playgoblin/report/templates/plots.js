@@ -52,7 +52,16 @@ function plot(id, traces, xaxis, yaxis, extra = {}) {
   const element = byId(id);
   const isNew = !element.data;
   Plotly.react(element, traces, layout, { displaylogo: false, responsive: true, showSendToCloud: false, modeBarButtons: [["pan2d", "zoom2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]] });
-  if (isNew) element.on("plotly_click", ({ points }) => points[0].customdata && (location.hash = points[0].customdata));
+  if (isNew) element.on("plotly_click", ({ points }) => follow(points[0], element.data));
+}
+
+// Findings lie on the route, and Plotly gives a click to the thinner of the two.
+function follow({ x, y, xaxis, yaxis, customdata }, traces) {
+  const pixelsTo = (trace, i) => Math.hypot(xaxis.c2p(trace.x[i]) - xaxis.c2p(x), yaxis.c2p(trace.y[i]) - yaxis.c2p(y));
+  const marks = traces.filter((trace) => trace.meta === "findings").flatMap((trace) => trace.customdata.map((link, i) => [pixelsTo(trace, i), link]));
+  const link = marks.filter(([pixels]) => pixels < 9).sort((a, b) => a[0] - b[0])[0]?.[1] ?? customdata;
+  if (link === location.hash) followAddress();
+  else if (link) location.hash = link;
 }
 
 function groundTraces(map, onFloor) {
@@ -101,7 +110,7 @@ function findingTraces(marks) {
     const colours = new Map(["critical", "high", "medium", "low"].map((name) => [name, colour(name)]));
     return {
       x: own.map((mark) => mark.x), y: own.map((mark) => mark.y), mode: "markers", hoverinfo: "text",
-      name: confirmed ? "Confirmed" : "Unconfirmed",
+      name: confirmed ? "Confirmed" : "Unconfirmed", meta: "findings",
       text: cards.map((card) => plain(card.querySelector(".title").textContent)),
       customdata: cards.map((card) => `#${card.id}`),
       marker: {

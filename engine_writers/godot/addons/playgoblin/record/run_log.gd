@@ -101,7 +101,7 @@ func close(reason: String) -> void:
 	FileAccess.open(folder.path_join("run.json"), FileAccess.WRITE).store_line(to_json(summary))
 
 
-## Godot's JSON leaves most control characters raw, and spells one in a way that JSON forbids.
+## Godot's JSON spells one control character wrongly, and leaves others raw: those are dropped.
 static func to_json(value: Variant) -> String:
 	var text: String = JSON.stringify(value, "", false)
 	if text.contains("\\v"):

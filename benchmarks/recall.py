@@ -1,0 +1,134 @@
+"""Plants one fault at a time in the given games, and counts how many the pilot finds.
+
+The kinds take turns, and each trial's seed picks the game and the place. A fault is found when a finding
+is confirmed, of the right type and within 3 m, inside 30 game-minutes. Headless, in runs of five minutes.
+"""
+
+import argparse
+import copy
+import json
+import math
+import random
+import shutil
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks.games import imported
+from playgoblin import Finding, Run, analyze, read_run
+from playgoblin.config import Config
+from playgoblin.engines.godot import GodotGame
+from playgoblin.engines.godot_project import AUTOLOAD, PROJECT_FILE
+from playgoblin.night.one_run import RunPlan, play_run
+from playgoblin.night.starts import Start
+from playgoblin.night.waves import waves
+from playgoblin.pilot.memory import Memory
+from playgoblin.pilot.pilot import Mission
+from playgoblin.runfolder.events import Learned
+
+RIGHT_TYPES = {
+    "floor removed": ("out_of_world",),
+    "trap": ("trapped", "stuck"),
+    "button unwired": ("dead_button",),
+    "button covered": ("dead_button",),
+    "move ignored": ("dead_input",),
+    "trigger throws": ("exception",),
+    "filler text": ("placeholder_text",),
+}
+BUDGET_S = 1800
+RUN_S = 300
+WITHIN_M = 3.0
+VIEWS = {"side-scroller": "side", "top-down": "top"}
+
+
+@dataclass(frozen=True)
+class Subject:
+    game: GodotGame
+    player: dict[str, Any]
+    """What the planter needs to know, from a look at the unchanged game."""
+
+
+def with_planter(game: GodotGame) -> Subject:
+    folder = game.project.parent / "glance"
+    play_run(RunPlan(game, folder, Mission(1, 150, Config(), glance=True), "none"))
+    learned = next(iter(read_run(folder).of(Learned)), None)
+    shutil.copytree(Path(__file__).with_name("planter"), game.project / "planter")
+    settings = game.project / PROJECT_FILE
+    planter = f'{AUTOLOAD}\nPlanter="*res://planter/planter.gd"'
+    settings.write_bytes(settings.read_bytes().replace(AUTOLOAD.encode(), planter.encode()))
+    if learned is None:
+        return Subject(game, {})
+    view = VIEWS.get(learned.data.genre, "plan")
+    return Subject(game, {"player": learned.detail, "view": view, "moves": list(learned.data.moves)})
+
+
+def is_the_fault(finding: Finding, kind: str, planted: dict[str, Any]) -> bool:
+    if not finding.confirmed or finding.type not in RIGHT_TYPES[kind]:
+        return False
+    if "words" in planted:
+        return bool(planted["words"] in finding.title + finding.detail)
+    if kind == "filler text":
+        return True  # Text on the screen has no place in the level.
+    is_own = kind != "trigger throws" or "planter.gd" in finding.detail
+    return is_own and finding.position is not None and math.dist(finding.position, planted["at"]) <= WITHIN_M
+
+
+def hunt(subject: Subject, kind: str, seed: int) -> tuple[bool, str] | None:
+    """Whether the fault was found, and a line about it; or None where this game has no place for it."""
+    order = {"kind": kind, "seed": seed, "player": "", **subject.player}
+    start, memory = Start(args=(f"--plant={json.dumps(order)}",)), Memory()
+    runs: list[Run] = []
+    for wave in waves(BUDGET_S):
+        for number in wave:
+            seconds = min(RUN_S, BUDGET_S - sum(run.seconds for run in runs))
+            folder = subject.game.project.parent / f"trial-{seed}-{number}"
+            mission = Mission(seed * 100 + number, seconds, Config(), copy.deepcopy(memory))
+            play_run(RunPlan(subject.game, folder, mission, "none", start))
+            runs.append(read_run(folder))
+            planted = next((event.data for event in runs[0].events if event.type == "planted"), None)
+            if not planted:
+                return None
+            played, findings = sum(run.seconds for run in runs), analyze(runs).findings
+            found = played <= BUDGET_S and any(is_the_fault(finding, kind, planted) for finding in findings)
+            if found or played >= BUDGET_S - 1:
+                others = "" if found else f"; saw {[f'{f.title} {f.position}' for f in findings][:4]}"
+                return found, f"{subject.game.name}, {planted}, after {played / 60:.0f} min{others}"
+        for run in runs[wave.start :]:
+            memory.learn(run)
+    raise AssertionError("every run lasts a second")
+
+
+def trial(subjects: list[Subject], seed: int) -> tuple[str, bool]:
+    kind = list(RIGHT_TYPES)[seed % len(RIGHT_TYPES)]
+    for subject in random.Random(seed).sample(subjects, len(subjects)):
+        if (subject.player or kind.startswith("button")) and (outcome := hunt(subject, kind, seed)):
+            print(f"{seed} {'found ' if outcome[0] else 'MISSED'} {kind}: {outcome[1]}", flush=True)
+            return kind, outcome[0]
+    raise SystemExit(f"none of the games has a place for: {kind}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="+", type=Path)
+    parser.add_argument("--first-seed", type=int, required=True)
+    parser.add_argument("--trials", type=int, default=60)
+    args = parser.parse_args()
+    with ExitStack() as stack, ProcessPoolExecutor() as pool:
+        subjects = list(
+            pool.map(with_planter, [stack.enter_context(imported(folder)) for folder in args.games])
+        )
+        outcomes = list(
+            pool.map(partial(trial, subjects), range(args.first_seed, args.first_seed + args.trials))
+        )
+    found = Counter(kind for kind, was_found in outcomes if was_found)
+    for kind, trials in Counter(kind for kind, _ in outcomes).items():
+        print(f"{kind}: {found[kind]} of {trials}")
+    print(f"found {found.total()} of {len(outcomes)}")
+
+
+if __name__ == "__main__":
+    main()
