@@ -264,3 +264,12 @@ def test_a_log_cut_anywhere_keeps_every_whole_line(run, seed):
     cut = text[: random.Random(seed).randrange(text.index(b"\n") + 1, len(text) - 2)]
     whole = cut.count(b"\n") + cut.endswith(b'"}')
     assert len(read_run(rewrite(folder, lambda _: cut)).events) == whole
+
+
+def test_one_stray_time_is_no_level_change(run):
+    result = read_run(run([*walk(0, 30), event(0, "mine"), *walk(30, 30)]))
+    assert (result.seconds, len(result.visits)) == (60, 1)
+
+
+def test_a_run_start_without_an_engine_keeps_the_rest(run):
+    assert read_run(run([], engine=None, purpose="replay")).start.purpose == "replay"

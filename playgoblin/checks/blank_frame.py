@@ -14,6 +14,7 @@ from playgoblin.runfolder.run import Run
 FLAT_SPREAD = 8
 BLACK = 16
 MIN_PICTURES = 3
+LONGEST_LOAD_S = 30.0
 WALKED_M = 5.0
 
 
@@ -25,9 +26,11 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         pictures = list(group)
         next_load = run.visits[visit + 1].t if visit + 1 < len(run.visits) else np.inf
         seen_later = next((p.t for p in run.pictures if p.t > pictures[-1].t), np.inf)
-        loading = (
-            next_load < np.inf and next_load <= seen_later and next_load - pictures[-1].t <= settle + 1.5
+        is_first = (
+            pictures[0] is run.pictures[0] and seen_later < np.inf and run.position_at(pictures[-1].t) is None
         )
+        leads_on = is_first or (next_load < np.inf and next_load <= seen_later)
+        loading = leads_on and pictures[-1].t - pictures[0].t < LONGEST_LOAD_S
         pictures = [picture for picture in pictures if picture.t >= run.visits[visit].t + settle]
         if loading or len(pictures) < MIN_PICTURES:
             continue

@@ -8,20 +8,26 @@ from playgoblin.config import Config
 from playgoblin.runfolder.events import Error, ProcessExit, RunEnd
 from playgoblin.runfolder.run import Run
 
+NOT_A_FAULT = (0, -9, -15)
+"""A clean exit, SIGKILL and SIGTERM."""
+
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
     last_errors = run.between(Error, run.seconds - 2, run.seconds)[-3:]
     position = run.position_at(run.seconds)
     for event in run.of(ProcessExit):
         if event.data.cause == "crash":
+            doubt = "Something else may have ended it, such as a lack of memory." * (
+                event.data.code in NOT_A_FAULT
+            )
             yield Sighting(
                 severity="critical",
                 title=f"The game crashed {in_scene(event.scene)}",
-                detail=f"Its process ended with code {event.data.code}.",
+                detail=f"Its process ended with code {event.data.code}. {doubt}".strip(),
                 events=[event, *last_errors],
                 position=position,
                 radius_m=6,
-                proven=True,
+                proven=not doubt,
                 log=event.data.log,
             )
     if not run.of(ProcessExit) and not run.of(RunEnd):

@@ -21,7 +21,10 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             by_button.setdefault(click.data.path, []).append(click)
     for clicks in by_button.values():
         yield from _judge(clicks)
+    worked = {click.data.path for click in run.of(Click) if click.data.changes}
     for event in run.of(DeadButton):
+        if event.data.path in worked:
+            continue
         yield Sighting(
             severity="medium",
             title=_title(event),
@@ -34,7 +37,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 
 def _judge(clicks: list[Event[Click]]) -> Iterator[Sighting]:
-    ever_alive = any(click.data.changes and not _cause(click.data) for click in clicks)
+    ever_alive = any(click.data.changes for click in clicks)
     streaks = [list(streak) for alive, streak in groupby(clicks, lambda c: bool(c.data.changes)) if not alive]
     # A cover that is gone by the next click was a transition, so only a button's last streak counts.
     if clicks[-1].data.changes or len(streaks[-1]) < PROOF_CLICKS:
@@ -50,7 +53,8 @@ def _judge(clicks: list[Event[Click]]) -> Iterator[Sighting]:
         detail=f"Nothing changed after {plural(len(dead), 'click')} on {dead[0].data.path}. {cause or doubt}",
         events=dead[:3],
         key=dead[0].data.source or f"{dead[0].scene}|{dead[0].data.path}",
-        proven=bool(cause),
+        # What changed after an unwired button's click may be its doing, if the game polls it.
+        proven=bool(cause) and (not ever_alive or dead[-1].data.wired is not False),
     )
 
 

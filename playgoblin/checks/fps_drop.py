@@ -22,7 +22,7 @@ PLACE_M = 8.0
 def find(run: Run, config: Config) -> Iterator[Sighting]:
     for drop in run.of(FpsDrop):
         if drop.data.ms >= (config.checks.fps_budget_ms or 0):
-            yield _sighting(run, [drop], drop.data.ms, drop.data.seconds, proven=True)
+            yield _sighting(run, [drop], drop.data.ms, drop.data.seconds, proven=drop.data.seconds >= 1)
     for stretch in _slow_stretches(run, config.checks.fps_budget_ms or DEFAULT_BUDGET_MS):
         typical = median(ms for event in stretch for ms in event.data.ms)
         # One slow second may be the machine's doing.

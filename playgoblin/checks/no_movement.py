@@ -30,7 +30,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
     yield Sighting(
         severity="critical",
         title=f"The player never moved {in_scene(first.scene)}",
-        detail=f"It stayed within {MIN_SPREAD_M:.0f} m for {last.t - first.t:.0f} s.{doubt}",
+        detail=f"It stayed within {MIN_SPREAD_M:.0f} m for {_seconds_on_ground(run):.0f} s.{doubt}",
         events=[last, first],
         position=last.pos,
         key=first.scene,
@@ -39,7 +39,11 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 
 def _long_enough(run: Run) -> bool:
-    return len(run.track) > 1 and bool(run.track.t[-1] - run.track.t[0] > MIN_SECONDS)
+    return _seconds_on_ground(run) > MIN_SECONDS
+
+
+def _seconds_on_ground(run: Run) -> float:
+    return float(np.diff(run.track.t).clip(0, 2)[run.track.grounded[1:]].sum())
 
 
 CHECK = Check("no_movement", "Movement", find, (Need("20 s of player positions", _long_enough),))

@@ -11,6 +11,7 @@ from playgoblin.derived.falls import Fall, long_falls
 from playgoblin.runfolder.events import Event, Input, OutOfWorld, Text, Vec
 from playgoblin.runfolder.run import Run
 
+FREE_FALL_M_PER_S = 15.0
 LOOK_BACK_S = 30.0
 
 _WORDS = {
@@ -41,9 +42,8 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             proven=reason != "off_navmesh",
             proven_by_repeats=2,
         )
-    if run.start.protocol > 1:
-        for fall in long_falls(run):
-            yield from _judge(run, fall, config)
+    for fall in long_falls(run):
+        yield from _judge(run, fall, config)
 
 
 def _judge(run: Run, fall: Fall, config: Config) -> Iterator[Sighting]:
@@ -66,7 +66,10 @@ def _judge(run: Run, fall: Fall, config: Config) -> Iterator[Sighting]:
         events=[takeoff, last, *noticed[:1]],
         position=run.track.point(fall.edge),
         radius_m=4,
-        proven=endless and not noticed,
+        # A slow descent from a start in the air may be a parachute.
+        proven=endless
+        and not noticed
+        and (takeoff.data.grounded or fall.depth_m / fall.seconds > FREE_FALL_M_PER_S),
     )
 
 

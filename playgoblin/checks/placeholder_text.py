@@ -10,11 +10,13 @@ from playgoblin.runfolder.events import Text
 from playgoblin.runfolder.run import Run
 
 _FILLER = re.compile(
-    r"\b(lorem ipsum|dolor sit amet|fixme|placeholder|(?-i:TBD))\b"
-    r"|^\W*(new text|text block|sample text|(\w+ ){0,2}text (goes )?here|insert text)\W*$",
+    r"\b(lorem|dolor sit amet|fixme|placeholder)\b|\btodo (add|fix|write|replace|remove|change)\b"
+    r"|^\W*(tbd|new text|text block|sample text|(your )?text (goes )?here|insert text\b.*)\W*$",
     re.IGNORECASE,
 )
-_TODO_NOTE = re.compile(r"\btodo ?(:|\(| -) ?[a-z]|[\[<]todo[\]>]", re.IGNORECASE)
+_PERHAPS_FILLER = re.compile(r"\bTBD\b|^Button$|^Todo: [a-zA-Z]|(?i:text here)\W*$")
+"""Each also has an honest use: a release date, a heading, a quest log, a prompt."""
+_TODO_NOTE = re.compile(r"\b(TODO|todo) ?(:|\(| -) ?[a-zA-Z]|(?i:[\[<]todo[\]>])")
 _SPANISH_OR_PORTUGUESE = re.compile(
     r"[¡¿ñáéíóúãõç]|\b(el|la|los|las|lo|de|del|que|es|en|por|para|con|una?|bien|mundo|listo|nada|vender|comprar"
     r"|jugar|jogar|salir|sair|opciones|volver|continuar|guardar|ajustes)\b",
@@ -29,8 +31,11 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         text = " ".join(event.detail.split())
         own_word = any(word.casefold() in text.casefold() for word in config.checks.placeholder_words)
         sure = own_word or bool(_FILLER.search(text)) or _is_todo_note(text, spanish_game)
-        # "Button" is an editor's default, but also a heading in a list of controls.
-        if sure or text == "Button":
+        # A protocol 1 writer logs only the text that it suspects.
+        suspected = _PERHAPS_FILLER.search(text) or (
+            run.start.protocol == 1 and "todo" not in text.casefold()
+        )
+        if sure or (suspected and not _SPANISH_OR_PORTUGUESE.search(text)):
             yield Sighting(
                 severity="medium",
                 title=f"Placeholder text on screen: “{one_line(text, 70)}”",

@@ -10,6 +10,8 @@ from playgoblin.runfolder.events import Event, PrototypeLook
 from playgoblin.runfolder.run import Run
 
 GREY_BOX_SHARE = 0.25
+GREY_BOX_COUNT = 25
+"""Where the writer does not say how much is drawn in all."""
 
 _REASONS = {
     "basic_shape": "a built-in shape",
@@ -23,7 +25,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
     first_seen = {(event.scene, event.detail): event for event in reversed(run.of(PrototypeLook))}
     for event in reversed(first_seen.values()):
         look = event.data
-        if look.drawn and look.total > GREY_BOX_SHARE * look.drawn:
+        if look.total > (GREY_BOX_SHARE * look.drawn or GREY_BOX_COUNT):
             grey_boxes.setdefault(event.scene, []).append(event)
             continue
         yield Sighting(
@@ -39,7 +41,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         yield Sighting(
             severity="low",
             title=f"Much has a prototype look {in_scene(scene)}",
-            detail=f"{events[0].data.total} of {events[0].data.drawn} things are drawn with stand-ins. "
+            detail=f"{events[0].data.total} things are drawn with stand-ins. "
             "So many may be the game's style.",
             events=events[:10],
             key=scene,

@@ -6,7 +6,7 @@ from playgoblin.checks.base import Check, Sighting
 from playgoblin.config import Config
 from playgoblin.derived.errors import errors_from, normalise
 from playgoblin.derived.words import one_line
-from playgoblin.runfolder.events import ProcessExit, SetupError
+from playgoblin.runfolder.events import ProcessExit, RunEnd, SetupError
 from playgoblin.runfolder.run import Run
 
 
@@ -21,6 +21,17 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             proven=True,
             bot_fault=True,
         )
+    for ending in run.of(RunEnd):
+        if ending.detail == "no_player" and not run.of(SetupError):
+            yield Sighting(
+                severity="critical",
+                title="The bot found no player",
+                detail="",
+                events=[ending],
+                key="no player",
+                proven=True,
+                bot_fault=True,
+            )
     for end in run.of(ProcessExit):
         if end.data.cause == "failed_start":
             yield Sighting(

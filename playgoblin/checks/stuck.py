@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from playgoblin.checks._shared import WEDGED_ROOM_M, escape_detail, failed_escapes, in_scene, next_to
-from playgoblin.checks.base import Check, Sighting, positions_or
+from playgoblin.checks.base import Check, Sighting, positions_or, recorded
 from playgoblin.config import Config
 from playgoblin.runfolder.events import Escape, Input, Stuck
 from playgoblin.runfolder.run import Run
@@ -64,4 +64,5 @@ def _standstills(run: Run, config: Config) -> Iterator[Sighting]:
             )
 
 
-CHECK = Check("stuck", "Stuck spots", find, (positions_or(Stuck, Escape),))
+NEEDS = (positions_or(Stuck, Escape), recorded("the inputs given", Input, Stuck, Escape))
+CHECK = Check("stuck", "Stuck spots", find, NEEDS)

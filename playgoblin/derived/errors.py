@@ -37,7 +37,8 @@ def _source(event: Event[Error]) -> Source:
     if error.file.startswith(_WRITER_FOLDER):
         # The engine also complains while the writer has it draw, and then the writer tops the stack.
         return "bot" if error.kind == "exception" else "engine"
-    chatter = _NOISY_MESSAGES.search(event.detail) or _NOISY_ENGINE_FILES.match(error.file)
+    is_engines = not error.file or error.file.endswith((".cpp", ".h", ".mm"))
+    chatter = is_engines and (_NOISY_MESSAGES.search(event.detail) or _NOISY_ENGINE_FILES.match(error.file))
     return "engine" if chatter and error.kind != "exception" else "game"
 
 

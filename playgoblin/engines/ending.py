@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from playgoblin.engines.process import GameProcess
+from playgoblin.engines.process import DRAWING, GameProcess
 from playgoblin.runfolder.events import Data, ProcessExit, RunStart, SetupError
 from playgoblin.runfolder.files import EVENTS
 from playgoblin.runfolder.lines import Line, LineReader
@@ -16,6 +16,7 @@ def close_log(folder: Path, process: GameProcess, start: RunStart, bot_failure: 
     """Returns why the run ended. `start` is written if the game died before its writer could."""
     path = folder / EVENTS
     path.touch()
+    (folder / DRAWING).unlink(missing_ok=True)
     _drop_torn_line(path)
     last: Line | None = None
     for lines in LineReader(path, Problems()).batches():
@@ -24,7 +25,7 @@ def close_log(folder: Path, process: GameProcess, start: RunStart, bot_failure: 
     added: list[tuple[Data, str]] = [] if last else [(start, "")]
     if bot_failure:
         added.append((SetupError(), bot_failure))
-    record = _exit(process, ended, played=last is not None and last.t > 0, bot_failed=bool(bot_failure))
+    record = _exit(process, ended, last=last, bot_failed=bool(bot_failure))
     with path.open("ab") as file:
         for seq, (data, detail) in enumerate([*added, (record, "")], last.seq + 1 if last else 1):
             line: dict[str, Any] = {"seq": seq, "t": last.t if last else 0, "type": data.TYPE}
@@ -34,7 +35,10 @@ def close_log(folder: Path, process: GameProcess, start: RunStart, bot_failure: 
     return ended or record.cause
 
 
-def _exit(process: GameProcess, ended: str, *, played: bool, bot_failed: bool) -> ProcessExit:
+def _exit(process: GameProcess, ended: str, *, last: Line | None, bot_failed: bool) -> ProcessExit:
+    played = last is not None and last.t > 0
+    # A game that gives up exits with 0 or 1. One that dies while its first scene loads has crashed.
+    has_run = played or (last is not None and not ended and process.code not in (0, 1))
     record = ProcessExit(cause="completed", code=process.code)
     if ended and (played or ended != "quit"):
         # Whatever the process did after the writer's last line was shutdown, not play.
@@ -42,7 +46,7 @@ def _exit(process: GameProcess, ended: str, *, played: bool, bot_failed: bool) -
     elif process.interrupted or bot_failed:
         record.cause = "interrupted"
     else:
-        record.cause = "failed_start" if not played else "hang" if process.hung_for else "crash"
+        record.cause = "failed_start" if not has_run else "hang" if process.hung_for else "crash"
         record.silent_seconds = round(process.hung_for, 1)
         record.log = list(process.tail)
     return record

@@ -11,6 +11,11 @@ from playgoblin.errors import GoblinError
 PROJECT_FILE = "project.godot"
 AUTOLOAD = 'PlayGoblin="*res://addons/playgoblin/playgoblin.gd"'
 
+# Comments and strings are matched too, so that a call that they only mention is passed over.
+_THREADED_LOAD = re.compile(
+    rb"#[^\n]*|(?P<quote>\"{3}|'{3}|[\"'])(?:\\.|.)*?(?P=quote)|(?P<call>\bResourceLoader\.load_threaded_request\()",
+    re.DOTALL,
+)
 _NOT_THE_GAME = {".git", ".hg", ".svn", ".venv", "PlayGoblinRuns"}
 
 
@@ -73,11 +78,12 @@ def make_repeatable(copy: Path) -> None:
     """Takes physics and background loads off their own clocks, so that a tape plays the same each time."""
     with (copy / "override.cfg").open("a", encoding="utf-8") as overrides:
         overrides.write("\n[physics]\n2d/run_on_separate_thread=false\n3d/run_on_separate_thread=false\n")
-    threaded = b"ResourceLoader.load_threaded_request("
     at_once = b'preload("res://addons/playgoblin/play/loads.gd").request('
     for script in copy.rglob("*.gd"):
-        if threaded in (source := script.read_bytes()):
-            script.write_bytes(source.replace(threaded, at_once))
+        if b"load_threaded_request" in (source := script.read_bytes()):
+            script.write_bytes(
+                _THREADED_LOAD.sub(lambda match: at_once if match["call"] else match[0], source)
+            )
 
 
 def captures_mouse(project: Path) -> bool:

@@ -28,6 +28,7 @@ class Listener:
         self._server = socket.create_server(("127.0.0.1", 0))
         self._server.settimeout(POLL_S)
         self.port: int = self._server.getsockname()[1]
+        self.is_pilots_turn = False
         self._peer: socket.socket | None = None
 
     def accept(self, keep_waiting: Callable[[], bool]) -> None:
@@ -50,6 +51,7 @@ class Listener:
         if self._peer is None:
             raise LinkClosedError
         try:
+            self.is_pilots_turn = request["do"] not in ("step", "end")
             self._peer.sendall(msgspec.json.encode(request) + b"\n")
         except OSError:
             raise LinkClosedError from None
@@ -61,6 +63,7 @@ class Listener:
             raise LinkClosedError from None
         if not line.endswith(b"\n"):
             raise LinkClosedError
+        self.is_pilots_turn = True
         return line
 
     def __enter__(self) -> Self:

@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Self
 
@@ -35,6 +36,7 @@ class GameProcess:
         self.hung_for = 0.0
         self.interrupted = False
         self.tail: deque[str] = deque(maxlen=40)
+        self._children: set[psutil.Process] = set()
         self._folder = folder
         self._hang_seconds = hang_seconds
         self._should_stop = should_stop
@@ -78,12 +80,17 @@ class GameProcess:
             thread.join(2)
 
     def _kill(self) -> None:
+        self._note_children()
+        self._process.kill()
+        for child in list(self._children):
+            with suppress(psutil.Error):
+                child.kill()
+
+    def _note_children(self) -> None:
+        """Once the game has died, nothing tells which processes it had started."""
         if self.is_running():
             with suppress(psutil.Error):
-                for child in psutil.Process(self._process.pid).children(recursive=True):
-                    with suppress(psutil.Error):
-                        child.kill()
-            self._process.kill()
+                self._children.update(psutil.Process(self._process.pid).children(recursive=True))
 
     def _copy_output(self) -> None:
         assert self._process.stdout
@@ -98,8 +105,10 @@ class GameProcess:
         """A writer flushes twice a game-second, so a log that stops growing is a game that stopped."""
         events = self._folder / EVENTS
         size, growths, silent = 0, 0, 0.0
-        while self.is_running():
+        for poll in takewhile(lambda _: self.is_running(), count()):
             time.sleep(POLL_S)
+            if poll % 10 == 0:
+                self._note_children()
             # Counted in polls, so that a laptop's sleep is not taken for a hang.
             silent += POLL_S
             if events.exists() and events.stat().st_size != size:

@@ -58,6 +58,8 @@ def play_run(
         with process:
             if link:
                 failure = _fly(plan, link, process, progress)
+                if process.hung_for and link.is_pilots_turn:
+                    failure = f"The pilot kept the game waiting for {process.hung_for:.0f} s."
             process.wait(0 if failure else SHUTDOWN_S if link else None)
     start = RunStart(
         PROTOCOL, "godot", plan.folder.name, plan.game.version, game=plan.game.name, seed=plan.mission.seed
@@ -78,6 +80,7 @@ def _flags(plan: RunPlan, link: Listener | None) -> dict[str, object]:
         "tape": start.tape and start.tape.absolute().as_posix(),
         "tape-frames": start.tape_frames,
         "wander": "true" if plan.wander else None,
+        "never-press": ",".join(mission.config.pilot.never_press) if plan.wander else None,
         "port": link and link.port,
         "token": link and link.token,
     }

@@ -60,7 +60,8 @@ class Pair:
 
 
 def words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+", name)]
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name)
+    return re.findall(r"\d+|[^\W\d_]+", spaced.lower())
 
 
 class Actions:
@@ -73,6 +74,12 @@ class Actions:
             if binding.action.casefold() in refused or _HARMFUL.intersection(words(binding.action))
         }
         self._refused = refused
+        self.press_focus = {"key:Enter", "key:Space"} | {
+            name
+            for binding in bindings
+            if binding.built_in and "accept" in binding.action
+            for name in binding.inputs
+        }
         self.last_other: Action | None = None
         self.rescue = self._named(bindings, _RESCUE)
         self.pause = self._named(bindings, _PAUSE - {"cancel"}) or self._named(bindings, {"cancel"})

@@ -96,19 +96,19 @@ def _controls(game: Game, found: list[tuple[Pair, Response]]) -> Controls:
             continue
         u, v = directions[pair.axis]
         controls.moves |= {pair.first: (u, v), pair.second: (-u, -v)}
-        controls.speed = max(controls.speed, response.stride / (HOLD_S * 1.4))
+        controls.speed = max(controls.speed, response.stride / (HOLD_S * 1.5))
         sides = [(pair.first, response.firsts), (pair.second, response.seconds)]
         for (action, strokes), (opposite, _) in zip(sides, reversed(sides), strict=True):
             if response.moved(strokes):
                 _log_probe(game, action, Probe(expected="move", worked=True))
-            elif _is_dead(game, action, opposite, pair):
+            elif _is_dead(game, action, opposite, pair, has_stepped_away=pair is found[-1][0]):
                 controls.dead.append(action)
                 del controls.moves[action]
     game.top_speed = max(10.0, 2 * controls.speed)
     return controls
 
 
-def _is_dead(game: Game, action: Action, opposite: Action, pair: Pair) -> bool:
+def _is_dead(game: Game, action: Action, opposite: Action, pair: Pair, *, has_stepped_away: bool) -> bool:
     """Steps away first: where the player has just come from, there is room."""
 
     def moves(pressed: Action) -> bool:
@@ -116,10 +116,10 @@ def _is_dead(game: Game, action: Action, opposite: Action, pair: Pair) -> bool:
         game.wait(0.4)
         return stroke is not None and stroke.length > MOVED_M
 
-    room = False
+    room = has_stepped_away
     for _ in range(DEAD_INPUT_TRIES):
         displacements, height = game.displacements, game.pos[2]
-        room |= moves(opposite)
+        room = room or moves(opposite)
         worked = moves(action)
         room &= displacements == game.displacements and abs(game.pos[2] - height) < game.height / 4
         fair = room and game.in_play and game.grounded

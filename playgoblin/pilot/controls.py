@@ -64,6 +64,9 @@ class Controls:
             mouse_look=self.look_rad_per_count != 0,
         )
 
+    def go_every_way(self, game: Game) -> bool:
+        return len(self.moves) + len(self.turns) == (2 if game.view == "side" else 4)
+
     def reach(self, jump: Jump, climb: float) -> float:
         return self.speed * jump.airtime(climb)
 

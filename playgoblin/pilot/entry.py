@@ -1,5 +1,7 @@
 """Gets from splash screens, menus, dialogue and game-over screens into play."""
 
+from collections.abc import Sequence
+
 from playgoblin.config import PilotSettings, parse_step
 from playgoblin.pilot.actions import Actions
 from playgoblin.pilot.calibration import calibrate
@@ -20,6 +22,7 @@ class Entry:
         self._memory = memory
         self.actions = self._read_actions()
         self.saw_a_character = False
+        game.without_harm = self._without_harm
 
     def take_the_given_steps(self) -> None:
         game = self._game
@@ -58,15 +61,21 @@ class Entry:
             if was_paused and not game.state.paused:
                 self.actions.retire(self.actions.last_other)
                 return
-        if self._menus.accept_is_safe(screen):
-            for action in self.actions.accept:
-                game.tap(action.input, 0.2)
+        for action in self.actions.accept:
+            game.tap(action.input, 0.2)
         if attempt % 2 and not game.screen().buttons and not game.state.captured:
             game.hold((), 0.05, pointer=(screen.size[0] / 2, screen.size[1] / 2))
             game.tap("mouse:left")
         if game.state.paused and self.actions.pause and attempt:
             game.tap(self.actions.pause[0].input)
         game.wait(0.4)
+
+    def _without_harm(self, inputs: Sequence[str]) -> Sequence[str]:
+        return (
+            inputs
+            if self._menus.is_focus_safe()
+            else [i for i in inputs if i not in self.actions.press_focus]
+        )
 
     def _read_actions(self) -> Actions:
         return Actions(self._game.bindings(), [*self._settings.never_press, *self._memory.fatal_inputs])

@@ -50,7 +50,7 @@ class EscapeTest:
         else:
             # New text may be an ending, and a dead control is another fault.
             escape.exhausted = (
-                self._is_walled_in() and not game_has_spoken() and not self._steering.controls.dead
+                self._is_walled_in() and not game_has_spoken() and self._steering.controls.go_every_way(game)
             )
             game.picture()
         escape.room_m = round(self._room(), 1)

@@ -14,9 +14,10 @@ from playgoblin.pilot.holes import Column
 from playgoblin.pilot.level import Level
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.moves import Move
+from playgoblin.pilot.rubbing import Rubbing
 from playgoblin.pilot.steering import Steering
 from playgoblin.pilot.terrain import Spot, Tile
-from playgoblin.runfolder.events import OutOfWorld, Vec
+from playgoblin.runfolder.events import Vec
 
 FLOOD_SPOTS_A_STEP = 4
 REPORT_EVERY_S = 15.0
@@ -47,6 +48,7 @@ class Explorer:
         """While another body may be on trial, whose steps are not this one's."""
         self._memory = memory
         self._dice = dice
+        self._rubbing = Rubbing(steering, actions, dice)
         self._levels: dict[str, Level] = {}
         self._laps: dict[str, Lap] = {}
         self._next_report = 0.0
@@ -107,7 +109,7 @@ class Explorer:
             level.survey_again()
         self._try_an_action()
         if level.terrain.beyond_bounds(game.pos) > 0:
-            self._nudge(self._last_inside, 0)
+            self.steering.nudge(self._last_inside, 0)
         elif game.t >= self._next_hole:
             self._try_a_hole(level)
         elif game.t >= self._next_rub and lap.stage < 2:
@@ -144,17 +146,10 @@ class Explorer:
             # On into the tile, until the run's record shows the player there.
             until = game.t + 0.6
             while is_wanted(goal) and game.t < until and self._is_still_here:
-                self._nudge(goal.pos, level.terrain.cell / 3)
+                self.steering.nudge(goal.pos, level.terrain.cell / 3)
             level.this_lap.add(goal.tile)
             level.visited.add(goal.tile)
         return True
-
-    def _nudge(self, point: Vec, near: float) -> None:
-        du, dv = point[0] - self._game.pos[0], point[1] - self._game.pos[1]
-        if math.hypot(du, dv) > near:
-            self.steering.push((du, dv), 0.05)
-        else:
-            self._game.wait(0.05)
 
     def _travel(self, level: Level, route: list[Move], done: Callable[[], bool]) -> bool:
         """Returns whether the route was followed to its end."""
@@ -187,12 +182,8 @@ class Explorer:
         return rubbed
 
     def _rub(self, level: Level, lap: Lap) -> bool:
-        """Pushes at the nearest wall or edge that has not been pushed at. Bugs and doors sit there."""
-
-        def untried(spot: Spot) -> list[Column]:
-            ways = [way for way in spot.rim if (spot.tile, way) not in lap.rubbed]
-            return [way for way in ways if self._is_worth_a_push(level, spot, way)]
-
+        """Pushes at the nearest wall, edge or ceiling that has not been pushed at."""
+        untried = partial(self._rubbing.untried, level, lap.rubbed)
         route, searched = level.route(level.here(), lambda spot: bool(untried(spot)))
         if route is None:
             return False
@@ -200,40 +191,8 @@ class Explorer:
         way = self._dice.choice(untried(spot))
         if self._travel(level, route, lambda: False):
             lap.rubbed.add((spot.tile, way))
-            self._push_at(way)
-            self._walk_on_if_outside(level, way)
+            self._rubbing.push_at(level, spot, way)
         return True
-
-    def _is_worth_a_push(self, level: Level, spot: Spot, way: Column) -> bool:
-        beyond = level.terrain.spots((spot.column[0] + way[0], spot.column[1] + way[1]))
-        if any(other.avoided for other in beyond):
-            return False
-        return bool(beyond) or not level.memory.falls_are_endless or self._dice.random() < 0.02
-
-    def _push_at(self, way: Column) -> None:
-        steering, dice = self.steering, self._dice
-        steering.push(way, 0.5)
-        if self.actions.others:
-            steering.push(way, 0.1, [self.actions.draw_other(dice).input])
-        slant = rotate(way, dice.choice((-1, 1)) * math.pi / 4)
-        if dice.random() < 0.5:
-            steering.hop(slant, double=dice.random() < 0.5)
-        steering.push(slant, dice.uniform(0.2, 0.6))
-
-    def _walk_on_if_outside(self, level: Level, way: Column) -> None:
-        """Past the edge of a level seen from above there may still be a door, or a wall that is not drawn."""
-        game, terrain, edge = self._game, level.terrain, self._game.player_position()
-        if level.memory.holes or terrain.beyond_bounds(game.pos) <= 0 or not self._is_still_here:
-            return
-        far = 4 * game.width + 2
-        self.steering.push(way, 1.5 * far / self.steering.controls.speed)
-        if not self._is_still_here:
-            return
-        terrain.bounds[:] = game.bounds()  # A world that is made as the player goes has grown by now.
-        if terrain.beyond_bounds(game.pos) > far:
-            level.memory.holes.append(game.pos)
-            game.log(OutOfWorld(reason="left_level"), pos=edge)
-            game.picture()
 
     @property
     def _is_still_here(self) -> bool:

@@ -53,6 +53,8 @@ class Game:
         self.displacements = 0
         """Goes up whenever the player is put somewhere else: a respawn, a door, a reload."""
         self.on_step: Callable[[], None] = lambda: None
+        self.without_harm: Callable[[Sequence[str]], Sequence[str]] = lambda inputs: inputs
+        """Asked before any press while a button has the focus."""
         self._fps = 60.0
 
     @property
@@ -99,7 +101,8 @@ class Game:
         extra = {name: value for name, value in (("look", look), ("pointer", pointer)) if value}
         while frames > 0:
             step = min(frames, max(1, math.ceil((SAMPLE_S - self.t % SAMPLE_S) * self._fps - 0.01)))
-            self._step({"do": "step", "hold": inputs, "frames": step, **extra})
+            allowed = self.without_harm(inputs) if inputs and self.state.focus else inputs
+            self._step({"do": "step", "hold": allowed, "frames": step, **extra})
             frames, extra = frames - step, {}
 
     def wait(self, seconds: float) -> None:
@@ -145,8 +148,8 @@ class Game:
             hits.moving += [start + index for index in reply.moving]
         return hits
 
-    def faces(self, columns: Sequence[Flat]) -> list[list[tuple[float, int, int, bool]]]:
-        """The upward faces drawn in each column: height, shape, paint, and whether known to collide."""
+    def faces(self, columns: Sequence[Flat]) -> list[list[tuple[float, int, int, bool | None]]]:
+        """The upward faces drawn in each column: height, shape, paint, and whether it collides."""
         return self._ask(Faces, "faces", columns=columns).faces
 
     def bounds(self) -> list[float]:

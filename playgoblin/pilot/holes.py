@@ -48,11 +48,11 @@ class Holes:
             for height, shape, paint, collides in faces:
                 face = _Face(column, height, shape, paint)
                 sinks = [height - solid for solid in solid_heights.get(column, ())]
-                # Grass and the like are drawn a little above what the player stands on.
-                if collides or any(-0.2 * game.height <= sink <= 0.6 * game.height for sink in sinks):
+                if collides or (collides is None and any(abs(sink) < 0.15 * game.height for sink in sinks)):
                     self._solid.setdefault(column, []).append(face)
                     self._solid_shapes[shape] += 1
-                else:
+                # Grass and the like are drawn a little above what the player stands on.
+                elif not any(-0.2 * game.height <= sink <= game.height for sink in sinks):
                     bare.append(face)
         points = [self._point(face) for face in bare]
         rays = [((u, v, height + 0.05), (u, v, height + game.height)) for u, v, height in points]

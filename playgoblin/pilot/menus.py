@@ -4,6 +4,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from playgoblin.derived.words import short_name
 from playgoblin.pilot.actions import words
@@ -42,7 +43,9 @@ _HARMFUL |= {
     "löschen",
     "kaufen",
 }
-_HARMFUL |= {"esci", "выход", "выйти", "удалить", "купить", "退出", "終了", "종료"}
+_HARMFUL |= {"esci", "выход", "выйти", "удалить", "купить", "pay", "signup", "signin", "logout"}
+_HARMFUL_UNSPACED = re.compile("退出|删除|购买|終了|削除|購入|종료|삭제|구매|[$€£] ?\\d+[.,]\\d\\d")
+_RESUME = {"resume", "continue", "unpause"}
 _RESTART = {"restart", "retry", "respawn", "checkpoint"}
 _TO_TITLE = {"menu", "title"}
 _START = {
@@ -70,6 +73,10 @@ class Menus:
         self._memory = memory
         self._never = [name.casefold() for name in never_click]
         self._dice = dice
+        self._focus = (0, ""), True
+        self.in_pause_test = False
+        self.left_untested = False
+        """Whether the screen of the last tested button had more to test."""
         self._clicks: Counter[str] = Counter()
         self._tested: set[str] = {path for path, clicks in memory.clicks.items() if clicks >= 4}
         self._blocked: set[tuple[Signature, str]] = set()
@@ -77,19 +84,28 @@ class Menus:
     def test_all_again(self) -> None:
         """A menu that worked at the start may be dead after coming back to it."""
         self._tested.clear()
+        self.in_pause_test = True
 
     def is_safe(self, button: Button) -> bool:
         names = {*words(button.label), *words(short_name(button.path))}
-        harmful = names & _HARMFUL
+        joined = {first + second for first, second in pairwise(words(button.label))}
+        harmful = (names | joined) & _HARMFUL | set(_HARMFUL_UNSPACED.findall(button.label))
         if harmful <= {"quit", "exit"} and set(words(button.label)) & _TO_TITLE:
             harmful = set()
         refused = any(name in f"{button.label}\n{button.path}".casefold() for name in self._never)
         fatal = (self._game.state.scene, *button.point) in self._memory.fatal_points
         return not (button.harm or harmful or refused or fatal)
 
-    def accept_is_safe(self, screen: Screen) -> bool:
+    def is_focus_safe(self) -> bool:
         """An accept key presses the button in focus."""
-        return all(self.is_safe(button) for button in screen.buttons if button.path == screen.focus)
+        state = self._game.state
+        if self._focus[0] != (state.loads, state.focus):
+            buttons = self._game.screen().buttons
+            self._focus = (
+                (state.loads, state.focus),
+                all(self.is_safe(b) for b in buttons if b.path == state.focus),
+            )
+        return self._focus[1]
 
     def click_untested(self, screen: Screen) -> bool:
         """Tests one new button. Those that leave the screen come last."""
@@ -101,7 +117,10 @@ class Menus:
         ]
         if not buttons:
             return False
-        button = min(buttons, key=lambda b: (_leaves(b), self._memory.clicks[b.path]))
+        # A pause menu can be opened again after Resume, but perhaps not after the others.
+        resumes = [b for b in buttons if self.in_pause_test and _RESUME.intersection(words(b.label))]
+        button = min(resumes or buttons, key=lambda b: (_leaves(b), self._memory.clicks[b.path]))
+        self.left_untested = len(buttons) > 1
         if self.click(button, screen):
             self._tested.add(button.path)
             # Twice tells a dead button from a missed click, and puts a toggle back.

@@ -32,6 +32,7 @@ class State(Struct):
     loads: int = 0
     paused: bool = False
     captured: bool = False
+    focus: str = ""
     player: Pose | None = None
     camera: Pose | None = None
 
@@ -70,7 +71,7 @@ class Hits(Struct):
 
 
 class Faces(Struct):
-    faces: list[list[tuple[float, int, int, bool]]] = []
+    faces: list[list[tuple[float, int, int, bool | None]]] = []
 
 
 class Bounds(Struct):
@@ -90,7 +91,6 @@ class Screen(Struct):
     buttons: list[Button] = []
     texts: list[str] = []
     aimed_at: str = ""
-    focus: str = ""
 
 
 class Contacts(Struct):

@@ -18,7 +18,7 @@ from playgoblin.runfolder.events import SetupError
 
 START_UP_S = 1.0
 SCREEN_EVERY_S = 1.0
-PAUSE_BEFORE_END_S = 30.0
+PAUSE_BEFORE_END_S = 40.0
 GLANCE_S = 5.0
 
 
@@ -62,7 +62,7 @@ class _Pilot:
         self._has_played = False
         self._next_screen = 0.0
         # Late, because in some games the pause key quits.
-        self._pause_at = game.seconds - min(PAUSE_BEFORE_END_S, mission.seconds / 4)
+        self._pause_at = game.seconds - min(PAUSE_BEFORE_END_S, mission.seconds / 5)
         game.on_step = self._observe
 
     def fly(self) -> None:
@@ -120,10 +120,14 @@ class _Pilot:
     def _attend_to_screen(self) -> bool:
         game = self._game
         if game.t > self._pause_at and self._entry.actions.pause:
-            self._pause_at = float("inf")
-            self._menus.test_all_again()
+            if not self._menus.in_pause_test:
+                self._menus.test_all_again()
+            elif not self._menus.left_untested:
+                self._pause_at = float("inf")
+                return False
+            self._menus.left_untested = False
             game.tap(self._entry.actions.pause[0].input, 0.8)
-            self._next_screen = 0
+            self._menus.click_untested(game.screen())
             return True
         if game.t < self._next_screen:
             return False

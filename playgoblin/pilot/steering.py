@@ -36,6 +36,13 @@ class Steering:
             inputs = [*self.controls.toward(game, direction), *also]
             game.hold(inputs, min(WALK_S, seconds), look=self.controls.look_toward(game, direction))
 
+    def nudge(self, point: Vec, near: float) -> None:
+        """One short step toward a point, or a short wait once that near."""
+        if _apart(self.game.pos, point) > near:
+            self.push(_way(self.game.pos, point), AIR_S)
+        else:
+            self.game.wait(AIR_S)
+
     def hop(self, direction: Flat, *, double: bool) -> None:
         """A full jump, and the second one at its top."""
         jump = self.controls.jump

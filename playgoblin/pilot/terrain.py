@@ -17,6 +17,7 @@ Tile = tuple[int, int, int]
 CHUNK = 8
 RAY_SPAN_M = 80.0
 MAX_LAYERS = 60
+CEILING_BODIES = 5
 STANDABLE_UP = 0.64
 
 
@@ -31,6 +32,8 @@ class Spot:
     column: Column
     pos: Vec
     tile: Tile
+    ceiling: float = math.inf
+    """How far above the head something solid is, if it is near."""
     moves: "list[Move] | None" = None
     rim: list[Column] = field(default_factory=list)
     """The directions in which the ground ends or a wall begins."""
@@ -86,14 +89,14 @@ class Terrain:
         self._columns |= {column: [] for column in columns}
         columns = [column for column in columns if self.beyond_bounds(self._point(column, 0)) < 0]
         if self.blind:
-            floors = [(column, game.pos[2]) for column in columns]
+            places = [(column, game.pos[2], math.inf) for column in columns]
         elif game.view == "top":
-            floors = self._with_room([(column, 0.0) for column in columns])
+            places = self._with_room([(column, 0.0) for column in columns])
         else:
-            floors = self._with_room(self._floors(columns))
-        for column, height in floors:
+            places = self._with_room(self._floors(columns))
+        for column, height, ceiling in places:
             pos = self._point(column, height)
-            spot = Spot(column, pos, tile_of(pos), moving=(column, height) in self._moving)
+            spot = Spot(column, pos, tile_of(pos), ceiling, moving=(column, height) in self._moving)
             self._columns[column].append(spot)
             self.unreported.append(spot)
             self.lowest = min(self.lowest, height)
@@ -123,15 +126,20 @@ class Terrain:
         self.holes.compare({column: self._point(column, 0)[:2] for column in columns}, solid)
         return floors
 
-    def _with_room(self, floors: list[tuple[Column, float]]) -> list[tuple[Column, float]]:
+    def _with_room(self, floors: list[tuple[Column, float]]) -> list[tuple[Column, float, float]]:
+        """Those with room for the player, each with its ceiling."""
         game = self._game
         rays = []
         for column, height in floors:
             u, v, _ = self._point(column, height)
-            head = (u, v + 0.02, 0.0) if game.view == "top" else (u, v, height + game.height * 0.95)
-            rays.append(((u, v, height + 0.03), head))
+            end = (u, v + 0.02, 0.0) if game.view == "top" else (u, v, height + game.height * CEILING_BODIES)
+            rays.append(((u, v, height + 0.03), end))
         distances = game.rays(rays, from_inside=True).distance
-        return [floor for floor, distance in zip(floors, distances, strict=True) if distance < 0]
+        return [
+            (column, height, distance - game.height if distance >= 0 else math.inf)
+            for (column, height), distance in zip(floors, distances, strict=True)
+            if distance < 0 or distance > 0.92 * game.height
+        ]
 
 
 def _cell_size(game: Game) -> float:

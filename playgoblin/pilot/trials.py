@@ -8,7 +8,7 @@ from playgoblin.pilot.controls import rotate, turn_between
 from playgoblin.pilot.game import Flat, Game
 from playgoblin.pilot.messages import Body
 
-HOLD_S = 0.25
+HOLD_S = 0.15
 COAST_S = 0.25
 LAND_S = 0.9
 MOVED_M = 0.08
@@ -63,7 +63,7 @@ class Response:
     @property
     def stride(self) -> float:
         """The longest stroke but one, since a respawn in mid-stroke is no stride."""
-        return sorted(stroke.length for stroke in self.firsts + self.seconds)[-2]
+        return sorted(stroke.length for stroke in self.firsts + self.seconds)[-2 if self.both_ways else -1]
 
     def direction(self, *, own: bool) -> Flat:
         """Of the first action, to the nearest eighth of a turn."""
@@ -77,19 +77,29 @@ def try_pair(game: Game, pair: Pair) -> list[Response]:
     """There and back on both sides, so that the player ends near the start and a wall spoils nothing."""
     loads = game.state.loads
     rest = press(game, None, pair)
-    presses = [press(game, action, pair) for action in (pair.first, pair.second, pair.second, pair.first)]
+    firsts, seconds = [press(game, pair.first, pair)], [press(game, pair.second, pair)]
+    order = [(pair.second, seconds), (pair.first, firsts)]
+    first_moved, second_moved = (_moved_likeliest(strokes[0]) for strokes in (firsts, seconds))
+    if first_moved != second_moved:
+        # One of them is blocked or dead. Pressing the other twice could walk off a ledge.
+        (action, strokes), (other, others) = order[:: 1 if first_moved else -1]
+        strokes.append(press(game, action, pair))
+        order = [(other, others)] if _moved_likeliest(strokes[-1]) else []
+    for action, strokes in order:
+        strokes.append(press(game, action, pair))
     if game.state.loads != loads:
         return []
     return [
         Response(
-            body,
-            [presses[0][body.path], presses[3][body.path]],
-            [presses[1][body.path], presses[2][body.path]],
-            rest[body.path].length,
+            body, [s[body.path] for s in firsts], [s[body.path] for s in seconds], rest[body.path].length
         )
         for body in game.bodies()
-        if all(body.path in strokes for strokes in (rest, *presses))
+        if all(body.path in strokes for strokes in (rest, *firsts, *seconds))
     ]
+
+
+def _moved_likeliest(strokes: dict[str, Stroke]) -> bool:
+    return any(stroke.length > MOVED_M for stroke in list(strokes.values())[:1])
 
 
 def press(game: Game, action: Action | None, pair: Pair) -> dict[str, Stroke]:

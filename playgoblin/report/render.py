@@ -43,7 +43,15 @@ def write_report(analysis: Analysis, out: Path, game: Path | None = None) -> dic
         timeline = analysis.timelines[finding.evidence[0].run]
         if not timeline.has_tape:
             return ""
-        words = ["goblin", "run", str(game or "GAME"), "--tape", str(timeline.folder)]
+        words = [
+            "goblin",
+            "run",
+            str(game or "GAME"),
+            "--tape",
+            str(timeline.folder),
+            "--out",
+            str(out / "replay"),
+        ]
         return printable(subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))
 
     context = {

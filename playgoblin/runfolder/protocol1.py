@@ -28,6 +28,8 @@ Fields = dict[str, Any]
 
 
 def upgrade_start(written: Fields, summary: Fields, events: list[Event[Any]]) -> ev.RunStart:
+    # A lone surrogate is valid in the summary's JSON, but cannot be written out again.
+    summary = {key: str(value).encode(errors="replace").decode() for key, value in summary.items() if value}
     known = summary | {key: value for key, value in written.items() if value}
     version = str(known.get("engine_version") or known.get("unity") or "")
     guess = "unreal" if version.startswith("Unreal") else "unity" if "unity" in known else "unknown"
@@ -82,6 +84,8 @@ def _upgrade(event: Event[Any], engine: str) -> Event[Any]:
         data = {}
     elif kind in _TEXT_FIELDS:
         data = {_TEXT_FIELDS[kind]: str(old.get(_TEXT_FIELDS[kind]) or "")}
+        if kind == "prototype_look":
+            data["total"] = int(_number(old.get("total")))
     elif kind == "out_of_world":
         data = {"reason": str(old.get("reason") or event.detail or "below_world")}
     elif kind == "fps_drop":

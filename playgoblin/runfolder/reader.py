@@ -1,5 +1,6 @@
 """The lenient reader: takes what it can from a run folder, and says what it left out."""
 
+import json
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -121,7 +122,12 @@ class _Reading:
         if self.protocol > 1:
             spellings = [bytes(line.data) for line in placed]
             grounded = {raw: _is_grounded(raw) for raw in set(spellings)}
-            rows[:, 5] = [grounded[raw] for raw in spellings]
+            rows[:, 5] = [grounded[raw] is not False for raw in spellings]
+            if None in grounded.values():
+                self.problems.add(
+                    "took positions without data.grounded to be on the ground",
+                    f"from event {placed[0].seq} on",
+                )
         self.samples.append(rows)
 
     def _plain_data(self, line: Line) -> Any:
@@ -141,7 +147,7 @@ class _Reading:
         if kind is None or (event.type == "run_start" and self.protocol == 1):
             return True
         given = event.data if isinstance(event.data, dict) else {}
-        fields = {}
+        fields: dict[str, Any] = {"engine": "unknown"} if kind is RunStart else {}
         for field in _FIELDS[event.type]:
             value = given.get(field.name)
             if value is None:
@@ -172,8 +178,8 @@ class _Reading:
         with (self.folder / SUMMARY).open(encoding="utf-8-sig", errors="replace") as file:
             text = file.read(MAX_LINE_BYTES)
         try:
-            return msgspec.json.decode(text, type=dict[str, Any])
-        except (RecursionError, msgspec.DecodeError) as error:
+            return msgspec.convert(json.loads(text), dict[str, Any])
+        except (RecursionError, ValueError, msgspec.ValidationError) as error:
             self.problems.add("skipped a summary that cannot be read", f"{SUMMARY} ({error})")
             return {}
 
@@ -205,8 +211,8 @@ class _Reading:
 _FIELDS = {name: msgspec.structs.fields(kind) for name, kind in DATA_TYPES.items()}
 
 
-def _is_grounded(raw: bytes) -> bool:
+def _is_grounded(raw: bytes) -> bool | None:
     try:
         return str(msgspec.json.decode(raw)["grounded"]).lower() not in ("false", "0")
     except (KeyError, TypeError, ValueError, RecursionError, msgspec.DecodeError):
-        return True
+        return None

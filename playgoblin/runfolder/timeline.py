@@ -22,7 +22,9 @@ class Clock:
         """Corrects the lines' times in place, and returns the indexes at which the clock began again."""
         written = np.fromiter(map(_TIME, lines), float, len(lines))
         steps = np.diff(written, prepend=self._written)
-        restarts = np.flatnonzero(steps < -LEVEL_CHANGE_STEP_S)
+        # One line with a stray time, after which the old clock goes on, is no new beginning.
+        stray = (steps[:-1] < -LEVEL_CHANGE_STEP_S) & (steps[:-1] + steps[1:] >= 0)
+        restarts = np.flatnonzero((steps < -LEVEL_CHANGE_STEP_S) & ~np.append(stray, False))
         shift = np.zeros(len(lines))
         # A millisecond apart, so that the old level's last moment is not also the new one's first.
         shift[restarts] = 0.001 - steps[restarts]

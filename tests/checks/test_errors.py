@@ -44,3 +44,11 @@ def test_noise_and_the_bots_errors_are_not_the_games(run):
 def test_ignored_messages(run):
     folder = run([error("Steam is not running"), error("Null")])
     assert [f.title for f in found("exception", folder, ignore={"messages": ["^Steam"]})] == ["Null"]
+
+
+def test_a_games_own_script_is_never_noise(run):
+    events = [
+        error("No lift", file="platform/lift.lua", kind="error"),
+        error("Couldn't find car driver", kind="error"),
+    ]
+    assert len(found("exception", run(events))) == 2

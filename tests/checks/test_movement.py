@@ -88,3 +88,15 @@ def test_dead_input_needs_three_fair_tries(run, last, expected):
     probe = {"expected": "move", "worked": False, "clear": True, "others_worked": True, "hold": ["key:A"]}
     events = [event(t, "probe", "move_left", **probe | change) for t, change in enumerate([{}, {}, last])]
     assert [finding.confirmed for finding in found("dead_input", run(events))] == expected
+
+
+def test_a_parachute_is_not_a_confirmed_fall(run):
+    glide = walk(0, 20, lambda t: [t, 200 - 6 * t, 0], False)
+    assert [finding.confirmed for finding in found("out_of_world", run(glide))] == [False]
+
+
+def test_time_without_a_player_is_not_time_without_movement(run):
+    assert (
+        found("no_movement", run([*walk(0, 0), event(1, "player_lost"), *walk(25, 0.5, lambda t: [0, 0, 0])]))
+        == []
+    )

@@ -33,3 +33,8 @@ def test_a_check_without_its_input_is_skipped_and_says_why(run):
     assert {checks[name].status for name in ("stuck", "trapped", "out_of_world", "hang", "dead_input")} == {
         "skipped"
     }
+
+
+def test_a_process_killed_from_outside_is_unconfirmed(run):
+    folder = run([*walk(0, 4), event(4, "process_exit", cause="crash", code=-9)], end=False)
+    assert [finding.confirmed for finding in found("crash", folder)] == [False]

@@ -51,7 +51,8 @@ def test_buttons_that_are_not_dead(run, clicks):
         "Level 3 TODO",
         "Lorem ipsum dolor",
         "FIXME",
-        "Reward: TBD",
+        "tbd",
+        "TODO ADD TEXT",
         "New Text",
         "Your text here",
         "<placeholder>",
@@ -108,3 +109,10 @@ def test_a_teams_own_filler_words(run):
 def test_a_grey_box_level_is_one_unconfirmed_finding(run, drawn, expected):
     events = [event(1, "prototype_look", name, reason="basic_shape", total=2, drawn=drawn) for name in "AB"]
     assert [finding.confirmed for finding in found("prototype_look", run(events))] == expected
+
+
+@pytest.mark.parametrize("text", ["Todo: feed the cat", "Release date: TBD", "Type your text here", "Button"])
+def test_text_that_may_be_meant_is_unconfirmed(run, text):
+    assert [finding.confirmed for finding in found("placeholder_text", run([event(1, "text", text)]))] == [
+        False
+    ]

@@ -131,5 +131,6 @@ def test_buttons_that_quit_or_are_refused_are_never_clicked(tmp_path):
         "Back",
         "Credits",
         "Start",
+        "Resume",
         "Main menu",
     }

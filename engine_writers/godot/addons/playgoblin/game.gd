@@ -52,6 +52,7 @@ func begin(game_tree: SceneTree) -> void:
 	if DisplayServer.get_name() == "headless":
 		# The headless window is 64 x 64, and every click would miss.
 		tree.root.size = GoblinRunStart.window_size()
+	run.open()
 	census.watch(tree)
 	scenes = GoblinScenes.new(run, tree, census)
 	player = GoblinPlayer.new(run, census)
@@ -69,7 +70,6 @@ func observe() -> void:
 	run.frame += 1
 	run.t = float(run.frame) / _fixed_fps if _fixed_fps else run.t + real_seconds
 	if run.frame == 0:
-		run.open()
 		if not hands.input_arrives():
 			fail("Injected input does not reach the game's window.")
 	if scenes.changed():

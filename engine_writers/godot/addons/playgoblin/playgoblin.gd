@@ -14,4 +14,8 @@ func _init() -> void:
 		push_error("PlayGoblin needs Godot 4.5 or newer.")
 		return
 	var session: GDScript = load("res://addons/playgoblin/session.gd")
-	add_child(session.new(args))
+	if session and session.can_instantiate():
+		add_child(session.new(args))
+	else:
+		# Otherwise the game would run on unwatched, until the launcher gave up on it.
+		ready.connect(func() -> void: get_tree().quit(1))

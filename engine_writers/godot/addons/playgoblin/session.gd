@@ -40,6 +40,9 @@ func _init(args: PackedStringArray) -> void:
 
 
 func _ready() -> void:
+	if _game.ended():
+		get_tree().quit(2)
+		return
 	_game.begin(get_tree())
 	get_tree().root.window_input.connect(_on_window_input)
 	_source.begin()
@@ -90,7 +93,7 @@ func _choose_source() -> GoblinSource:
 	var pilot: Dictionary = {} if _options.has("wander") else GoblinPilotStarter.start(_options)
 	if pilot.has("port"):
 		return GoblinLink.new(_game, pilot.port, pilot.token)
-	return GoblinWander.new(_game, _seed, _options.seconds())
+	return GoblinWander.new(_game, _options)
 
 
 ## Godot works out user:// from the environment each time that it is used.

@@ -51,6 +51,9 @@ func state() -> Dictionary:
 		"paused": _game.tree.paused,
 		"captured": Input.mouse_mode == Input.MOUSE_MODE_CAPTURED,
 	}
+	for window: Window in [_game.tree.root] + _game.tree.root.get_embedded_subwindows():
+		if window.gui_get_focus_owner() is BaseButton:
+			reply.focus = str(window.gui_get_focus_owner().get_path())
 	var viewport: Viewport = _game.tree.root
 	if _game.player.is_here():
 		var body: Node = _game.player.body
@@ -117,13 +120,11 @@ func _screen(_request: Dictionary) -> Dictionary:
 		func(node: Node) -> bool: return node is Control and GoblinScreen.is_shown(node)
 	)
 	var size: Vector2i = _game.tree.root.size
-	var focus: Control = _game.tree.root.gui_get_focus_owner()
 	return {
 		"size": [size.x, size.y],
 		"buttons": GoblinButtons.shown(_game.census).map(GoblinButtons.describe),
 		"texts": texts.map(GoblinScreen.text_of),
 		"aimed_at": GoblinButtons.aimed_at(_game.hands.pointer, _game.census, _game.tree.root),
-		"focus": str(focus.get_path()) if focus else "",
 	}
 
 

@@ -1,22 +1,28 @@
 extends "source.gd"
 ## Presses the game's bound keys at random, for when no pilot is at hand.
 
+const GoblinOptions := preload("../options.gd")
 const GoblinBindings := preload("../sense/bindings.gd")
 const GoblinBodies := preload("../sense/bodies.gd")
 
-const AVOIDED: String = "quit|exit|cancel|pause|menu|debug|cheat|screen|reset|restart|delete|buy"
+const AVOIDED: String = (
+	"quit|exit|close|cancel|pause|menu|screen|reset|restart"
+	+ "|debug|cheat|noclip|console|delete|erase|wipe|buy|purchase"
+)
 const PRESS_CHANCE: float = 0.4
 
 var _dice: RandomNumberGenerator = RandomNumberGenerator.new()
 var _seconds: float
+var _refused: PackedStringArray
 var _keys: Array[String] = []
 var _next_draw: float = 1.0
 
 
-func _init(game: GoblinGame, run_seed: int, seconds: float) -> void:
+func _init(game: GoblinGame, options: GoblinOptions) -> void:
 	_game = game
-	_dice.seed = run_seed
-	_seconds = seconds
+	_dice.seed = options.run_seed()
+	_seconds = options.seconds()
+	_refused = options.text("never-press").to_lower().split(",", false)
 
 
 func kind() -> String:
@@ -27,7 +33,7 @@ func begin() -> void:
 	var avoided: RegEx = RegEx.create_from_string("(?i)" + AVOIDED)
 	var banned: Array = []
 	for binding: Dictionary in GoblinBindings.describe():
-		if avoided.search(binding.action):
+		if avoided.search(binding.action) or binding.action.to_lower() in _refused:
 			banned += binding.inputs
 		elif (
 			binding.inputs
@@ -35,7 +41,9 @@ func begin() -> void:
 			and binding.inputs[0] not in _keys
 		):
 			_keys.append(binding.inputs[0])
-	_keys.assign(_keys.filter(func(key: String) -> bool: return key not in banned))
+	for key: String in _keys.duplicate():
+		if key in banned or key.trim_prefix("key:").to_lower() in _refused:
+			_keys.erase(key)
 
 
 func tick() -> void:

@@ -4,6 +4,8 @@ extends Logger
 const GoblinRunLog := preload("run_log.gd")
 
 const MAX_MESSAGES_A_PLACE: int = 20
+## It acts for the game, so its errors are the game's.
+const STAND_IN: String = "res://addons/playgoblin/play/loads.gd"
 const MAX_STACK: int = 30
 
 var _run: GoblinRunLog
@@ -41,6 +43,8 @@ func _log_error(
 	}
 	for trace: ScriptBacktrace in script_backtraces:
 		for i: int in mini(trace.get_frame_count(), MAX_STACK):
+			if trace.get_frame_file(i) == STAND_IN:
+				continue
 			var frame: Array = [
 				trace.get_frame_function(i), trace.get_frame_file(i), trace.get_frame_line(i)
 			]

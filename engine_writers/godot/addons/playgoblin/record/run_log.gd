@@ -59,7 +59,7 @@ func _init(run_folder: String, describe_start: Callable) -> void:
 
 ## Writes run_start. It waits until it is needed, since the main scene loads after the autoloads.
 func open() -> void:
-	if _start.is_empty():
+	if _start.is_empty() and not closed:
 		_start = _describe_start.call()
 		write("run_start", "", [], _start)
 		flush()

@@ -50,7 +50,7 @@ func in_column(x: float, _z: float) -> Array:
 				return other.shape == piece.shape and other.rect.has_point(above)
 		)
 		if not buried:
-			faces.append([-piece.rect.position.y / GoblinSpace.PX_PER_M, piece.shape, 0, false])
+			faces.append([-piece.rect.position.y / GoblinSpace.PX_PER_M, piece.shape, 0, null])
 	for layer: Node2D in _layers.filter(_is_drawn):
 		for index: int in layer.get_layers_count() if layer is TileMap else 1:
 			_add_tile_tops(layer, index, pixel, faces)

@@ -53,7 +53,7 @@ func _add_hits(piece: Dictionary, from: Vector3, to: Vector3, faces: Array) -> v
 		)
 		from.y = (transform * hit.position).y
 		if Plane(corners[0], corners[1], corners[2]).normal.y > FLAT_UP:
-			faces.append([snappedf(from.y, 0.01), piece.shape, piece.paint, false])
+			faces.append([snappedf(from.y, 0.01), piece.shape, piece.paint, null])
 		from.y -= 0.02
 
 

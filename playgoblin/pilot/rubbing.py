@@ -1,0 +1,67 @@
+"""Pushes at walls, edges and ceilings, where bugs and doors sit."""
+
+import math
+import random
+
+from playgoblin.pilot.actions import Actions
+from playgoblin.pilot.controls import rotate
+from playgoblin.pilot.holes import Column
+from playgoblin.pilot.level import Level
+from playgoblin.pilot.steering import Steering
+from playgoblin.pilot.terrain import Spot, Tile
+from playgoblin.runfolder.events import OutOfWorld
+
+OVERHEAD: Column = (0, 0)
+
+
+class Rubbing:
+    def __init__(self, steering: Steering, actions: Actions, dice: random.Random) -> None:
+        self._steering = steering
+        self._game = steering.game
+        self._actions = actions
+        self._dice = dice
+
+    def untried(self, level: Level, rubbed: set[tuple[Tile, Column]], spot: Spot) -> list[Column]:
+        jump = self._steering.controls.best_jump
+        if jump and spot.ceiling < jump.height and (spot.tile, OVERHEAD) not in rubbed:
+            return [OVERHEAD]
+        return [way for way in spot.rim if (spot.tile, way) not in rubbed and _is_safe(level, spot, way)]
+
+    def push_at(self, level: Level, spot: Spot, way: Column) -> None:
+        game, steering, dice = self._game, self._steering, self._dice
+        displacements = game.displacements
+        if way == OVERHEAD:
+            for _ in range(8):
+                steering.nudge(spot.pos, level.terrain.cell / 4)
+            steering.hop(OVERHEAD, double=True)
+            return
+        steering.push(way, 0.5)
+        if self._actions.others:
+            steering.push(way, 0.1, [self._actions.draw_other(dice).input])
+        slant = rotate(way, dice.choice((-1, 1)) * math.pi / 4)
+        if dice.random() < 0.5:
+            steering.hop(slant, double=dice.random() < 0.5)
+        steering.push(slant, dice.uniform(0.2, 0.6))
+        if game.displacements == displacements and level.terrain.beyond_bounds(game.pos) > 0:
+            self._walk_on(level, way)
+
+    def _walk_on(self, level: Level, way: Column) -> None:
+        """Past the edge of a level seen from above there may still be a door, or a wall that is not drawn."""
+        game, terrain = self._game, level.terrain
+        if level.memory.holes:
+            return
+        edge, displacements, far = game.player_position(), game.displacements, 4 * game.width + 2
+        self._steering.push(way, 1.5 * far / self._steering.controls.speed)
+        if game.displacements != displacements or not game.in_play:
+            return
+        terrain.bounds[:] = game.bounds()  # A world that is made as the player goes has grown by now.
+        if terrain.beyond_bounds(game.pos) > far:
+            level.memory.holes.append(game.pos)
+            game.log(OutOfWorld(reason="left_level"), pos=edge)
+            game.picture()
+
+
+def _is_safe(level: Level, spot: Spot, way: Column) -> bool:
+    """Not toward a known hazard, nor off another edge once one fall has proved endless."""
+    beyond = level.terrain.spots((spot.column[0] + way[0], spot.column[1] + way[1]))
+    return not any(other.avoided for other in beyond) and (bool(beyond) or not level.memory.falls_are_endless)

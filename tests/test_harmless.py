@@ -1,0 +1,46 @@
+"""What the bot refuses to press, and what it changes in its copy of a project."""
+
+import random
+from types import SimpleNamespace
+
+import pytest
+
+from playgoblin.engines.godot_project import make_repeatable
+from playgoblin.pilot.actions import Actions
+from playgoblin.pilot.memory import Memory
+from playgoblin.pilot.menus import Menus
+from playgoblin.pilot.messages import Binding, Button, State
+
+
+@pytest.mark.parametrize(
+    ("label", "safe"),
+    [
+        *(
+            (label, False)
+            for label in ("QUIT", "Delete save", "Spielstand löschen", "退出游戏", "Log in", "Gems $4.99")
+        ),
+        *((label, True) for label in ("Quit to menu", "Presets", "Start", "Exiting times")),
+    ],
+)
+def test_harmful_buttons(label, safe):
+    menus = Menus(SimpleNamespace(state=State(0, 0)), Memory(), [], random.Random(0))
+    assert menus.is_safe(Button("/root/Menu/Button1", label, (0, 0))) == safe
+
+
+def test_a_key_that_a_harmful_action_shares_is_never_used():
+    actions = Actions(
+        [Binding("debugQuit", ["key:Q", "key:Space"]), Binding("jump", ["key:Space", "key:Z"])], ["x"]
+    )
+    used = {action.input for action in actions.jumps + actions.others + actions.accept}
+    assert actions.jumps[0].input == "key:Z"
+    assert not used & {"key:Q", "key:Space", "key:X"}
+
+
+def test_only_real_calls_of_a_threaded_load_are_replaced(tmp_path):
+    call = "ResourceLoader.load_threaded_request("
+    mentions = f'# don\'t {call}\nprint("a \\" {call})")\n'
+    (tmp_path / "a.gd").write_text(f"{mentions}{call}path)\n")
+    make_repeatable(tmp_path)
+    assert (
+        tmp_path / "a.gd"
+    ).read_text() == f'{mentions}preload("res://addons/playgoblin/play/loads.gd").request(path)\n'
