@@ -19,9 +19,11 @@ SECONDS = 180
 ROUNDS = 5
 
 
-def timed(command: list[str], home: Path) -> float:
+def timed(command: list[str], home: Path, must_print: str = "") -> float:
     began = time.perf_counter()
-    subprocess.run(command, env=sandbox(home), capture_output=True, check=True)
+    output = subprocess.run(command, env=sandbox(home), capture_output=True, text=True, check=True).stdout
+    if must_print not in output:
+        raise SystemExit(f"The two did not play the same game: expected {must_print!r} in\n{output}")
     return time.perf_counter() - began
 
 
@@ -32,7 +34,8 @@ def main() -> None:
         with imported(folder) as game:
             scratch = game.project.parent
             play_run(RunPlan(game, scratch / "tape", Mission(1, SECONDS, Config()), "none"))
-            tape, frames = scratch / "tape" / "events.jsonl", read_run(scratch / "tape").seconds * FPS
+            run, tape = read_run(scratch / "tape"), scratch / "tape" / "events.jsonl"
+            frames, ending = run.seconds * FPS, f"ended in {run.scene_at(run.seconds)}"
             script = Path(__file__).with_name("tape_only.gd")
             bare = [
                 game.godot,
@@ -49,7 +52,7 @@ def main() -> None:
                 flags = {"tape": tape, "out": scratch / f"with-{number}"}
                 with_writer.append(timed(game.command("none", flags, []), scratch / "home"))
                 without.append(
-                    timed([*bare, "--", str(tape), str(scratch / f"bare-{number}")], scratch / "home")
+                    timed([*bare, "--", str(tape), str(scratch / f"bare-{number}")], scratch / "home", ending)
                 )
             on, off = (1000 * min(times) / frames for times in (with_writer, without))
             print(f"{game.name}: {on - off:.3f} ms a frame ({on:.3f} with the writer, {off:.3f} without)")

@@ -1,6 +1,7 @@
 extends SceneTree
 ## The baseline for recording_cost.py: presses a tape's inputs and records nothing.
 
+const GoblinRunStart := preload("res://addons/playgoblin/record/run_start.gd")
 const GoblinHands := preload("res://addons/playgoblin/play/hands.gd")
 
 var _hands: GoblinHands
@@ -29,16 +30,16 @@ func _initialize() -> void:
 			_inputs.push_front(event.data)
 		elif event.type == "run_end":
 			_last_frame = event.data.frame
-	root.size = Vector2i(
-		ProjectSettings.get_setting("display/window/size/viewport_width"),
-		ProjectSettings.get_setting("display/window/size/viewport_height")
-	)
 	_hands = GoblinHands.new(SilentLog.new(args[1], Callable()), root)
 	current_scene = _add_main_scene()
 
 
 func _process(_delta: float) -> bool:
 	_frame += 1
+	if _frame == 0:
+		root.size = GoblinRunStart.window_size()
+	if _frame == _last_frame:
+		print("ended in ", current_scene.scene_file_path)
 	while _inputs and _inputs.back().frame <= _frame:
 		_hands.apply(_inputs.pop_back())
 	return _frame >= _last_frame

@@ -58,11 +58,16 @@ def _judge(run: Run, fall: Fall, config: Config) -> Iterator[Sighting]:
     if noticed and not ran_out:
         return
     remark = " The game showed new text meanwhile, which may be its game-over screen." if noticed else ""
+    place = (
+        "the last ground before the fall"
+        if takeoff.data.grounded
+        else "the first sighting: they never stood on ground"
+    )
     yield Sighting(
         severity="critical",
         title=f"{_FELL} {in_scene(takeoff.scene)}",
         detail=f"The player fell {fall.depth_m:,.0f} m in {fall.seconds:.0f} s. "
-        f"Nothing brought them back. The place is the last ground before the fall.{remark}",
+        f"Nothing brought them back. The place is {place}.{remark}",
         events=[takeoff, last, *noticed[:1]],
         position=run.track.point(fall.edge),
         radius_m=4,

@@ -4,7 +4,7 @@ const arrived = new Map();
 const darkMode = matchMedia("(prefers-color-scheme: dark)");
 const GROUND = [
   { name: "Visited", hue: 140, saturation: 42 },
-  { name: "Walkable, not visited", hue: 38, saturation: 80 },
+  { name: "Walkable, not visited", hue: 38, saturation: 58 },
   { name: "Seen, out of reach" },
 ];
 
