@@ -53,3 +53,9 @@ def test_regions_keep_their_holes(run):
     shell, hole = shapely.LinearRing(corners[:5]), shapely.LinearRing(corners[6:])
     assert shapely.Polygon(shell, [hole]).area == 34
     assert shell.is_ccw != hole.is_ccw
+
+
+def test_one_way_drops_are_one_mark_a_tile(run):
+    drops = event(0, "ground", cell_m=1, drops=[0.5, 4, 0.5, 1.5, 4, 0.5, 8.5, 4, 0.5])
+    marks = analysis_of(run([ground(10, 10, y=4), drops])).maps[0].drops
+    assert marks.round().tolist() == [[1, 1, 4], [9, 1, 4]]

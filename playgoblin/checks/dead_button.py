@@ -11,6 +11,8 @@ from playgoblin.runfolder.events import Click, DeadButton, Event
 from playgoblin.runfolder.run import Run
 
 PROOF_CLICKS = 2
+SETTLE_S = 0.75
+"""A click is logged this long after the press."""
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
@@ -20,7 +22,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         if not click.data.behind_dialog and click.data.path not in judged:
             by_button.setdefault(click.data.path, []).append(click)
     for clicks in by_button.values():
-        yield from _judge(clicks)
+        yield from _judge(run, clicks)
     worked = {click.data.path for click in run.of(Click) if click.data.changes}
     for event in run.of(DeadButton):
         if event.data.path in worked:
@@ -36,7 +38,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         )
 
 
-def _judge(clicks: list[Event[Click]]) -> Iterator[Sighting]:
+def _judge(run: Run, clicks: list[Event[Click]]) -> Iterator[Sighting]:
     ever_alive = any(click.data.changes for click in clicks)
     streaks = [list(streak) for alive, streak in groupby(clicks, lambda c: bool(c.data.changes)) if not alive]
     # A cover that is gone by the next click was a transition, so only a button's last streak counts.
@@ -46,6 +48,9 @@ def _judge(clicks: list[Event[Click]]) -> Iterator[Sighting]:
     cause = _cause(dead[-1].data) if all(_cause(click.data) for click in dead[-PROOF_CLICKS:]) else ""
     if ever_alive and not cause:
         return  # Choosing what is already chosen rightly does nothing.
+    # A button that worked since its scene loaded may have begun a load that is still going on.
+    loaded = run.visits[run.visit_at(dead[0].t)].t
+    just_worked = any(click.data.changes and click.t - SETTLE_S > loaded for click in clicks)
     doubt = "Its effect may be one that the bot cannot see."
     yield Sighting(
         severity="medium",
@@ -54,7 +59,7 @@ def _judge(clicks: list[Event[Click]]) -> Iterator[Sighting]:
         events=dead[:3],
         key=dead[0].data.source or f"{dead[0].scene}|{dead[0].data.path}",
         # What changed after an unwired button's click may be its doing, if the game polls it.
-        proven=bool(cause) and (not ever_alive or dead[-1].data.wired is not False),
+        proven=bool(cause) and not just_worked and (not ever_alive or dead[-1].data.wired is not False),
     )
 
 

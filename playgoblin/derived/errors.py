@@ -13,6 +13,7 @@ _WRITER_FOLDER = "res://addons/playgoblin/"
 _NOISY_MESSAGES = re.compile(
     r"(still in use|leaked|never freed) at exit|\bALSA\b|PulseAudio|Couldn't (find|load) .{0,40}driver", re.I
 )
+_ICON_LOADERS = ("core/io/resource_uid.cpp", "core/io/image_loader.cpp")
 _NOISY_ENGINE_FILES = re.compile(r"(\./)?(drivers|platform|servers/rendering/dummy)/")
 
 
@@ -38,7 +39,11 @@ def _source(event: Event[Error]) -> Source:
         # The engine also complains while the writer has it draw, and then the writer tops the stack.
         return "bot" if error.kind == "exception" else "engine"
     is_engines = not error.file or error.file.endswith((".cpp", ".h", ".mm"))
-    chatter = is_engines and (_NOISY_MESSAGES.search(event.detail) or _NOISY_ENGINE_FILES.match(error.file))
+    chatter = is_engines and bool(
+        _NOISY_MESSAGES.search(event.detail) or _NOISY_ENGINE_FILES.match(error.file)
+    )
+    # A fresh import gives the window's icon a new UID where .import files are not committed.
+    chatter = chatter or (event.t == 0 and error.file.endswith(_ICON_LOADERS))
     return "engine" if chatter and error.kind != "exception" else "game"
 
 

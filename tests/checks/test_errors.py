@@ -52,3 +52,8 @@ def test_a_games_own_script_is_never_noise(run):
         error("Couldn't find car driver", kind="error"),
     ]
     assert len(found("exception", run(events))) == 2
+
+
+def test_an_icon_that_a_fresh_import_cannot_find_is_noise_only_at_start_up(run):
+    lost = error("Unrecognized UID", file="core/io/resource_uid.cpp", kind="error")
+    assert [len(found("exception", run([lost | {"t": t}]))) for t in (0, 5)] == [0, 1]

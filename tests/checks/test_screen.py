@@ -12,7 +12,8 @@ ALIVE = {"wired": True, "changes": ["scene"]}
     [
         ([{"wired": False}] * 2, True, "Nothing is wired"),
         ([{"wired": True, "taken_by": "/root/Fade"}] * 2, True, "taken by /root/Fade"),
-        ([ALIVE, {"wired": True, "paused": True}, {"wired": True, "paused": True}], True, "paused"),
+        ([{"wired": True, "paused": True}] * 2, True, "paused"),
+        ([ALIVE, {"wired": True, "paused": True}, {"wired": True, "paused": True}], False, "paused"),
         ([{"wired": True}] * 2, False, "cannot see"),
     ],
 )
@@ -116,3 +117,14 @@ def test_text_that_may_be_meant_is_unconfirmed(run, text):
     assert [finding.confirmed for finding in found("placeholder_text", run([event(1, "text", text)]))] == [
         False
     ]
+
+
+def test_a_menu_left_paused_after_coming_back_is_confirmed(run):
+    dead = event(9, "click", "Start", path="/Start", wired=True, paused=True)
+    events = [
+        event(1, "click", "Start", path="/Start", **ALIVE),
+        event(5, "scene_change", "res://level.tscn"),
+        dead,
+        dead,
+    ]
+    assert [finding.confirmed for finding in found("dead_button", run(events))] == [True]

@@ -16,6 +16,10 @@ static func is_present(node: Variant) -> bool:
 	return is_instance_valid(node) and node.is_inside_tree()
 
 
+static func is_drawn(node: Variant) -> bool:
+	return is_present(node) and node.is_visible_in_tree()
+
+
 func watch(tree: SceneTree) -> void:
 	for node: Node in tree.root.find_children("*", "", true, false):
 		_add(node)

@@ -1,6 +1,7 @@
 extends RefCounted
 ## What is drawn in a 2D scene's world: the top edges in a column, and the bounds of it all.
 
+const GoblinCensus := preload("census.gd")
 const GoblinSpace := preload("space.gd")
 
 const PICTURE_CLASSES: PackedStringArray = [
@@ -40,7 +41,7 @@ func in_column(x: float, _z: float) -> Array:
 			return (
 				piece.rect.position.x <= pixel
 				and pixel < piece.rect.end.x
-				and _is_drawn(piece.node)
+				and GoblinCensus.is_drawn(piece.node)
 			)
 	)
 	for piece: Dictionary in crossed:
@@ -51,7 +52,7 @@ func in_column(x: float, _z: float) -> Array:
 		)
 		if not buried:
 			faces.append([-piece.rect.position.y / GoblinSpace.PX_PER_M, piece.shape, 0, null])
-	for layer: Node2D in _layers.filter(_is_drawn):
+	for layer: Node2D in _layers.filter(GoblinCensus.is_drawn):
 		for index: int in layer.get_layers_count() if layer is TileMap else 1:
 			_add_tile_tops(layer, index, pixel, faces)
 	return faces
@@ -60,7 +61,7 @@ func in_column(x: float, _z: float) -> Array:
 ## Lowest x and y, then highest, in metres. Empty where the world has no edge.
 func bounds() -> Array:
 	var rects: Array = _pieces.map(func(piece: Dictionary) -> Rect2: return piece.rect)
-	for layer: Node2D in _layers.filter(_is_drawn):
+	for layer: Node2D in _layers.filter(GoblinCensus.is_drawn):
 		if layer.tile_set and layer.tile_set.tile_shape != TileSet.TILE_SHAPE_SQUARE:
 			return []
 		if layer.tile_set and layer.get_used_rect().has_area():
@@ -121,10 +122,6 @@ func _rect_of(node: CanvasItem) -> Rect2:
 	for point: Vector2 in node.polygon:
 		rect = rect.expand(point)
 	return rect
-
-
-func _is_drawn(node: Variant) -> bool:
-	return is_instance_valid(node) and node.is_inside_tree() and node.is_visible_in_tree()
 
 
 func _is_scenery(node: Node) -> bool:

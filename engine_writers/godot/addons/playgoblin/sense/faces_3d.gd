@@ -1,6 +1,8 @@
 extends RefCounted
 ## The upward faces that are drawn in a column of a 3D scene, whether or not they are solid.
 
+const GoblinCensus := preload("census.gd")
+
 const BUCKET_M: float = 4.0
 const MAX_BUCKETS: int = 400
 const FLAT_UP: float = 0.9
@@ -31,7 +33,7 @@ func in_column(x: float, z: float) -> Array:
 		_buckets.get(Vector2i(floori(x / BUCKET_M), floori(z / BUCKET_M)), []) + _large
 	):
 		var box: AABB = piece.box
-		if box.has_point(Vector3(x, box.get_center().y, z)) and _is_drawn(piece.node):
+		if box.has_point(Vector3(x, box.get_center().y, z)) and GoblinCensus.is_drawn(piece.node):
 			_add_hits(
 				piece, Vector3(x, box.end.y + 0.1, z), Vector3(x, box.position.y - 0.1, z), faces
 			)
@@ -81,10 +83,6 @@ func _add(node: Node3D, inside: Transform3D, mesh: Mesh, material: Material) -> 
 	for i: int in range(floori(box.position.x / BUCKET_M), floori(box.end.x / BUCKET_M) + 1):
 		for j: int in range(floori(box.position.z / BUCKET_M), floori(box.end.z / BUCKET_M) + 1):
 			_buckets.get_or_add(Vector2i(i, j), []).append(piece)
-
-
-func _is_drawn(node: Variant) -> bool:
-	return is_instance_valid(node) and node.is_inside_tree() and node.is_visible_in_tree()
 
 
 func _is_scenery(node: Node) -> bool:
