@@ -63,6 +63,8 @@ def _last_ground_passed(track: Track, stood: Ints, takeoff: int, last: int) -> i
         if distances.min() < PASSING_M:
             passed = int(nearby[distances.argmin()])
             return (
-                passed if np.linalg.norm(track.xyz[passed] - track.xyz[takeoff]) > 2 * PASSING_M else takeoff
+                passed
+                if np.linalg.norm(track.xyz[passed] - track.xyz[takeoff]) > 1.5 * PASSING_M
+                else takeoff
             )
     return takeoff

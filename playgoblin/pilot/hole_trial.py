@@ -46,7 +46,10 @@ def try_hole(steering: Steering, level: Level, source: Spot, hole: Hole, point: 
         if game.displacements == displacements:
             passing.append(game.pos)
 
-    adjoins = math.dist(source.pos, point) < 2 * terrain.cell + game.width and source.pos[2] > point[2] - 0.2
+    adjoins = (
+        min(math.dist(source.pos, p) for p in hole.points) < 2.5 * terrain.cell + game.width
+        and source.pos[2] > point[2] - 0.2
+    )
     target = Spot(terrain.column_of(point), point, tile_of(point))
     game.on_step = watch
     try:

@@ -120,7 +120,7 @@ class Steering:
         game = self.game
         way = _way(move.source.pos, move.target.pos)
         step = (round(way[0] * 1.3), round(way[1] * 1.3))
-        further = level.finder.beside(move.target, step) if any(step) else None
+        further = level.finder.beside(move.target, step) if any(step) and stop_below == -math.inf else None
         aim = further.pos if further and further.pos[2] <= move.target.pos[2] + 0.1 else move.target.pos
         if move.kind == "jump":
             self._run_up(level, move, way, (-step[0], -step[1]))
@@ -167,7 +167,6 @@ class Steering:
         self._displacements = game.displacements
         if move.kind == "jump":
             self._leap(level, move, stop_below=aim[2] - game.height)
-            return
         until = game.t + 2.5
         while self._undisturbed and game.t < until and game.pos[2] > aim[2] - game.height:
             wanted = [(aim[axis] - game.pos[axis]) / 0.25 for axis in (0, 1)]

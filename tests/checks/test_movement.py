@@ -100,3 +100,12 @@ def test_time_without_a_player_is_not_time_without_movement(run):
         found("no_movement", run([*walk(0, 0), event(1, "player_lost"), *walk(25, 0.5, lambda t: [0, 0, 0])]))
         == []
     )
+
+
+def test_a_fall_after_a_long_jump_is_placed_at_the_ground_that_it_passed(run):
+    beside_the_hole = walk(0, 2, lambda t: [10, 0, 0])
+    ledge = walk(3, 2, lambda t: [4, 5, 0])
+    leap = walk(5, 18, lambda t: [min(11, 4 + 7 * t), 5 - 5 * t * t, 0], False)[1:]
+    assert [finding.position for finding in found("out_of_world", run(beside_the_hole + ledge + leap))] == [
+        (10, 0, 0)
+    ]
