@@ -51,8 +51,9 @@ func _log_error(
 			if data.stack.is_empty() and not file.begins_with("res://"):
 				data.merge({"function": frame[0], "file": frame[1], "line": frame[2]}, true)
 			data.stack.append("%s (%s:%d)" % frame)
+	var fatal: String = "FATAL: " if code.begins_with("FATAL: ") else ""
 	_lock.lock()
-	_record(rationale if rationale else code, data)
+	_record(fatal + rationale if rationale else code, data)
 	_lock.unlock()
 
 
