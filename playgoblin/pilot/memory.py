@@ -61,6 +61,8 @@ class Memory:
         self._learn_ending(run)
 
     def _learn_ending(self, run: Run) -> None:
+        if any(end.detail == "game_over" for end in run.of(RunEnd)):
+            self._lost_at(run, run.scene_at(run.seconds), run.position_at(run.seconds))
         died = any(end.data.cause in ("crash", "hang") for end in run.of(ProcessExit))
         if not died and not any(end.detail == "quit" for end in run.of(RunEnd)):
             return
