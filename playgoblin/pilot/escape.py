@@ -8,6 +8,7 @@ from functools import partial
 from playgoblin.pilot.actions import Actions
 from playgoblin.pilot.controls import rotate
 from playgoblin.pilot.game import Flat
+from playgoblin.pilot.moves import straight_ways
 from playgoblin.pilot.steering import Steering
 from playgoblin.runfolder.events import Escape, Vec
 
@@ -139,7 +140,7 @@ class EscapeTest:
             return True
         u, v, height = game.pos
         waist = height + (0 if game.view == "top" else game.height / 2)
-        ways = ((1, 0), (-1, 0), (0, 1), (0, -1))[: 2 if game.view == "side" else 4]
+        ways = straight_ways(game)
         rays = [((u, v, waist), (u + du * game.width, v + dv * game.width, waist)) for du, dv in ways]
         return sum(distance >= 0 for distance in game.rays(rays, from_inside=True).distance) >= 2
 

@@ -18,6 +18,10 @@ NO_JUMP = Jump(height=1e-3, rise_s=0, fall_s=0.014)
 """Stepping off a ledge under ordinary gravity."""
 
 
+def straight_ways(game: Game) -> tuple[Column, ...]:
+    return STRAIGHT[:2] if game.view == "side" else STRAIGHT
+
+
 @dataclass(eq=False, slots=True)
 class Move:
     source: Spot
@@ -34,7 +38,7 @@ class MoveFinder:
         self._game = game
         self._controls = controls
         self._terrain = terrain
-        self._straight = STRAIGHT[:2] if game.view == "side" else STRAIGHT
+        self._straight = straight_ways(game)
         self._diagonal = () if game.view == "side" or not controls.diagonals else DIAGONAL
         if game.view != "plan" and controls.dead and not controls.turns:
             self._straight = tuple(way for way in self._straight if way in controls.moves.values())

@@ -8,6 +8,7 @@ from playgoblin.pilot.escape import EscapeTest, extent, max_room
 from playgoblin.pilot.explorer import Explorer
 from playgoblin.pilot.game import Game
 from playgoblin.pilot.menus import Menus
+from playgoblin.pilot.moves import straight_ways
 from playgoblin.pilot.trail import Trail
 from playgoblin.runfolder.events import Vec
 
@@ -77,7 +78,7 @@ class Trouble:
         steering, quiet = explorer.steering, 0
         while quiet < 6:
             texts = trail.look().texts
-            for way in ((1, 0), (-1, 0), (0, 1), (0, -1))[: 2 if game.view == "side" else 4]:
+            for way in straight_ways(game):
                 steering.push(way, 0.8 if steering.controls.turns else 0.25)
                 if trail.moved_t > since or not game.in_play:
                     return
