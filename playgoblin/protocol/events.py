@@ -229,6 +229,8 @@ class Picture(Data):
     TYPE = "picture"
     frame: Count = 0
     screen: str = ""
+    nothing_to_draw: bool = False
+    """The picture is flat, and the game holds nothing but buttons that could show in it."""
 
 
 class RequestFailed(Data):

@@ -120,3 +120,17 @@ def test_a_wrong_screen_or_a_softlock_is_confirmed_and_its_twin_is_clean(tmp_pat
     assert {finding["type"] for finding in night.confirmed()} == {kind}
     (game / "clean").touch()
     assert play(game, tmp_path / "clean", "--headless", runs=3, minutes=4).confirmed() == []
+
+
+@pytest.mark.parametrize(("keeps_a_label", "confirmed"), [(True, ["softlock"]), (False, [])])
+def test_a_dead_end_after_a_click_is_confirmed_unless_the_click_left_for_an_empty_screen(
+    tmp_path, keeps_a_label, confirmed
+):
+    game = shutil.copytree(GAMES / "bugs" / "start-after-sound", tmp_path / "game")
+    (game / "clean").touch()
+    if keeps_a_label:
+        with (game / "main.tscn").open("a") as scene:
+            scene.write('\n[node name="Hand" type="Label" parent="."]\noffset_top = 99.0\ntext = "Cards"\n')
+    night = play(game, tmp_path, *["--headless"] * keeps_a_label, minutes=1.6)
+    assert [own["type"] for own in night.confirmed()] == confirmed
+    assert "softlock" in {own["type"] for own in night.report["findings"]}

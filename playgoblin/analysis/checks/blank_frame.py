@@ -14,14 +14,12 @@ from playgoblin.analysis.checks._shared import (
 )
 from playgoblin.analysis.checks.base import PICTURES, Check, ReplayPolicy, Sighting
 from playgoblin.config import Config
-from playgoblin.protocol.events import Error, Text
+from playgoblin.protocol.events import Error
 from playgoblin.protocol.pictures import Screenshot
 from playgoblin.protocol.run import Run
 
 FLAT_SPREAD = 8
 BLACK = 16
-GODOTS_GREY = range(75, 80)
-"""The brightness of the background that a new project has."""
 MIN_PICTURES = 3
 LONGEST_LOAD_S = 30.0
 WALKED_M = 5.0
@@ -57,26 +55,18 @@ def _judge(run: Run, pictures: list[Screenshot]) -> Iterator[Sighting]:
     # A camera that faces a bare wall also sees one colour, but not black, and not on the move.
     walked = len(points) > 0 and np.ptp(points, axis=0).max() >= WALKED_M
     is_broken = bool(walked) or not len(points) or all(own.brightness <= BLACK for own in pictures)
-    scene = run.scene_at(first.t)
+    scene, events = run.scene_at(first.t), [picture_event(run, first), picture_event(run, last)]
+    # With no error to explain it, an empty scene is one that has not been made yet.
+    is_unmade = events[-1].data.nothing_to_draw and not len(run.of(Error))
     yield Sighting(
         severity="high",
         title=f"The screen is blank {in_scene(scene)}",
         detail=f"{len(pictures)} pictures in a row, over {last.t - first.t:.0f} s, show one flat colour.",
-        events=[picture_event(run, first), picture_event(run, last)],
+        events=events,
         position=run.position_at(first.t),
         key=scene,
-        proven=is_broken and not _has_nothing_to_show(run),
+        proven=is_broken and not is_unmade,
         pictures=[first.name, last.name],
-    )
-
-
-def _has_nothing_to_show(run: Run) -> bool:
-    """A project with no picture, text or player yet. That it cannot be played is said elsewhere."""
-    is_bare = all(own.spread <= FLAT_SPREAD and own.brightness in GODOTS_GREY for own in run.pictures)
-    return (
-        run.start.engine == "godot"
-        and is_bare
-        and not (len(run.track) or len(run.of(Text)) or len(run.of(Error)))
     )
 
 

@@ -9,7 +9,7 @@ from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.screen_graph import buttons_of, name_of, signature_of
 from playgoblin.pilot.world.trail import wordings
 from playgoblin.pilot.world.vocabulary import RESUMES, Leads, leads, words
-from playgoblin.pilot.world.world import World
+from playgoblin.pilot.world.world import Answer, World
 from playgoblin.protocol.messages import Button
 
 EAGER_S = 20.0
@@ -64,7 +64,7 @@ def _test(world: World, button: Button) -> bool:
     twice = world.is_hasty and leads(button) == Leads.INTO_PLAY
     before, is_reached = shown(), world.pointer.click(button, twice=twice)
     if is_reached and shown() != before:
-        world.answered_in = before[0]
+        world.last_answer = Answer(loads=before[0], wordings=before[2])
         world.pointer.working.add(name_of(button.path, button.label))
     # Twice tells a dead button from a missed click, and puts a toggle back.
     if is_reached and (shown() == before or button.toggle):

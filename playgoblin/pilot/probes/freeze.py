@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import cycle
 
 from playgoblin.analysis.derived.endings import sounds_like_an_ending
+from playgoblin.analysis.derived.features import wording
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.safety import CLICK
 from playgoblin.pilot.skill import Offer, Priority
@@ -12,7 +13,7 @@ from playgoblin.pilot.world.choosing import anywhere, point_in
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.screen_graph import signature_of
 from playgoblin.pilot.world.trail import wordings
-from playgoblin.pilot.world.world import World
+from playgoblin.pilot.world.world import Answer, World
 from playgoblin.protocol.events import NoAnswer
 
 DULL_S = 40.0
@@ -36,7 +37,7 @@ class FreezeProbe(Probe):
             self.world.screens.dull_s.get(seen.signature, 0),
             (self.game.state.loads, seen.signature),
         )
-        is_bare = not (seen.in_control or seen.screen.buttons) and self.world.answered_in is not None
+        is_bare = not (seen.in_control or seen.screen.buttons) and self.world.last_answer is not None
         if is_bare and dull_s > DULL_S and place not in self._tested and not self.world.has_driven:
             self._tested.add(place)
             yield Offer(
@@ -49,7 +50,7 @@ class FreezeProbe(Probe):
             if not visit.is_at(approach.start):
                 return False
             visit.cross(approach, 0)
-        world.answered_in = self.game.state.loads
+        world.last_answer = Answer(self.game.state.loads)
         if visit.tests:
             answers_again(world, self.game.t)
         return visit.has_been
@@ -59,7 +60,9 @@ def answers_again(world: World, since: float) -> bool:
     """Logs that it does not. Pausing is no answer, since a pause menu opens over a softlock too."""
     game, actions, tries = world.game, world.actions, 0
     world.trail.look()
+    answer = world.last_answer
     texts = world.trail.texts_since(since - TEXT_LEAD_S)
+    texts = [text for text in texts if not (answer and wording(text) in (answer.wordings or ()))]
     is_blind = not (world.in_control or game.screen(with_look=True).look)
     if is_blind or any(map(sounds_like_an_ending, texts)):
         return False
@@ -89,7 +92,9 @@ def answers_again(world: World, since: float) -> bool:
             if world.trail.moved_t > moved_t or shown() != before:
                 return True
         game.picture()
-    had_answered = world.in_control or world.answered_in == game.state.loads
+    had_answered = world.in_control or bool(
+        answer and answer.holds_for(game.state.loads, wordings(game.screen()))
+    )
     game.log(NoAnswer(round(since, 2), tries, texts[:MAX_TEXTS], had_answered), pos=game.player_position())
     return False
 

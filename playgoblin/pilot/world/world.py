@@ -1,6 +1,8 @@
 """All that the skills share: the game, the means to play it, and what is known of it."""
 
 import random
+from collections.abc import Set
+from typing import NamedTuple
 
 from playgoblin.analysis.derived.features import block_feature
 from playgoblin.config import Config
@@ -29,6 +31,18 @@ class LostError(Exception):
     """The player cannot be brought back into play. The message is the run's end reason."""
 
 
+class Answer(NamedTuple):
+    """Where the game was seen to answer input."""
+
+    loads: int
+    wordings: Set[str] | None = None
+    """Those of the screen on which a click was answered. A body's answer holds for its whole scene."""
+
+    def holds_for(self, loads: int, wordings: Set[str]) -> bool:
+        """A screen that has replaced all of the last is a new scene in all but name."""
+        return loads == self.loads and (self.wordings is None or not self.wordings.isdisjoint(wordings))
+
+
 class World:
     def __init__(
         self, game: Game, config: Config, seed: int, memory: Memory, *, is_boxed: bool = False
@@ -50,8 +64,7 @@ class World:
         self.has_played = self.has_driven = self.saw_a_character = False
         self.scenes_without_walker: set[str] = set()
         """Where a body that may be the player did not walk when it was tried."""
-        self.answered_in: int | None = None
-        """The last load of a scene in which the game was seen to answer input."""
+        self.last_answer: Answer | None = None
         self.may_rescue = True
         """Whether a player that is lost may be brought back by the game's own restart."""
         self.known_walker: Walker | None = None
@@ -107,5 +120,5 @@ class World:
         self.trail.observe()
         self.novelty.note(map(block_feature, self.game.state.blocks))
         if self.in_control:
-            self._in_control_t, self.answered_in = self.game.t, self.game.state.loads
+            self._in_control_t, self.last_answer = self.game.t, Answer(self.game.state.loads)
             self.walker.observe()

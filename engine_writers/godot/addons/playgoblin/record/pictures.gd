@@ -5,6 +5,7 @@ const GoblinOptions := preload("../options.gd")
 const GoblinRunLog := preload("run_log.gd")
 const GoblinMeter := preload("frame_meter.gd")
 const GoblinCensus := preload("../sense/census.gd")
+const GoblinStage := preload("../sense/stage.gd")
 
 const WIDTH: int = 640
 const QUALITY: float = 0.75
@@ -84,9 +85,15 @@ func take() -> String:
 	_last_t = _run.t
 	var file: String = "f%05d_t%.2f.jpg" % [_count, _run.t]
 	var image: Image = _save("frames", file, QUALITY)
-	_run.write("picture", file, [], {"frame": _run.frame})
+	var data: Dictionary = {"frame": _run.frame}
+	_flat_in_a_row = _flat_in_a_row + 1 if _is_flat(image) else 0
+	if _flat_in_a_row and GoblinStage.is_empty(_root):
+		data.nothing_to_draw = true
+	# One flat picture may be a fade; the checks need to know how long it lasted.
+	if _flat_in_a_row and _flat_in_a_row <= FLAT_FOLLOW_UPS:
+		_due = _run.t + 1.5
+	_run.write("picture", file, [], data)
 	_count += 1
-	_follow_up_if_flat(image)
 	_meter.resume()
 	return file
 
@@ -138,14 +145,10 @@ func _draw() -> void:
 		DirAccess.remove_absolute(marker)
 
 
-## One flat picture may be a fade; the checks need to know how long it lasted.
-func _follow_up_if_flat(image: Image) -> void:
+static func _is_flat(image: Image) -> bool:
 	image.resize(8, 8, Image.INTERPOLATE_TRILINEAR)
 	var first: float = image.get_pixel(0, 0).get_luminance()
 	for i: int in 64:
 		if absf(image.get_pixel(i % 8, i >> 3).get_luminance() - first) > 0.02:
-			_flat_in_a_row = 0
-			return
-	_flat_in_a_row += 1
-	if _flat_in_a_row <= FLAT_FOLLOW_UPS:
-		_due = _run.t + 1.5
+			return false
+	return true
