@@ -11,15 +11,16 @@ from playgoblin.engines.godot.sweep import sweep
 from playgoblin.engines.godot.sweep.files import Broken
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.errors import GoblinError
-from playgoblin.night.change import change_since, ways_through
+from playgoblin.night.change import LAST_NIGHT, change_since, ways_through
 from playgoblin.night.dealing import Dealer
 from playgoblin.night.losses import Losses
 from playgoblin.night.old_ways import OldWays
+from playgoblin.night.renamed_keys import keys_at, without_sound_keys
 from playgoblin.night.request import NightRequest
 from playgoblin.night.stored_ways import load_ways
 from playgoblin.pilot.archive import Archive
 from playgoblin.protocol.events import SetupError
-from playgoblin.protocol.project import Project, write_project
+from playgoblin.protocol.project import Keys, Project, write_project
 
 MAX_LANGUAGES = 6
 """A night. They take turns by the seed."""
@@ -58,7 +59,10 @@ class Survey:
             project.change, change.retired = change, old_ways.losses.retired() if old_ways else []
             ways = ways_through(change, project, code, stored if request.changed else dealer.archive)
             dealer.aim(ways, {*change.added, *change.changed}, is_all=bool(request.changed))
-        return cls(like, project, broken, old_ways)
+        before = last.project.keys if last else Keys()
+        if change and request.changed and request.changed != LAST_NIGHT:
+            before = keys_at(like.game, request.changed, change.changed)
+        return cls(like, project, without_sound_keys(broken, project.keys, before), old_ways)
 
     def record_in(self, folder: Path) -> None:
         write_project(folder, self.project)

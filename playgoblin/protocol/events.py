@@ -24,7 +24,17 @@ Side = Literal["base", "candidate"]
 Space = Literal["3d", "2d"]
 LossCause = Literal["", "unbound", "disconnected"]
 ReferenceKind = Literal[
-    "file", "not_exported", "letter_case", "script", "node", "signal", "action", "animation", "method"
+    "file",
+    "not_exported",
+    "letter_case",
+    "script",
+    "node",
+    "signal",
+    "action",
+    "animation",
+    "method",
+    "key_read",
+    "key_written",
 ]
 
 DATA_TYPES: dict[str, type["Data"]] = {}

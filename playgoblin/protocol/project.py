@@ -37,6 +37,18 @@ class Change(Struct, omit_defaults=True):
     """What the last night met, and the project no longer has or uses."""
 
 
+class Keys(Struct, omit_defaults=True):
+    """The dictionary keys that the scripts name."""
+
+    by_function: dict[str, list[str]] = {}
+    lone: list[str] | None = None
+    """Those that are only read, or only written. None where only a part of the project was read."""
+    required: list[str] = []
+    """The lone ones that are read with no thought that they may be absent."""
+    broken: dict[str, str] = {}
+    """The lone ones that a rename left behind, each with a note of that."""
+
+
 class Project(Struct, omit_defaults=True):
     commit: str = ""
     files: dict[str, str] = {}
@@ -48,6 +60,7 @@ class Project(Struct, omit_defaults=True):
     unbound: list[str] = []
     """Actions that the game reads, and that have no key or button."""
     actions: list[str] = []
+    keys: Keys = msgspec.field(default_factory=Keys)
     languages: list[str] = []
     windows: list[str] = []
     """The other shapes that its window is meant to take."""

@@ -130,6 +130,15 @@ def test_a_cut_signal_is_found_by_playing_only_the_change(first, game, tmp_path)
     assert next(kept) == next(kept)
 
 
+def test_a_key_renamed_on_one_side_is_found_against_a_commit_and_verified(game, tmp_path):
+    slip(game, "vault.gd", "$Gold.show()", '$Gold.show()\n\tprint({"coins": 1}["coins"])')
+    commit(game, "Count the gold")
+    slip(game, "vault.gd", '{"coins"', '{"riches"')
+    night = play(game, tmp_path, "--headless", "--changed", "HEAD", minutes=0.1)
+    assert titles(night) == ["vault.gd writes a key that nothing reads: riches"]
+    assert [own["result"] for own in verify(night.out, tmp_path, None, code=1).values()] == ["still_there"]
+
+
 @pytest.mark.long
 def test_a_room_that_was_removed_on_purpose_is_a_note(first, game, tmp_path):
     slip(

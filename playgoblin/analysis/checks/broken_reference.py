@@ -1,4 +1,4 @@
-"""A file of the project names a file, node, signal, action, animation or method that is not there."""
+"""A file of the project names a file, node, signal, action, animation, method or key that is not there."""
 
 from collections.abc import Iterator
 
@@ -19,6 +19,8 @@ _TITLES: dict[ReferenceKind, str] = {
     "action": "{file} reads an input action that does not exist: {name}",
     "animation": "{file} plays an animation that does not exist: {name}",
     "method": "{file} calls a method that does not exist: {name}",
+    "key_read": "{file} reads a key that nothing writes: {name}",
+    "key_written": "{file} writes a key that nothing reads: {name}",
 }
 _CASE = "The file is {real}. That works in the editor on Windows and macOS, but not on Linux or in an export."
 _FILTER = "It is in the project. Add it to the preset's filter for non-resource files, or to its resources."

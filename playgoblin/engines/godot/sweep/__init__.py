@@ -9,6 +9,7 @@ from pathlib import Path
 from playgoblin.engines.godot.game import GodotGame
 from playgoblin.engines.godot.project import read_settings, setting
 from playgoblin.engines.godot.sweep.files import Broken
+from playgoblin.engines.godot.sweep.keys import lone_keys
 from playgoblin.engines.godot.sweep.references import References, undefined_methods
 from playgoblin.engines.godot.sweep.scripts import Script
 from playgoblin.engines.godot.sweep.sources import WRITER, Sources
@@ -46,7 +47,7 @@ class _Loading:
 
 
 def sweep(like: RunPlan, should_stop: Callable[[], bool]) -> tuple[Project, list[Broken]] | None:
-    """None for a game that is no Godot project."""
+    """None for a game that is no Godot project. It lists every lone key, though few of those are faults."""
     if not isinstance(game := like.game, GodotGame) or not game.has_sources:
         return None
     sources = Sources(game.project, game.source)
@@ -65,7 +66,9 @@ def sweep(like: RunPlan, should_stop: Callable[[], bool]) -> tuple[Project, list
         if loading.is_done or should_stop() or len(loading.fatal) == fatal:
             break
     broken = References(sources, scripts, loading.inspections, loading.names, errors).broken(game.left_out)
-    return _project(game, sources, scripts, loading), broken
+    project = _project(game, sources, scripts, loading)
+    project.keys, lone = lone_keys(sources, scripts)
+    return project, broken + lone
 
 
 def _project(game: GodotGame, sources: Sources, scripts: dict[str, Script], loading: _Loading) -> Project:

@@ -1,8 +1,8 @@
-"""The names that a script's text uses: of nodes, animations, input actions and methods."""
+"""The names that a script's text uses: of nodes, animations, input actions, methods and keys."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from playgoblin.engines.godot.gdscript import COMMENT_OR_STRING
 
@@ -20,7 +20,19 @@ _READS_INPUT = re.compile(
 _ASKS = re.compile(r"""\b(?:has_node|get_node_or_null|has_animation|has_action)\(\s*[&^]?["']([^"']+)""")
 _WHOLE_STRING = re.compile(r"""\s*&?["']([^"']+)["']\s*""")
 _CALL = re.compile(rf"{COMMENT_OR_STRING}|\.(?P<method>[a-z_]\w*)\(")
+_NAME = r"""&?["'][A-Za-z_]\w{1,39}["']"""
+_KEY = re.compile(
+    rf"(?<=[\w)\]}}])\[(?P<index>{_NAME})\](?P<assigned>\s*=(?!=))?"
+    rf"|\.(?:get|has|get_meta|has_meta)\((?P<asked>{_NAME})\s*[,)]"
+    rf"|\.get_value\([^,()]+,\s*(?P<loaded>{_NAME})\s*[,)]"
+    rf"|(?:\.set_value\([^,()]+,\s*|\.set_meta\()(?P<stored>{_NAME})\s*,"
+    rf"|(?:^|[{{,])\s*(?P<listed>{_NAME})\s*:(?=\s*\S)"
+)
 _FUNCTION = re.compile(r"\s*(?:@\w+ +)?(?:static )?func (\w+)")
+
+
+Access = Literal["writes", "asks", "requires"]
+"""To ask for a key allows for its absence, and to require it does not."""
 
 
 class Use(NamedTuple):
@@ -83,6 +95,16 @@ class Script:
         for line, place in self._lines:
             names = (found["method"] for found in _CALL.finditer(line) if found["method"])
             yield from (place._replace(name=name) for name in names)
+
+    def key_uses(self) -> Iterator[tuple[Use, Access]]:
+        """Of dictionaries, metadata and config files."""
+        for line, place in self._lines:
+            for found in _KEY.finditer(line):
+                asked = found["asked"] or found["loaded"]
+                name = found["index"] or asked or found["stored"] or found["listed"]
+                is_required = found["index"] and not found["assigned"]
+                access: Access = "requires" if is_required else "asks" if asked else "writes"
+                yield place._replace(name=name.strip("&\"'")), access
 
     def function_at(self, line: int) -> str:
         return next((place.function for _, place in self._lines if place.line == line), "")

@@ -58,7 +58,7 @@ class Sources:
                 if (uid := _OWN_UID.search(text, 0, 500)) and described in paths:
                     self._by_uid[uid[1] or uid[2]] = described
                 if path.suffix in _TEXTS:
-                    self.texts[name] = _without_comments(text) if path.suffix == ".gd" else text
+                    self.texts[name] = without_comments(text) if path.suffix == ".gd" else text
         self._sorted = sorted(self.paths)
         self.mentions = {name: list(self._mentions(name, text)) for name, text in self.texts.items()}
 
@@ -129,7 +129,7 @@ class Sources:
             yield from takewhile(lambda own: own.startswith(prefix), later)
 
 
-def _without_comments(source: str) -> str:
+def without_comments(source: str) -> str:
     return _COMMENTS.sub(lambda found: "" if found[0].startswith("#") else found[0], source)
 
 
