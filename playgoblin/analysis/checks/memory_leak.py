@@ -10,6 +10,7 @@ from playgoblin.analysis.checks._shared import (
     in_scene,
 )
 from playgoblin.analysis.checks.base import Check, Need, Sighting
+from playgoblin.analysis.derived.words import short_name
 from playgoblin.config import Config
 from playgoblin.protocol.events import Event, Frames
 from playgoblin.protocol.run import Run
@@ -34,20 +35,37 @@ _WORDS = {
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
     yield from _heap_growth(_heap(run))
-    for scene, stays in _stays(run).items():
+    has_shared_leak = False
+    # Of scenes that take turns, the largest is the likeliest to leak.
+    for scene, stays in sorted(_stays(run).items(), key=lambda own: -_size(own[1])):
         growths = {
             name: rise for name, least in _LEAST_RISES.items() if (rise := _steady_rise(stays, name, least))
         }
-        if growths:
-            amounts = ", ".join(f"{rise:,.0f} {_WORDS.get(name, name)}" for name, rise in growths.items())
-            yield Sighting(
-                severity="medium",
-                title=f"Memory grows with each load {in_scene(scene)}",
-                detail=f"Over {len(stays)} loads, each left about {amounts} more behind than the last.",
-                events=[stay[0] for stay in stays[:PROOF_LOADS]][::-1],
-                key=scene,
-                proven=len(stays) >= PROOF_LOADS,
-            )
+        others = _loaded_between(run, stays) if growths else []
+        if not growths or (others and has_shared_leak):
+            continue
+        has_shared_leak |= bool(others)
+        amounts = ", ".join(f"{rise:,.0f} {_WORDS.get(name, name)}" for name, rise in growths.items())
+        yield Sighting(
+            severity="medium",
+            title=f"Memory grows with each load {in_scene(scene)}",
+            detail=f"Over {len(stays)} loads, each left about {amounts} more behind than the last."
+            + f" It may come from what was loaded in between: {', '.join(others[:6])}." * bool(others),
+            events=[stay[0] for stay in stays[:PROOF_LOADS]][::-1],
+            key=scene,
+            proven=len(stays) >= PROOF_LOADS,
+            cause=f"leak of {next(iter(growths))}" * bool(others),
+        )
+
+
+def _size(stays: list[list[Event[Frames]]]) -> float:
+    return stays[0][0].data.counters.get("nodes", 0)
+
+
+def _loaded_between(run: Run, stays: list[list[Event[Frames]]]) -> list[str]:
+    """The other scenes, whose leaks would show in this one's counts too."""
+    visits = run.visits[run.visit_at(stays[1][0].t) : run.visit_at(stays[-1][0].t) + 1]
+    return sorted({short_name(visit.scene) for visit in visits if visit.scene != visits[0].scene})
 
 
 def _heap(run: Run) -> list[Event[Frames]]:
