@@ -14,13 +14,13 @@ from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.terrain import tile_of
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.events import Vec
-from playgoblin.protocol.messages import PLAYER_HINTS, Target
+from playgoblin.protocol.messages import PLAYER_HINTS, Body, Target
 
 LIKELIEST_BODIES = 4
 MAX_THROTTLE_KEYS = 5
 TRIAL_S, BEAT_S, BACK_OFF_S, LEG_S = 0.8, 0.2, 1.0, 10.0
-FIRST_WAIT_S = 10.0
-"""After a trial that found no throttle. It doubles each time, since most games have none."""
+WAIT_FACTOR = 3
+"""By which the wait grows after each trial that found no throttle, since most games have none."""
 MOVING_M_S = 0.3
 STALLED_BEATS = 5
 ON_COURSE_RAD = 0.15
@@ -50,6 +50,11 @@ class _Vehicle:
                 self.climbs[key] = self.climbs.get(key, 0) + sign * climb
 
 
+def _may_be_a_vehicle(body: Body) -> bool:
+    """A name alone is too little: the hero of a card game is called Player too."""
+    return bool(PLAYER_HINTS.intersection(body.hints)) and set(body.hints) != {"named"}
+
+
 class Drive(Skill):
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -57,6 +62,7 @@ class Drive(Skill):
         self._chooser = Chooser(self.rng)
         self._failures: Counter[str] = Counter()
         self._next_t: dict[str, float] = {}
+        self._last_distances: dict[str, float] = {}
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
         if seen.in_control or seen.paused or seen.scene not in self.world.scenes_without_walker:
@@ -64,7 +70,7 @@ class Drive(Skill):
         if self._place():
             yield Offer("drive", self.run, weight=2)
         elif seen.t >= self._next_t.get(seen.scene, 0) and any(
-            PLAYER_HINTS.intersection(body.hints) for body in self.game.bodies()[:1]
+            map(_may_be_a_vehicle, self.game.bodies()[:1])
         ):
             yield Offer("drive trial", self._find_throttle, weight=1)
 
@@ -81,11 +87,12 @@ class Drive(Skill):
 
     def _find_throttle(self, until: float) -> None:
         """The key that makes a likely body faster than it was with none, twice."""
-        game, actions, scene = self.game, self.world.actions, self.game.state.scene
+        game, actions, scene, began = self.game, self.world.actions, self.game.state.scene, self.game.t
         ahead = [own for pair in actions.pairs if pair.axis == "along" for own in (pair.first, pair.second)]
         keys = dict.fromkeys(own.input for own in (*ahead[:1], *actions.others, *ahead[1:2]))
         pairs = [(pair.first.input, pair.second.input) for pair in actions.pairs[:2]]
         opposites = dict(pairs) | {second: first for first, second in pairs}
+        self._last_distances = {}
         for key in list(keys)[:MAX_THROTTLE_KEYS]:
             if (first := self._sped_up_by(key)) and (again := self._sped_up_by(key)):
                 for body in (own for own in game.bodies() if own.path in first & again):
@@ -95,12 +102,14 @@ class Drive(Skill):
                     self._vehicle = _Vehicle(body.path, view, key, reverse, steering)
                     self.world.has_driven = True
                     return
-        self._next_t[scene] = game.t + FIRST_WAIT_S * 2 ** self._failures[scene]
         self._failures[scene] += 1
+        self._next_t[scene] = began + (game.t - began) * WAIT_FACTOR ** self._failures[scene]
 
     def _sped_up_by(self, key: str) -> set[str]:
-        coasting, driven = self._distances([]), self._distances([key])
         least = MOVING_M_S * TRIAL_S
+        is_at_rest = self._last_distances and max(self._last_distances.values()) < least
+        coasting = self._last_distances if is_at_rest else self._distances([])
+        driven = self._last_distances = self._distances([key])
         return {path for path, metres in driven.items() if metres > 1.3 * coasting.get(path, metres) + least}
 
     def _distances(self, keys: list[str]) -> dict[str, float]:

@@ -23,6 +23,9 @@ class Menus(Skill):
         best, dull_s = max(map(_chance, clickable.values())), self.world.screens.dull_s.get(seen.signature, 0)
         # Once nothing else on a screen has an effect, it is time for End Turn, or for Back.
         weight = min(best, 1) * (0.2 + min(dull_s, MAX_DULL_S) / 2) + (best > 1)
+        # A button that opens a known screen is no way on, however dull this one is.
+        if all(self.world.screens.opens_a_screen(seen.signature, name) for name in clickable) and best <= 1:
+            weight *= max(_chances(self.world, seen.signature, clickable))
         if not seen.in_control or best >= 1:
             yield Offer(
                 "menus onward", lambda until: click_onward(self.world), 0.03 if seen.in_control else weight
@@ -33,17 +36,20 @@ class Menus(Skill):
 
 
 def click_onward(world: World) -> None:
+    screen = world.game.screen()
+    if buttons := world.pointer.clickable(screen):
+        chances = _chances(world, signature_of(world.game.state, screen), buttons)
+        world.pointer.click(world.rng.choices(list(buttons.values()), chances)[0])
+
+
+def _chances(world: World, signature: str, buttons: dict[str, Button]) -> list[float]:
     """A button is the less likely the more it has been clicked, and much less if it opens a screen."""
-    pointer, screen = world.pointer, world.game.screen()
-    signature, buttons = signature_of(world.game.state, screen), pointer.clickable(screen)
-    chances = [
+    return [
         _chance(own)
-        / (1 + pointer.presses[name_of(own.path, own.label)])
+        / (1 + world.pointer.presses[name_of(own.path, own.label)])
         ** (1.5 if world.screens.opens_a_screen(signature, name) else 0.3)
         for name, own in buttons.items()
     ]
-    if buttons:
-        pointer.click(world.rng.choices(list(buttons.values()), chances)[0])
 
 
 def _chance(button: Button) -> float:

@@ -6,7 +6,7 @@ from playgoblin.pilot.safety import CLICK
 from playgoblin.pilot.skill import Offer, Skill
 from playgoblin.pilot.world.choosing import Chooser, anywhere, point_in
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.screen_graph import CHANGE_WORTH, numbers_on
+from playgoblin.pilot.world.screen_graph import CHANGE_WORTH, has_a_number_changed, numbers_on
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.messages import Target
 
@@ -65,7 +65,8 @@ class Point(Skill):
             onto = self._drag(target)
         else:
             self._press(target)
-        gain = self.world.novelty.total - novelty + CHANGE_WORTH * (numbers_on(game.screen()) != numbers)
+        has_changed = has_a_number_changed(numbers, numbers_on(game.screen()))
+        gain = self.world.novelty.total - novelty + CHANGE_WORTH * has_changed
         for kind in (target.kind, f"{'drag' if is_drag else 'press'} {target.kind}"):
             self._sources.reward(kind, gain)
         if onto:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from playgoblin.analysis.derived.features import wording
 from playgoblin.pilot.safety import CLICK, Safety
 from playgoblin.pilot.world.lockstep import Lockstep
 from playgoblin.pilot.world.screen_graph import ScreenGraph, buttons_of, name_of, signature_of
@@ -21,23 +22,27 @@ class Pointer:
         self.presses: Counter[str] = Counter()
         self.working: set[str] = set()
         """The buttons that this run has seen change the screen."""
-        self._covered: dict[tuple[int, str, str], tuple[float, float]] = {}
-        """By load, signature and path: until when a button is left alone, and for how long that was."""
+        self._covered: dict[tuple[int, str], tuple[float, float]] = {}
+        """By sight and path: until when a button is left alone, and for how long that was."""
         self._kept_off: set[str] = set()
         self._game = game
         self._safety = safety
         self._screens = screens
 
     def clickable(self, screen: Screen) -> dict[str, Button]:
-        state = self._game.state
-        place = state.loads, signature_of(state, screen)
+        state, sight = self._game.state, self._sight(screen) if self._covered else 0
         return {
             name: button
             for name, button in buttons_of(screen).items()
             if not state.captured
             and self._may_click(button)
-            and state.t >= self._covered.get((*place, button.path), (0, 0))[0]
+            and state.t >= self._covered.get((sight, button.path), (0, 0))[0]
         }
+
+    def _sight(self, screen: Screen) -> int:
+        """With the text, since a cover that has gone takes its own away."""
+        state = self._game.state
+        return hash((state.loads, signature_of(state, screen), frozenset(map(wording, screen.texts))))
 
     def _may_click(self, button: Button) -> bool:
         if self._safety.may_click(button):
@@ -57,7 +62,7 @@ class Pointer:
         if hovered.aimed_at != button.path:
             if any((other.path, other.point) == (button.path, button.point) for other in hovered.buttons):
                 # What covers it may be a transition or a tooltip, so it is tried again, ever more seldom.
-                key = game.state.loads, signature, button.path
+                key = self._sight(hovered), button.path
                 wait_s = 2 * self._covered.get(key, (0, 1))[1]
                 self._covered[key] = game.t + wait_s, wait_s
             return False

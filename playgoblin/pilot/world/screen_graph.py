@@ -35,6 +35,11 @@ def numbers_on(screen: Screen) -> list[str]:
     return sorted(text for text in screen.texts if len(text) < 40 and _NUMBER.fullmatch(text))
 
 
+def has_a_number_changed(before: list[str], after: list[str]) -> bool:
+    """Numbers that only come or only go are a panel's, which has opened or closed."""
+    return bool(Counter(before) - Counter(after) and Counter(after) - Counter(before))
+
+
 def signature_of(state: State, screen: Screen) -> str:
     return "\n".join([state.scene, "paused" * state.paused, *sorted(set(map(_family, buttons_of(screen))))])
 
@@ -62,7 +67,8 @@ class ScreenGraph:
         self._links.setdefault(signature, {})[button] = result
 
     def spend(self, signature: str, seconds: float, novelty: float, numbers: list[str]) -> None:
-        has_changed, self._numbers[signature] = numbers != self._numbers.get(signature), numbers
+        has_changed = has_a_number_changed(self._numbers.get(signature, []), numbers)
+        self._numbers[signature] = numbers
         kept = max(0, 1 - novelty - CHANGE_WORTH * has_changed)
         self.dull_s[signature] = (self.dull_s.get(signature, 0) + seconds) * kept
 

@@ -3,9 +3,11 @@ extends RefCounted
 
 const GoblinCensus := preload("census.gd")
 const GoblinScreen := preload("screen.gd")
+const GoblinSnapshot := preload("snapshot.gd")
 const GoblinSpace := preload("space.gd")
 
-const MAX_THINGS: int = 60
+const MAX_OF_A_KIND: int = 15
+const MAX_FLAGS: int = 6
 const THING_PX: float = 12.0
 const POINTER_SIGNALS: PackedStringArray = ["gui_input", "input_event", "mouse_entered"]
 const POINTER_METHODS: PackedStringArray = [
@@ -25,17 +27,31 @@ static func describe(census: GoblinCensus, root: Window, player: Node) -> Array:
 			targets.append(_target(window, "list", rect))
 		elif not window.borderless:
 			targets.append(_target(window, "card", root.get_final_transform() * _close_box(window)))
-	var things: Array = census.areas() + census.bodies()
-	# Evenly, so that a swarm of bullets does not hide the one door.
+	return targets + _things(census, root, player)
+
+
+## Only a few of each kind, so that a swarm of bullets does not hide the one door.
+static func _things(census: GoblinCensus, root: Window, player: Node) -> Array:
+	var things: Array = []
 	var counts: Dictionary[String, int] = {}
-	for node: Node in things:
-		var kind: String = _kind_of(node)
+	var listens: Dictionary[String, bool] = {}
+	for node: Node in census.areas() + census.bodies():
 		var is_own: bool = player != null and (node == player or player.is_ancestor_of(node))
-		is_own = is_own or (player != null and node.is_ancestor_of(player))
-		if not is_own and counts.get(kind, 0) < MAX_THINGS / 4.0 and node.is_visible_in_tree():
+		if is_own or (player != null and node.is_ancestor_of(player)):
+			continue
+		var kind: String = _kind_of(node)
+		if not listens.has(kind):
+			listens[kind] = _listens(node)
+		var is_card: bool = listens[kind]
+		kind += _flags_of(node) if is_card else ""
+		if counts.get(kind, 0) >= MAX_OF_A_KIND or not node.is_visible_in_tree():
+			continue
+		var thing: Dictionary = _thing(node, is_card, root)
+		# With no player to walk there, a card that is out of sight is of no use.
+		if thing and (player != null or not is_card or thing.has("rect")):
 			counts[kind] = counts.get(kind, 0) + 1
-			targets.append(_thing(node, root))
-	return targets.filter(func(target: Dictionary) -> bool: return not target.is_empty())
+			things.append(thing)
+	return things
 
 
 ## The cross in a window's title bar, which is no node.
@@ -71,7 +87,7 @@ static func _listens(node: Node) -> bool:
 	return false
 
 
-static func _thing(node: Node, root: Window) -> Dictionary:
+static func _thing(node: Node, is_card: bool, root: Window) -> Dictionary:
 	var middle: Node = node
 	for child: Node in node.get_children():
 		if child is CollisionShape2D or child is CollisionShape3D:
@@ -81,7 +97,7 @@ static func _thing(node: Node, root: Window) -> Dictionary:
 	if not position.is_finite():
 		return {}
 	var is_body: bool = node is PhysicsBody2D or node is PhysicsBody3D
-	var role: String = "card" if _listens(node) else "body" if is_body else "area"
+	var role: String = "card" if is_card else "body" if is_body else "area"
 	var point: Vector2 = _in_window(middle)
 	var is_in_sight: bool = Rect2(Vector2.ZERO, root.size).grow(-1.0).has_point(point)
 	var rect: Rect2 = Rect2(point, Vector2.ZERO).grow(THING_PX / 2.0) if is_in_sight else Rect2()
@@ -100,7 +116,8 @@ static func _in_window(node: Node) -> Vector2:
 
 
 static func _target(node: Node, role: String, rect: Rect2) -> Dictionary:
-	var target: Dictionary = {"path": str(node.get_path()), "kind": _kind_of(node), "role": role}
+	var kind: String = _kind_of(node) + (_flags_of(node) if role == "card" else "")
+	var target: Dictionary = {"path": str(node.get_path()), "kind": kind, "role": role}
 	if rect.has_area():
 		var box: Rect2i = Rect2i(rect)
 		target.rect = [box.position.x, box.position.y, box.size.x, box.size.y]
@@ -113,3 +130,13 @@ static func _kind_of(node: Node) -> String:
 		var script: Script = node.get_script()
 		return node.scene_file_path + (script.resource_path if script else node.get_class())
 	return "%s:%s" % [node.owner.scene_file_path, node.name.rstrip("0123456789")]
+
+
+## Its script's yes-or-no variables, which set an open room or a playable card apart from the rest.
+static func _flags_of(node: Node) -> String:
+	var flags: String = " "
+	var holder: Node = node if node.get_script() else node.get_parent()
+	for value: Variant in GoblinSnapshot.variables(holder).values():
+		if value is bool:
+			flags += str(int(value))
+	return flags.left(1 + MAX_FLAGS)
