@@ -134,3 +134,31 @@ def test_a_dead_end_after_a_click_is_confirmed_unless_the_click_left_for_an_empt
     night = play(game, tmp_path, *["--headless"] * keeps_a_label, minutes=1.6)
     assert [own["type"] for own in night.confirmed()] == confirmed
     assert "softlock" in {own["type"] for own in night.report["findings"]}
+
+
+def test_the_one_open_room_of_a_large_map_is_found_again_and_again(tmp_path):
+    script = """extends Node
+class Room extends Area2D:
+\tvar is_open := false
+\tfunc _input_event(_view: Viewport, event: InputEvent, _shape: int) -> void:
+\t\tif is_open and event is InputEventMouseButton and event.pressed:
+\t\t\tis_open = false
+\t\t\tget_parent().go_on()
+var entered := 0
+func _ready() -> void:
+\tfor number in 100:
+\t\tvar room := Room.new()
+\t\tvar shape := CollisionShape2D.new()
+\t\tshape.shape = CircleShape2D.new()
+\t\troom.position = Vector2(100 + number % 10 * 90, 50 + number / 10 * 55)
+\t\troom.add_child(shape)
+\t\tadd_child(room)
+\tgo_on()
+func go_on() -> void:
+\tentered += 1
+\tget_child(entered * 37 % 100).is_open = true
+\tif entered == 8:
+\t\tpush_error("The last room")
+"""
+    night = play(with_autoload("nights/one-screen", tmp_path, script), tmp_path, "--headless", minutes=1)
+    assert [own["title"] for own in night.confirmed()] == ["The last room"]

@@ -30,10 +30,15 @@ class Mash(Skill):
         if not seen.in_control:
             yield Offer("mash", self.run, weight=0.2 if is_menu else 1.5)
         elif not self._is_near_a_hazard():
-            yield Offer("mash", self.run, weight=1 if self.world.walker.level.is_known else 0.15)
+            yield Offer("mash", self._run_on_foot, weight=1 if self.world.walker.level.is_known else 0.15)
+
+    def _run_on_foot(self, until: float) -> None:
+        """As a stretch of walking, so that a door which it stumbles through is known as one."""
+        with self.world.walker.stretch():
+            self.run(until)
 
     def run(self, until: float) -> None:
-        """Until a new button shows, or the player is held."""
+        """Until a new button shows, or the player is held or gets into another scene."""
         game, rng, actions, screen = self.game, self.rng, self.world.actions, self.game.screen(max_age_s=1)
         moves = [own.input for pair in actions.pairs for own in (pair.first, pair.second)]
         others = [
@@ -44,8 +49,8 @@ class Mash(Skill):
         if game.state.focus and not self.world.in_control and rng.random() > FOCUS_CHANCE:
             others = [name for name in others if name not in self.world.safety.pressing_focus]
         known, release_t, beat = set(buttons_of(screen)), dict[str, float](), 0
-        until = min(until, game.t + rng.uniform(1.5, 6))
-        while game.t < until and not self._is_near_a_hazard():
+        until, scene = min(until, game.t + rng.uniform(1.5, 6)), game.state.scene
+        while game.t < until and game.state.scene == scene and not self._is_near_a_hazard():
             is_held = self.world.in_control and self.world.trail.pushed_s > HELD_S
             if is_held or set(buttons_of(game.screen(max_age_s=1))) - known:
                 break
