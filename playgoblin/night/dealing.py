@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -18,6 +19,15 @@ from playgoblin.pilot.level_starts import LevelStarts
 from playgoblin.protocol.events import ProcessExit
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.start import Start
+
+
+class Hand(NamedTuple):
+    """What one run plays."""
+
+    launches: list[RunPlan]
+    """They share its time."""
+    spare: RunPlan | None = None
+    """For the time that they leave."""
 
 
 class Dealer:
@@ -35,8 +45,7 @@ class Dealer:
         self._aimed, self._is_all_aimed = ways, is_all
         self._levels.prefer(changed, only=is_all)
 
-    def deal(self, plans: list[RunPlan], *, is_first_wave: bool) -> list[list[RunPlan]]:
-        """For each run, the launches that share its time."""
+    def deal(self, plans: list[RunPlan], *, is_first_wave: bool) -> list[Hand]:
         archive, most = self.archive, len(plans) // 2 * (self._is_all_aimed or not is_first_wave)
         in_levels = self._levels.deal(
             min(most, 1) if self._is_all_aimed else most, archive.listed[0], archive.memory.features
@@ -44,10 +53,16 @@ class Dealer:
         free = len(plans) - len(in_levels)
         room = free - 1 if self._is_all_aimed else min(free - 1, len(plans) // 2)
         aimed, self._aimed = self._aimed[:room], self._aimed[room:]
-        starts = [[start] for start in (*archive.deal(free - len(aimed), plans[0].mission.seconds), *aimed)]
+        wanted = free - len(aimed)
+        dealt = archive.deal(wanted + len(in_levels), plans[0].mission.seconds)
+        starts = [[start] for start in (*dealt[:wanted], *aimed)] + in_levels
+        spares: list[Start | None] = [*[None] * free, *dealt[wanted:]]
         return [
-            [self._launch(plan, start, part, len(own)) for part, start in enumerate(own)]
-            for plan, own in zip(plans, starts + in_levels, strict=True)
+            Hand(
+                [self._launch(plan, start, part, len(own)) for part, start in enumerate(own)],
+                self._launch(plan, spare, len(own), 1) if spare else None,
+            )
+            for plan, own, spare in zip(plans, starts, spares, strict=True)
         ]
 
     def learn(self, played: list[tuple[Path, Start]]) -> None:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.errors import GoblinError
-from playgoblin.night.dealing import Dealer
+from playgoblin.night.dealing import Dealer, Hand
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import TAPE_FPS
 from playgoblin.protocol.start import Start
@@ -77,7 +77,7 @@ class Waves:
     def _play_wave(self, pool: ProcessPoolExecutor, wave: range, poll: Callable[[], None]) -> bool:
         runs = self.dealer.deal([self.plans[index] for index in wave], is_first_wave=not wave.start)
         again = self.dealer.finds_starts
-        futures = [pool.submit(_work, index, plans, again) for index, plans in zip(wave, runs, strict=True)]
+        futures = [pool.submit(_work, index, hand, again) for index, hand in zip(wave, runs, strict=True)]
         pending = set(futures)
         while pending:
             done, pending = wait(pending, POLL_S)
@@ -120,28 +120,36 @@ def _should_stop() -> bool:
     return bool(_shared["stop"].value)
 
 
-def _work(index: int, plans: list[RunPlan], launches_again: bool) -> list[_Launched]:
+def _work(index: int, hand: Hand, launches_again: bool) -> list[_Launched]:
     launched: list[_Launched] = []
-    done, whole = 0.0, sum(plan.mission.seconds for plan in plans)
+    (plans, spare), done, played = hand, 0.0, 0.0
+    whole = sum(plan.mission.seconds for plan in plans)
 
     def progress(t: float) -> None:
-        _shared["seconds"][index] = min(done + t, whole)
+        nonlocal played
+        played, _shared["seconds"][index] = t, min(done + t, whole)
 
     for plan in plans:
         if _should_stop() or (launched and launched[-1].ending == "stopped"):
             break
         with _playing:
             launched.append(_Launched(plan.folder, plan.start, play_run(plan, _should_stop, progress)))
-        done += plan.mission.seconds
+        done, played = done + played, 0
         may_go_on = launches_again and not plan.mission.is_level_start and len(plans) < MAX_LAUNCHES
-        if may_go_on and launched[-1].ending in DEAD_ENDS and (rest := _the_rest_of(plan, plans[0].folder)):
+        if (
+            may_go_on
+            and launched[-1].ending in DEAD_ENDS
+            and (rest := _the_rest_of(plan, plans[0].folder, len(plans)))
+        ):
             plans.append(rest)
-            done -= rest.mission.seconds
-        progress(0)
+        elif spare and plan is plans[-1] and whole - done >= LEAST_LEFT_S:
+            plans.append(replace(spare, mission=replace(spare.mission, seconds=whole - done)))
+            spare = None
+    progress(whole)
     return launched
 
 
-def _the_rest_of(plan: RunPlan, first: Path) -> RunPlan | None:
+def _the_rest_of(plan: RunPlan, first: Path, launches: int) -> RunPlan | None:
     """A new launch for the time that is left, which knows what ended the last."""
     mission = plan.mission
     with suppress(GoblinError):
@@ -149,6 +157,6 @@ def _the_rest_of(plan: RunPlan, first: Path) -> RunPlan | None:
         if played >= LEAST_PLAYED_S and mission.seconds - played >= LEAST_LEFT_S:
             mission.memory.learn(run)
             mission = replace(mission, seconds=mission.seconds - played, launch=mission.launch + 1)
-            folder = first.with_name(f"{first.name}-{mission.launch + 1}")
+            folder = first.with_name(f"{first.name}-{launches + 1}")
             return replace(plan, folder=folder, mission=mission, keeps_saves_in=None)
     return None

@@ -16,6 +16,8 @@ from playgoblin.protocol.messages import End, Link
 
 START_UP_S = 1.0
 GLANCE_S = 5.0
+DULL_START_S = 20.0
+"""A level start with no player ends after so long with nothing new, since its scene may be only a prop."""
 SEEDS_BETWEEN_LAUNCHES = 1_000_000
 
 
@@ -46,8 +48,11 @@ def play(link: Link, mission: Mission, progress: Callable[[float], None] = lambd
             game.wait(START_UP_S)
             if began < START_UP_S and not mission.is_level_start:  # Not after a tape, which has taken them.
                 take_steps(world, settings.start_steps)
-            while True:
+            news_t, known = game.t, 0.0
+            while not (mission.is_level_start and not world.has_played and game.t - news_t > DULL_START_S):
                 loop.take_turn()
+                if world.novelty.total > known:
+                    news_t, known = game.t, world.novelty.total
                 if mission.glance and world.has_played:
                     game.deadline = min(game.deadline, game.t + GLANCE_S)
     except LostError as lost:

@@ -114,12 +114,16 @@ class Drive(Skill):
 
     def _distances(self, keys: list[str]) -> dict[str, float]:
         """In the second half of a press, since a vehicle is slow to start and to stop."""
+        at_first = self._likeliest_places()
         self.game.hold(keys, TRIAL_S)
-        before = {body.path: body.pos for body in self.game.bodies()[:LIKELIEST_BODIES]}
-        self.game.hold(keys, TRIAL_S)
+        if (before := self._likeliest_places()) != at_first:
+            self.game.hold(keys, TRIAL_S)
         return {
             own.path: math.dist(own.pos, before[own.path]) for own in self.game.bodies() if own.path in before
         }
+
+    def _likeliest_places(self) -> dict[str, Vec]:
+        return {body.path: body.pos for body in self.game.bodies()[:LIKELIEST_BODIES]}
 
     def _head_for(self, vehicle: _Vehicle, target: Target | None, goal: Vec) -> None:
         game, until, stalled = self.game, self.game.t + LEG_S, 0
