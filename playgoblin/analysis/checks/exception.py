@@ -20,6 +20,7 @@ from playgoblin.protocol.excerpts import read_excerpts
 from playgoblin.protocol.run import Run
 
 _QUOTED = re.compile(r"'[^']*'")
+_NODE_PATH = re.compile(r"""/root/[^\s"')]*""")
 _BLOCKED = "It follows a network call that the bot blocked. `[run] network = true` lets the game out."
 
 
@@ -62,10 +63,12 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 
 def _statement(event: Event[Error], message: str) -> str:
-    """One statement that throws for several keys or names is one fault. A logger's line reports many."""
+    """One statement that fails for several keys or nodes is one fault. A logger's line reports many."""
     error = event.data
-    is_placed = error.kind == "exception" and error.file.startswith("res://")
-    return f"{error.file}:{error.line}|{_QUOTED.sub('', message)}" * is_placed
+    if error.kind == "exception" and error.file.startswith("res://"):
+        return f"{error.file}:{error.line}|{_QUOTED.sub('', message)}"
+    without_nodes = _NODE_PATH.sub("", message)
+    return f"{error.file}:{error.line}|{without_nodes}" * bool(error.file and without_nodes != message)
 
 
 REPLAY = ReplayPolicy(stands_on_its_log=True)

@@ -128,3 +128,10 @@ def test_a_title_holds_no_instance_id(run):
 def test_one_statement_that_throws_for_several_keys_is_one_finding(run, kind, findings):
     errors = [event(1, "error", f"No key '{key}'", kind=kind, file="res://a.gd", line=4) for key in "AB"]
     assert len(found("exception", run(errors))) == findings
+
+
+def test_one_engine_error_about_several_nodes_is_one_finding(run):
+    said = "Tween (bound to /root/Hand/{}): started with no Tweeners."
+    errors = [error(said.format(name), kind="error", file="tween.cpp") for name in ("Card", "Button")]
+    (finding,) = found("exception", run(errors))
+    assert finding.occurrences == 2
