@@ -1,4 +1,4 @@
-"""Opens the pause menu until each of its buttons is tried, and now and then after that."""
+"""Opens the pause menu until each of its buttons is tried. Presses the other keys that may leave play."""
 
 from collections.abc import Iterator
 
@@ -18,10 +18,15 @@ class Pause(Skill):
         game, is_named = self.game, world.actions.named_pause is not None
         length = game.deadline - game.t
         self._from_t = game.deadline - (length * 0.25 if is_named else min(BEFORE_THE_END_S, length / 5))
+        self._others_from_t = game.deadline - min(BEFORE_THE_END_S, length / 5)
         self._openings = 0
+        self._pressed: set[str] = set()
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
         screens = self.world.screens
+        others = [own.input for own in self.world.actions.held_back if own.input not in self._pressed]
+        if others and seen.t >= self._others_from_t and not seen.paused:
+            yield Offer("held back key", lambda until: self._press(self.rng.choice(others)), weight=0.15)
         if seen.t < self._from_t or seen.paused or not self.world.actions.pause:
             return
         has_more = not self._openings or (
@@ -39,6 +44,10 @@ class Pause(Skill):
         self.game.tap(self.world.actions.pause[0].input, SETTLE_S)
         self.game.screen()
         self.world.screens.pause_menu = self.world.observe().signature
+
+    def _press(self, name: str) -> None:
+        self._pressed.add(name)
+        self.game.tap(name, SETTLE_S)
 
 
 SKILL = Pause

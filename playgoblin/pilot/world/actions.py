@@ -48,7 +48,14 @@ class Actions:
         self._reserved: set[str] = set()
         self.openers: set[str] = set()
         self.rescue = self._named(bindings, RESCUES)
-        self.pause = self._named(bindings, PAUSES - {"cancel"}) or self._named(bindings, PAUSES)
+        self.pause = (
+            self._named(bindings, frozenset({"pause"}))
+            or self._named(bindings, PAUSES - {"cancel"})
+            or self._named(bindings, PAUSES)
+        )
+        leaving = _unique([*self.pause[:1], *self._named(bindings, PAUSES), *self.rescue])
+        self.held_back = [own for own in leaving if own.declared and own not in self.pause[:1]]
+        """The other keys that may leave play: further menus, and restarts."""
         self._reserved = {
             name for b in bindings if (RESCUES | PAUSES).intersection(words(b.action)) for name in b.inputs
         }

@@ -16,3 +16,11 @@ def test_an_arrow_is_named_for_the_games_own_action():
 
 def test_a_cross_closes_its_screen_and_so_is_tried_late():
     assert leads(Button("#dialog/span", "\u00d7", (0, 0))) > leads(Button("#dialog/button", "George", (0, 0)))
+
+
+def test_the_action_named_for_pausing_pauses_and_no_menu_key_is_left_out():
+    keys = {"Escape": "Escape", "craft_menu": "C", "Pause": "Tab", "restart": "R", "jump": "Space"}
+    actions = Actions([Binding(name, [f"key:{key}"]) for name, key in keys.items()], lambda name: True)
+    assert actions.named_pause == "key:Tab"
+    assert [own.input for own in actions.held_back] == ["key:Escape", "key:C", "key:R"]
+    assert actions.everything == ["key:Space"]
