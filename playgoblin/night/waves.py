@@ -22,7 +22,7 @@ WAVE_SIZES = (4, 4, 8)
 LATER_WAVE_SIZE = 16
 POLL_S = 0.2
 STOPPED, CUT_SHORT = 1, 2
-DEAD_ENDS = ("trapped", "game_over", "fell", "quit")
+DEAD_ENDS = ("trapped", "game_over", "fell", "stalled", "quit")
 LEAST_PLAYED_S, LEAST_LEFT_S = 10.0, 100.0
 """A run that meets a dead end is launched again, if it has had so much time and has so much left."""
 MAX_LAUNCHES = 4

@@ -60,7 +60,8 @@ def play(link: Link, mission: Mission, progress: Callable[[float], None] = lambd
     world.lose_control()
     if mission.glance:
         game.picture()
-    is_excused = world.has_played or world.has_driven or mission.is_level_start
+    was_found_before = any(scene.visited for scene in mission.memory.scenes.values()) and began > START_UP_S
+    is_excused = world.has_played or world.has_driven or mission.is_level_start or was_found_before
     if not is_excused and (world.saw_a_character or settings.player):
         named = settings.player and f"[pilot] player is “{settings.player}”."
         advice = named or "[pilot] start_steps or player may help."

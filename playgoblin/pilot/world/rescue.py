@@ -1,34 +1,61 @@
 """Brings a lost player back by the game's own means."""
 
+from collections.abc import Callable
+
 from playgoblin.pilot.world.pointer import SETTLE_S
-from playgoblin.pilot.world.vocabulary import BACK, RESTARTS, TO_TITLE, words
+from playgoblin.pilot.world.screen_graph import buttons_of
+from playgoblin.pilot.world.vocabulary import AGREES, BACK, RESTARTS, TO_TITLE, words
 from playgoblin.pilot.world.world import LostError, World
 
 
 def rescue(world: World, reason: str) -> None:
-    """A restart key, a button on screen, or else the pause menu. Without any, the run is over."""
-    game, actions, displacements = world.game, world.actions, world.game.displacements
+    """Raises LostError where the game has no means."""
+    game, displacements = world.game, world.game.displacements
 
     def is_rescued() -> bool:
         return game.displacements != displacements or not game.state.player
 
     if not world.may_rescue:
         raise LostError(reason)
-    for action in actions.rescue:
-        game.tap(action.input, 0.5)
-        if is_rescued():
-            return
-    if _click_one_that_says(world, RESTARTS, TO_TITLE) and is_rescued():
+    if _restart_from_here(world, is_rescued):
         return
     if _click_one_that_says(world, BACK):  # The body was part of a menu, such as a page of help.
         world.lose_control()
-        return
-    if actions.pause and actions.pause[0].declared:
-        game.tap(actions.pause[0].input, SETTLE_S)
-        _click_one_that_says(world, RESTARTS, TO_TITLE)
-        if is_rescued():
-            return
-    raise LostError(reason)
+    elif not _restart_from_the_pause_menu(world, is_rescued):
+        raise LostError(reason)
+
+
+def restart(world: World, has_worked: Callable[[], bool]) -> bool:
+    """With a restart key, a button on screen, or else the pause menu."""
+    return _restart_from_here(world, has_worked) or _restart_from_the_pause_menu(world, has_worked)
+
+
+def _restart_from_here(world: World, has_worked: Callable[[], bool]) -> bool:
+    for action in world.actions.rescue:
+        world.game.tap(action.input, 0.5)
+        if has_worked():
+            return True
+    return _click_a_restart(world) and has_worked()
+
+
+def _restart_from_the_pause_menu(world: World, has_worked: Callable[[], bool]) -> bool:
+    pause = world.actions.pause[:1]
+    # The engine's own cancel key quits some games, unless it has been seen to open a menu.
+    if not pause or not (pause[0].declared or world.screens.pause_menu):
+        return False
+    world.game.tap(pause[0].input, SETTLE_S)
+    _click_a_restart(world)
+    return has_worked()
+
+
+def _click_a_restart(world: World) -> bool:
+    """And then Yes, if the game asks whether that was meant."""
+    game = world.game
+    loads, before = game.state.loads, set(buttons_of(game.screen()))
+    is_clicked = _click_one_that_says(world, RESTARTS, TO_TITLE)
+    if is_clicked and game.state.loads == loads and set(buttons_of(game.screen())) - before:
+        _click_one_that_says(world, AGREES)
+    return is_clicked
 
 
 def _click_one_that_says(world: World, *wanted: frozenset[str]) -> bool:

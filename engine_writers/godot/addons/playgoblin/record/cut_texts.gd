@@ -57,7 +57,7 @@ func _measure(control: Control, text: String, look: int) -> bool:
 		"path": str(control.get_path()),
 		"hidden": ceilf(clampf(cut[0], 0.0, 1.0) * 1000.0) / 1000.0,
 		"by": cut[1],
-		"group": GoblinButtons.source(group),
+		"group": GoblinButtons.source(group) if group.owner else str(group.get_path()),
 		"is_button": control is BaseButton
 	}
 	_run.write("text_cut", text, [], data)
