@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.errors import GoblinError
 from playgoblin.night.dealing import Dealer, Hand
+from playgoblin.pilot.world.rescue import WORTH_A_LAUNCH_S
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import TAPE_FPS
 from playgoblin.protocol.start import Start
@@ -23,8 +24,8 @@ LATER_WAVE_SIZE = 16
 POLL_S = 0.2
 STOPPED, CUT_SHORT = 1, 2
 DEAD_ENDS = ("trapped", "game_over", "fell", "stalled", "quit")
-LEAST_PLAYED_S, LEAST_LEFT_S = 10.0, 100.0
-"""A run that meets a dead end is launched again, if it has had so much time and has so much left."""
+LEAST_PLAYED_S = 10.0
+"""A run that meets a dead end is launched again, if it has had so much time."""
 MAX_LAUNCHES = 4
 
 _shared: dict[str, Any] = {}
@@ -142,7 +143,7 @@ def _work(index: int, hand: Hand, launches_again: bool) -> list[_Launched]:
             and (rest := _the_rest_of(plan, plans[0].folder, len(plans)))
         ):
             plans.append(rest)
-        elif spare and plan is plans[-1] and whole - done >= LEAST_LEFT_S:
+        elif spare and plan is plans[-1] and whole - done >= WORTH_A_LAUNCH_S:
             plans.append(replace(spare, mission=replace(spare.mission, seconds=whole - done)))
             spare = None
     progress(whole)
@@ -154,7 +155,7 @@ def _the_rest_of(plan: RunPlan, first: Path, launches: int) -> RunPlan | None:
     mission = plan.mission
     with suppress(GoblinError):
         played = (run := read_run(plan.folder)).seconds - (plan.start.tape_frames or 0) / TAPE_FPS
-        if played >= LEAST_PLAYED_S and mission.seconds - played >= LEAST_LEFT_S:
+        if played >= LEAST_PLAYED_S and mission.seconds - played >= WORTH_A_LAUNCH_S:
             mission.memory.learn(run)
             mission = replace(mission, seconds=mission.seconds - played, launch=mission.launch + 1)
             folder = first.with_name(f"{first.name}-{launches + 1}")

@@ -1,5 +1,6 @@
 """What earlier runs have reached, and the shortest ways there, from which later runs set out."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from playgoblin.analysis.derived.features import Feature, first_seen, scene_feature
 from playgoblin.analysis.derived.game_events import SAVED_START, is_level_start, stays
 from playgoblin.pilot.memory import Memory
-from playgoblin.protocol.events import Escape, Learned, OutOfWorld, PlayerFound, ProcessExit
+from playgoblin.protocol.events import Escape, Learned, NoAnswer, OutOfWorld, PlayerFound, ProcessExit
 from playgoblin.protocol.run import TAPE_FPS, Run
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import to_frame
@@ -124,6 +125,7 @@ class Archive:
             for event in (*run.of(OutOfWorld), *run.of(ProcessExit))
             if getattr(event.data, "cause", "") != "completed"
         ]
+        frozen_t = min((event.data.since for event in run.of(NoAnswer)), default=math.inf)
         ends: dict[int, int] = {}
         for frame in sorted(map(to_frame, seen.values())):
             ends[frame // STRETCH_FRAMES] = frame
@@ -131,7 +133,7 @@ class Archive:
         for name, t in seen.items():
             frames = SETTLE_FRAMES + (to_frame(t) if name in on_foot else ends[to_frame(t) // STRETCH_FRAMES])
             end = frames / TAPE_FPS
-            is_sound = end + 1 < min(run.seconds, MAX_TAPE_S) and not any(
+            is_sound = end + 1 < min(run.seconds, MAX_TAPE_S, frozen_t - LOST_WITHIN_S) and not any(
                 0 <= lost - end < LOST_WITHIN_S for lost in losses
             )
             stayed = name not in on_foot or scene_feature(run.scene_at(end + 1)) == name

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from playgoblin.protocol.events import RunEnd
 from tests.helpers import GAMES
 from tests.playing import play, with_autoload
 
@@ -162,3 +163,53 @@ func go_on() -> void:
 """
     night = play(with_autoload("nights/one-screen", tmp_path, script), tmp_path, "--headless", minutes=1)
     assert [own["title"] for own in night.confirmed()] == ["The last room"]
+
+
+def test_a_game_that_no_longer_answers_is_launched_again(tmp_path):
+    game = shutil.copytree(GAMES / "bugs" / "start-after-sound", tmp_path / "game")
+    (game / "clean").touch()
+    first, second = play(game, tmp_path, "--headless", minutes=3.3).runs
+    assert [end.detail for end in first.of(RunEnd)] == ["stalled"]
+    assert first.seconds + second.seconds == pytest.approx(198, abs=31)
+
+
+@pytest.mark.long
+def test_a_dead_player_is_brought_back_through_the_pause_menu_and_its_question(tmp_path):
+    script = """extends CanvasLayer
+var died := Label.new()
+var lives := 0
+func _ready() -> void:
+\tprocess_mode = PROCESS_MODE_ALWAYS
+\tInputMap.add_action("pause")
+\tvar key := InputEventKey.new()
+\tkey.physical_keycode = KEY_P
+\tInputMap.action_add_event("pause", key)
+\tadd_child(died)
+\tlive()
+func live() -> void:
+\tdied.text = ""
+\tlives += 1
+\tif lives == 4:
+\t\tpush_error("The fourth life")
+\tawait get_tree().create_timer(20.0).timeout
+\tget_tree().current_scene.find_children("*", "CharacterBody2D", true, false)[0].queue_free()
+\tdied.text = "You died"
+func _input(event: InputEvent) -> void:
+\tif event.is_action_pressed("pause") and died.text and get_child_count() == 1:
+\t\task("Resume", "Restart", ask.bind("Cancel", "Confirm", start_again))
+func start_again() -> void:
+\tget_tree().reload_current_scene()
+\tlive()
+func ask(no: String, yes: String, then: Callable) -> void:
+\tvar menu := VBoxContainer.new()
+\tmenu.position = Vector2(300, 300)
+\tadd_child(menu)
+\tfor label: String in [no, yes]:
+\t\tvar button := Button.new()
+\t\tbutton.text = label
+\t\tmenu.add_child(button)
+\t\tbutton.pressed.connect(menu.queue_free)
+\tmenu.get_child(1).pressed.connect(then)
+"""
+    night = play(with_autoload("caves", tmp_path, script), tmp_path, "--headless", faults="", minutes=3)
+    assert "The fourth life" in [own["title"] for own in night.confirmed()]

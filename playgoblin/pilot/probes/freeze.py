@@ -11,6 +11,7 @@ from playgoblin.pilot.skill import Offer, Priority
 from playgoblin.pilot.visit import Visit
 from playgoblin.pilot.world.choosing import anywhere, point_in
 from playgoblin.pilot.world.observation import Observation
+from playgoblin.pilot.world.rescue import give_up, restart
 from playgoblin.pilot.world.screen_graph import signature_of
 from playgoblin.pilot.world.trail import wordings
 from playgoblin.pilot.world.world import Answer, World
@@ -40,9 +41,12 @@ class FreezeProbe(Probe):
         is_bare = not (seen.in_control or seen.screen.buttons) and self.world.last_answer is not None
         if is_bare and dull_s > DULL_S and place not in self._tested and not self.world.has_driven:
             self._tested.add(place)
-            yield Offer(
-                "freeze", lambda _: answers_again(self.world, seen.t - dull_s), priority=Priority.URGENT
-            )
+            yield Offer("freeze", lambda _: self._test(seen.t - dull_s), priority=Priority.URGENT)
+
+    def _test(self, since: float) -> None:
+        world = self.world
+        if not (_is_blind(world) or answers_again(world, since) or restart(world)):
+            give_up(world)
 
     def repeat(self, visit: Visit) -> bool:
         approach, world = visit.errand.aim.approach, self.world
@@ -56,6 +60,10 @@ class FreezeProbe(Probe):
         return visit.has_been
 
 
+def _is_blind(world: World) -> bool:
+    return not (world.in_control or world.game.screen(with_look=True).look)
+
+
 def answers_again(world: World, since: float) -> bool:
     """Logs that it does not. Pausing is no answer, since a pause menu opens over a softlock too."""
     game, actions, tries = world.game, world.actions, 0
@@ -63,8 +71,7 @@ def answers_again(world: World, since: float) -> bool:
     answer = world.last_answer
     texts = world.trail.texts_since(since - TEXT_LEAD_S)
     texts = [text for text in texts if not (answer and wording(text) in (answer.wordings or ()))]
-    is_blind = not (world.in_control or game.screen(with_look=True).look)
-    if is_blind or any(map(sounds_like_an_ending, texts)):
+    if _is_blind(world) or any(map(sounds_like_an_ending, texts)):
         return False
 
     def shown() -> object:

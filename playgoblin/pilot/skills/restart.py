@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from playgoblin.analysis.derived.endings import sounds_like_an_ending
 from playgoblin.pilot.skill import Offer, Priority, Skill
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.rescue import restart
+from playgoblin.pilot.world.rescue import give_up, restart
 from playgoblin.pilot.world.screen_graph import has_a_number_changed, numbers_on
-from playgoblin.pilot.world.world import LostError, World
+from playgoblin.pilot.world.world import World
 
 AFTER_AN_ENDING_S = 12.0
 STILL_S = 75.0
 """With no word of an ending. The test for a softlock comes first."""
 TEXT_LEAD_S = 3.0
 TRIES = 2
-WORTH_A_LAUNCH_S = 100.0
 
 
 class Restart(Skill):
@@ -42,12 +41,10 @@ class Restart(Skill):
             yield Offer("restart", self.run, priority=Priority.SOON)
 
     def run(self, until: float) -> None:
-        game, loads = self.game, self.game.state.loads
-        has_restarted = restart(self.world, lambda: game.state.loads != loads)
-        self._news_t, self._failures = game.t, 0 if has_restarted else self._failures + 1
-        is_hopeless = self._failures >= TRIES and game.t - self._numbers_t > STILL_S
-        if is_hopeless and self.world.may_rescue and game.deadline - game.t > WORTH_A_LAUNCH_S:
-            raise LostError("stalled")
+        self._failures = 0 if restart(self.world) else self._failures + 1
+        self._news_t = self.game.t
+        if self._failures >= TRIES and self.game.t - self._numbers_t > STILL_S:
+            give_up(self.world)
 
 
 SKILL = Restart

@@ -7,6 +7,8 @@ from playgoblin.pilot.world.screen_graph import buttons_of
 from playgoblin.pilot.world.vocabulary import AGREES, BACK, RESTARTS, TO_TITLE, words
 from playgoblin.pilot.world.world import LostError, World
 
+WORTH_A_LAUNCH_S = 100.0
+
 
 def rescue(world: World, reason: str) -> None:
     """Raises LostError where the game has no means."""
@@ -25,9 +27,20 @@ def rescue(world: World, reason: str) -> None:
         raise LostError(reason)
 
 
-def restart(world: World, has_worked: Callable[[], bool]) -> bool:
-    """With a restart key, a button on screen, or else the pause menu."""
+def restart(world: World) -> bool:
+    """With a restart key, a button on screen, or else the pause menu. Returns whether a scene was loaded."""
+    loads = world.game.state.loads
+
+    def has_worked() -> bool:
+        return world.game.state.loads != loads
+
     return _restart_from_here(world, has_worked) or _restart_from_the_pause_menu(world, has_worked)
+
+
+def give_up(world: World) -> None:
+    """Ends the launch, if enough time is left for another."""
+    if world.may_rescue and world.game.deadline - world.game.t > WORTH_A_LAUNCH_S:
+        raise LostError("stalled")
 
 
 def _restart_from_here(world: World, has_worked: Callable[[], bool]) -> bool:
