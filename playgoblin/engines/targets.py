@@ -47,6 +47,12 @@ class Target:
         verb = "Exporting a copy of" if self.preset else "Importing a copy of" if is_project else "Opening"
         return f"{verb} {Path(self.address).name}..."
 
+    def exported(self, preset: str) -> "Target":
+        if self.engine != "godot" or self.is_pack:
+            raise GoblinError("--export needs a Godot project")
+        check_preset(self.folder, preset)
+        return replace(self, preset=preset)
+
     @contextmanager
     def opened(self, leave_out: Collection[Path] = ()) -> Iterator[Playable]:
         with scratch_folder() as scratch:
@@ -155,10 +161,6 @@ def open_project(
 ) -> tuple[Target, Config]:
     """The game and its settings, each checked before anything is played."""
     target = find_target(game, godot_program)
-    if export:
-        if target.engine != "godot" or target.is_pack:
-            raise GoblinError("--export needs a Godot project")
-        check_preset(target.folder, export)
-        target = replace(target, preset=export)
+    target = target.exported(export) if export else target
     check_rules(settings := load_config(find_config(config, target.folder)))
     return target, settings

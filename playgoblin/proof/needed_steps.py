@@ -59,7 +59,7 @@ def _omissions(steps: list[Step]) -> Iterator[Omission]:
     presses, waits = (tuple(own for own in steps if bool(own.inputs) == wanted) for wanted in (True, False))
     if len(presses) > FEW_STEPS:
         kinds = Counter(map(_kind, presses))
-        for kept in (("Click “",), ("Click “", "Go", "Drag")):
+        for kept in (("button",), ("button", "walk", "drag")):
             others = tuple(own for own in presses[:-1] if _kind(own) not in kept)
             yield from [others] * (len(others) > 1)
         for kind in (kind for kind, count in kinds.most_common() if count > 2):
@@ -75,8 +75,7 @@ def _omissions(steps: list[Step]) -> Iterator[Omission]:
 
 
 def _kind(step: Step) -> str:
-    named = (own for own in ("Click “", "Go", "Drag") if step.text.startswith(own))
-    return next(named, " ".join(sorted(step.inputs)))
+    return step.kind or " ".join(sorted(step.inputs))
 
 
 def _without(tape: Tape, steps: Sequence[Step]) -> Tape:

@@ -46,10 +46,10 @@ def reopen(
 ) -> tuple[Target, Config]:
     """The game that a report is about, or the `given` build of it."""
     origin = read_json(folder / GAME, PlayedGame) if (folder / GAME).is_file() else None
-    target, settings = open_project(address := given or _address(folder, origin), godot, config, export)
+    target, settings = open_project(given or _address(folder, origin), godot, config, export)
     is_project = target.engine == "godot" and not (target.is_pack or target.preset)
     if origin and origin.export and is_project:
-        target, _ = open_project(address, godot, config, origin.export)
+        target = target.exported(origin.export)
     elif origin and origin.is_pack and is_project:
         raise GoblinError(
             "the report is about an export, whose bugs a project may not show: name a pack, or add --export"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Literal
 
 from playgoblin.analysis.derived.places import journey, landmark, scene_title, setting_out_from
 from playgoblin.analysis.derived.words import click_after, input_name, one_line, short_name
@@ -31,6 +32,8 @@ class Step:
     """Empty for a wait."""
     button: str = ""
     """The path of the one that it clicks, since several may have the same label."""
+    kind: Literal["button", "drag", "walk", ""] = ""
+    """Empty for any other press."""
 
 
 def steps_until(run: Run, t: float) -> list[str]:
@@ -56,7 +59,7 @@ def steps_of(run: Run, t: float) -> list[Step]:
 def _repeated(same: list[Step]) -> Step:
     times = f", {len(same)} times" * (len(same) > 1)
     inputs = frozenset[str]().union(*(own.inputs for own in same))
-    return Step(same[0].text + times, same[0].began, max(own.ended for own in same), inputs)
+    return replace(same[0], text=same[0].text + times, ended=max(own.ended for own in same), inputs=inputs)
 
 
 def _presses(run: Run, t: float) -> list[Step]:
@@ -71,9 +74,8 @@ def _presses(run: Run, t: float) -> list[Step]:
         for name in [name for name in down if name not in event.data.hold]:
             began, place = down.pop(name)
             is_move = name in moves and setting_out_from(run, began) is not None
-            text = "" if is_move else _press(run, name, began, event.t, place, pointer)
-            click = click_after(run, began) if name == _LEFT else None
-            presses.append(Step(text, began, event.t, frozenset([name]), click.data.path if click else ""))
+            step = Step("", began, event.t, frozenset([name]))
+            presses.append(step if is_move else _press(run, name, step, place, pointer))
         down |= {name: (event.t, pointer) for name in event.data.hold if name not in down}
         if event.data.look:
             presses.append(Step("", event.t, event.t, frozenset([LOOK])))
@@ -87,21 +89,20 @@ def _presses(run: Run, t: float) -> list[Step]:
     return sorted(presses, key=lambda step: step.began)
 
 
-def _press(
-    run: Run, name: str, began: float, ended: float, start: tuple[float, float], end: tuple[float, float]
-) -> str:
+def _press(run: Run, name: str, step: Step, start: tuple[float, float], end: tuple[float, float]) -> Step:
     if name == _LEFT and math.dist(start, end) >= DRAGGED_PX:
-        return f"Drag from {_point(start)} to {_point(end)}"
-    if name == _LEFT and (click := click_after(run, began)):
-        return f"Click “{one_line(click.detail or short_name(click.data.path), 40)}”"
+        return replace(step, text=f"Drag from {_point(start)} to {_point(end)}", kind="drag")
+    if name == _LEFT and (click := click_after(run, step.began)):
+        label = one_line(click.detail or short_name(click.data.path), 40)
+        return replace(step, text=f"Click “{label}”", button=click.data.path, kind="button")
     if name.startswith("mouse:"):
         verb = _WHEEL.get(name) or ("Click" if name == _LEFT else f"{name[6:].capitalize()}-click")
-        return verb + f" at {_point(start)}" * any(start)
-    thing, seconds = landmark(run, began), ended - began
+        return replace(step, text=verb + f" at {_point(start)}" * any(start))
+    thing, seconds = landmark(run, step.began), step.ended - step.began
     pressed = (
         f"Hold {input_name(name)} for {seconds:.1f} s" if seconds >= HELD_S else f"Press {input_name(name)}"
     )
-    return pressed + f" next to the {thing}" * bool(thing)
+    return replace(step, text=pressed + f" next to the {thing}" * bool(thing))
 
 
 def _point(place: tuple[float, float]) -> str:
@@ -130,5 +131,5 @@ def _told(run: Run, walk: Step, until: float) -> Step:
     keys = sorted(input_name(name) for name in walk.inputs - {LOOK})
     if went:
         has_jumped = any(event.data.jump in walk.inputs for event in run.of(Learned))
-        return replace(walk, text=went + ", jumping on the way" * has_jumped)
+        return replace(walk, text=went + ", jumping on the way" * has_jumped, kind="walk")
     return replace(walk, text=f"Press {' and '.join(keys)}" if keys else "Look around")
