@@ -213,3 +213,34 @@ func ask(no: String, yes: String, then: Callable) -> void:
 """
     night = play(with_autoload("caves", tmp_path, script), tmp_path, "--headless", faults="", minutes=3)
     assert "The fourth life" in [own["title"] for own in night.confirmed()]
+
+
+@pytest.mark.parametrize(("walls", "confirmed"), [("[-1]", ["dead_input"]), ("[-1, 1]", [])])
+def test_a_dead_key_is_confirmed_with_a_wall_behind_the_player_and_room_ahead(tmp_path, walls, confirmed):
+    script = f"""extends Node
+var player := CharacterBody2D.new()
+func _ready() -> void:
+\tvar keys := {{"move_left": KEY_A, "move_right": KEY_D, "move_up": KEY_W, "move_down": KEY_S}}
+\tfor action: String in keys:
+\t\tvar key := InputEventKey.new()
+\t\tkey.physical_keycode = keys[action]
+\t\tInputMap.add_action(action)
+\t\tInputMap.action_add_event(action, key)
+\tplayer.name = "Player"
+\tplayer.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+\tplace(player, 308, Vector2(32, 32))
+\tfor side: int in {walls}:
+\t\tplace(StaticBody2D.new(), 304 + side * 36, Vector2(32, 90000))
+func place(body: PhysicsBody2D, x: float, size: Vector2) -> void:
+\tvar shape := CollisionShape2D.new()
+\tshape.shape = RectangleShape2D.new()
+\tshape.shape.size = size
+\tbody.position = Vector2(x, 300)
+\tbody.add_child(shape)
+\tadd_child(body)
+func _physics_process(_delta: float) -> void:
+\tplayer.velocity = 200 * Input.get_vector("move_left", "ui_end", "move_up", "move_down")
+\tplayer.move_and_slide()
+"""
+    night = play(with_autoload("nights/one-screen", tmp_path, script), tmp_path, "--headless", minutes=0.4)
+    assert [own["type"] for own in night.confirmed()] == confirmed

@@ -16,6 +16,7 @@ from playgoblin.protocol.messages import PLAYER_HINTS, Body, Flat, Follow
 DEAD_INPUT_TRIES = 3
 AGREEMENT = 0.6
 SIDE_STEPS = 2
+ROOM_M = 1.0
 LOOK_COUNTS = 40
 
 
@@ -164,6 +165,7 @@ def _is_dead(
     for _ in range(2 * DEAD_INPUT_TRIES):
         displacements, height = game.displacements, game.pos[2]
         room = room or math.hypot(*_shift(game, controls, opposite, pair)) > MOVED_M
+        room = room or (opposite.declared and not controls.turns and _has_its_back_to_a_wall(game, (u, v)))
         du, dv = _shift(game, controls, action, pair)
         moved = math.hypot(du, dv) > MOVED_M
         if moved and (not game.grounded or du * u + dv * v < 0.3 * math.hypot(du, dv)):
@@ -177,6 +179,27 @@ def _is_dead(
         if moved or DEAD_INPUT_TRIES in (sum(failures), failures.count(False)):
             return not moved
     return bool(failures)
+
+
+def _has_its_back_to_a_wall(game: Game, way: Flat) -> bool:
+    """With room ahead. The wall shows that rays see this game's walls, and why it cannot step away."""
+    if game.view == "plan":
+        return False
+    (u, v), (x, y, height), reach = way, game.pos, game.width / 2
+    # Across the whole of its body, which is its height from the side and its width from above.
+    starts = [
+        (x, y, height + game.height * (0.5 + share))
+        if game.view == "side"
+        else (x - v * share * game.width, y + u * share * game.width, height)
+        for share in (0, -0.45, 0.45)
+    ]
+    lengths = (-reach - MOVED_M, *[reach + ROOM_M] * len(starts))
+    rays = [
+        (own, (own[0] + u * metres, own[1] + v * metres, own[2]))
+        for own, metres in zip([starts[0], *starts], lengths, strict=True)
+    ]
+    behind, *ahead = game.rays(rays, from_inside=False).distance
+    return behind >= 0 and max(ahead) < 0
 
 
 def _shift(game: Game, controls: Controls, action: Action, pair: Pair) -> Flat:
