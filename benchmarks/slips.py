@@ -2,7 +2,8 @@
 
 Each game first has one night as it is, which is kept in --work. A slip counts as confirmed if a new confirmed
 finding names what slipped, or the file that it is in. Each slip is played by `--changed last-night`,
-which has three minutes, and by a default night. Further flags go to `goblin run`.
+which has three minutes, and by a default night. Both begin with the same sweep, so the night is not
+played for a slip that the sweep has confirmed. Further flags go to `goblin run`.
 """
 
 import argparse
@@ -23,6 +24,11 @@ def names_it(finding: dict[str, Any], slip: Slip) -> bool:
     return slip.name in said or Path(slip.file).name in said
 
 
+def is_of_the_sweep_alone(finding: dict[str, Any]) -> bool:
+    """One that play has also met takes the type of what play met, so it is not counted here."""
+    return bool(finding["type"] == "broken_reference")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="+", type=Path)
@@ -39,13 +45,18 @@ def main() -> None:
         shutil.rmtree(copy := args.work / "slipped", ignore_errors=True)
         kind, slip = make_slip(Path(shutil.copytree(game, copy)), seed)
         print(f"{seed}: {game}, {kind}: {slip.name} in {slip.file}", flush=True)
+        is_swept_up = False
         for way in args.ways:
+            if is_swept_up:
+                found[way] += 1
+                continue
             shutil.rmtree(out := args.work / f"{seed}-{way}", ignore_errors=True)
             began = time.monotonic()
             report = play_night(copy, out, "--since", before, *WAYS[way], *flags)
             news = [own for own in confirmed_in(report) if own["status"] == "new"]
             titles = [own["title"] for own in news if names_it(own, slip)]
             found[way] += bool(titles)
+            is_swept_up = any(is_of_the_sweep_alone(own) and names_it(own, slip) for own in news)
             others = [own["title"] for own in news if not names_it(own, slip)]
             print(
                 f"  {way}, {time.monotonic() - began:.0f} s: {titles[0] if titles else 'MISSED'}", flush=True
