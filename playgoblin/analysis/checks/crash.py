@@ -1,5 +1,6 @@
 """The game's process died, or its log just stops."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -7,6 +8,7 @@ from playgoblin.analysis.checks._shared import (
     in_scene,
 )
 from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting, where_it_showed
+from playgoblin.analysis.derived.errors import games_own_frames
 from playgoblin.config import Config
 from playgoblin.protocol.events import Error, ProcessExit, RunEnd, SetupError
 from playgoblin.protocol.run import Run
@@ -14,6 +16,7 @@ from playgoblin.protocol.run import Run
 SIGNALS_FROM_OUTSIDE = (-9, -15)
 """SIGKILL and SIGTERM."""
 AFTERMATH_S = 1.2
+_SCRIPT_FRAME = re.compile(r"\s+\[\d+\] (\S+ \(res://.+:\d+\))")
 _DOUBT = "Unless replays repeat that, something else may have ended it, such as a lack of memory."
 
 
@@ -27,10 +30,15 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             doubt = _DOUBT * (event.data.code in (0, *SIGNALS_FROM_OUTSIDE))
             if risks:
                 doubt = f"That may follow from the bot's set-up: {risks[-1]}"
+            stack = _script_stack(event.data.log)
+            place = f"It was running {stack[0]}." if stack else ""
             yield Sighting(
                 severity="critical",
                 title=f"The game crashed {in_scene(event.scene)}",
-                detail=f"Its process ended with code {event.data.code}. {doubt}".strip(),
+                detail=" ".join(
+                    filter(None, (f"Its process ended with code {event.data.code}.", place, doubt))
+                ),
+                stack=stack,
                 events=[event, *last_errors],
                 position=position,
                 radius_m=6,
@@ -47,6 +55,15 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             position=position,
             key=f"abrupt end|{run.last_event.scene}",
         )
+
+
+def _script_stack(log: list[str]) -> list[str]:
+    """Godot's crash handler prints it after the engine's own. An earlier error's is of no use."""
+    last = max(
+        (number for number, line in enumerate(log) if line.startswith("GDScript backtrace")), default=None
+    )
+    frames = map(_SCRIPT_FRAME.fullmatch, [] if last is None else log[last + 1 :])
+    return games_own_frames([frame[1] for frame in frames if frame])
 
 
 REPLAY = ReplayPolicy(aim=partial(where_it_showed, run_on_s=2), linger_s=2, stands_on_its_log=True)

@@ -47,3 +47,17 @@ def test_a_crash_that_the_set_up_may_have_caused_is_unconfirmed(run, t, may_cras
     fault = event(t, "setup_error", "No picture", fatal=False, may_crash=may_crash)
     folder = run([fault, event(4, "process_exit", cause="crash", code=-6)], end=False)
     assert [finding.confirmed for finding in found("crash", folder)] == [is_confirmed]
+
+
+def test_a_crash_has_the_script_stack_that_godot_printed_as_it_died(run):
+    log = [
+        "   GDScript backtrace (most recent call first):",
+        "       [0] earlier (res://a.gd:1)",
+        "[1] godot(+0x6289b28) (??:0)",
+        "GDScript backtrace (most recent call first):",
+        "    [0] _on_signal (res://old tree.gd:24)",
+        "    [1] _send (res://addons/playgoblin/play/hands.gd:9)",
+    ]
+    died = [event(4, "process_exit", cause="crash", code=-6, log=lines) for lines in (log, log[:3])]
+    stacks = [found("crash", run([*walk(0, 4), own], end=False))[0].stack for own in died]
+    assert stacks == [["_on_signal (res://old tree.gd:24)"], []]
