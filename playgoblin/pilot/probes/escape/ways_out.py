@@ -38,7 +38,7 @@ class EscapeTest:
         self._rng = steering.rng
         self._outside = outside
         self._stood = [self._game.pos]
-        self._has_seen_a_way = False
+        self._may_have_missed_a_way = False
         self._contacts: set[frozenset[str]] = set()
         self._urges: set[str] = set()
         self._displacements = self._game.displacements
@@ -64,7 +64,7 @@ class EscapeTest:
             # A person may make a jump that the pilot misses. New text may be an ending,
             # and a dead control is another fault.
             escape.exhausted = (
-                (self._is_wedged() or (not self._has_seen_a_way and self._is_walled_in()))
+                (self._is_wedged() or (not self._may_have_missed_a_way and self._is_walled_in()))
                 and not game_has_spoken()
                 and self._steering.controls.go_every_way(game)
             )
@@ -98,11 +98,14 @@ class EscapeTest:
     def _ways_on_the_map(self) -> Iterator[Callable[[], None]]:
         """A fresh map, which knows of no failed move and sees a wall that has only now closed."""
         level = Level(self._game, self._steering.controls, SceneMemory(), (0, 0))
+        # Flat ground that was walked into can mostly be left again, by a gap that only a map would show.
+        is_flat_and_unmapped = level.terrain.blind and self._game.view == "top"
+        self._may_have_missed_a_way = is_flat_and_unmapped and self._room() > self._game.width
         for _ in range(0 if level.terrain.blind else MAP_TRIES):
             route, _ = level.route(level.here(), self._lies_outside)
             if route is None:
                 return
-            self._has_seen_a_way = True
+            self._may_have_missed_a_way = True
             yield partial(self._follow, level, route)
 
     def _follow(self, level: Level, route: list[Move]) -> None:
