@@ -244,3 +244,55 @@ func _physics_process(_delta: float) -> void:
 """
     night = play(with_autoload("nights/one-screen", tmp_path, script), tmp_path, "--headless", minutes=0.4)
     assert [own["type"] for own in night.confirmed()] == confirmed
+
+
+def test_every_marked_slot_is_filled_with_a_card(tmp_path):
+    script = """extends Node
+class Card extends ColorRect:
+\tvar home: Vector2
+\tfunc _gui_input(event: InputEvent) -> void:
+\t\tif event is InputEventMouseButton and event.button_index == MOUSE_BUTTON_LEFT and not event.pressed:
+\t\t\tget_parent().drop(self, event.global_position)
+var slots: Dictionary[Marker2D, Card] = {}
+func _ready() -> void:
+\tfor number in 6:
+\t\tvar card := Card.new()
+\t\tcard.home = Vector2(100 + 150 * number, 500)
+\t\tcard.position = card.home
+\t\tcard.size = Vector2(60, 60)
+\t\tvar slot := Marker2D.new()
+\t\tslot.position = Vector2(130 + 150 * number, 100)
+\t\tslots[slot] = null
+\t\tadd_child(card)
+\t\tadd_child(slot)
+func drop(card: Card, place: Vector2) -> void:
+\tcard.position = card.home
+\tfor slot in slots:
+\t\tslots[slot] = null if slots[slot] == card else slots[slot]
+\t\tif slots[slot] == null and slot.position.distance_to(place) < 20:
+\t\t\tslots[slot] = card
+\t\t\tcard.position = slot.position - card.size / 2
+\tif null not in slots.values():
+\t\tpush_error("All are filled")
+"""
+    night = play(with_autoload("nights/one-screen", tmp_path, script), tmp_path, "--headless", minutes=1.5)
+    assert [own["title"] for own in night.confirmed()] == ["All are filled"]
+
+
+def test_a_menu_under_a_cover_that_never_goes_is_worked_by_keyboard(tmp_path):
+    script = """extends CanvasLayer
+func _ready() -> void:
+\tvar menu := VBoxContainer.new()
+\tadd_child(menu)
+\tfor number in 5:
+\t\tvar button := Button.new()
+\t\tbutton.text = "Door " + char(65 + number)
+\t\tbutton.pressed.connect(func() -> void: push_error(button.text))
+\t\tmenu.add_child(button)
+\tmenu.get_child(0).grab_focus()
+\tvar cover := ColorRect.new()
+\tcover.size = Vector2(2000, 2000)
+\tadd_child(cover)
+"""
+    night = play(with_autoload("nights/one-screen", tmp_path, script), tmp_path, "--headless", minutes=0.5)
+    assert sorted(own["title"] for own in night.confirmed()) == [f"Door {name}" for name in "ABCDE"]

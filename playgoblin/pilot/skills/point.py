@@ -1,5 +1,6 @@
 """Clicks, drags, scrolls and hovers on what listens to the pointer, and types into text fields."""
 
+import math
 from collections.abc import Iterator
 
 from playgoblin.pilot.safety import CLICK
@@ -8,7 +9,7 @@ from playgoblin.pilot.world.choosing import Chooser, anywhere, point_in
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.screen_graph import CHANGE_WORTH, has_a_number_changed, numbers_on
 from playgoblin.pilot.world.world import World
-from playgoblin.protocol.messages import Target
+from playgoblin.protocol.messages import Flat, Target
 
 BEAT_S = 0.07
 REST_S = 0.25
@@ -24,12 +25,17 @@ PRESS_CHANCES: dict[tuple[str, ...], float] = {
     (): 1,
 }
 ONTO_CHANCE = 0.85
+TIDY_CHANCE = 0.95
+NEAR_SHARE = 0.04
+"""Of the window's height."""
 
 
 class Point(Skill):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self._sources, self._drops = Chooser(self.rng), Chooser(self.rng)
+        self._placed: dict[str, Flat] = {}
+        """By path, where each card lies that has stayed on what it was dropped on."""
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
         if self._listeners(max_age_s=2 * seen.in_control):
@@ -38,7 +44,15 @@ class Point(Skill):
     def run(self, until: float) -> None:
         for _ in range(GESTURES_A_TURN):
             if listeners := self._listeners():
-                self._work(self._sources.choose(listeners))
+                # Slots only fill up if what is in them is mostly left there.
+                loose = [own for own in listeners if not self._is_at(own, self._placed.get(own.path))]
+                is_tidy = loose and self.rng.random() < TIDY_CHANCE
+                self._work(self._sources.choose(loose if is_tidy else listeners))
+
+    def _is_at(self, target: Target, place: Flat | None) -> bool:
+        x, y, width, height = target.rect or (math.inf, math.inf, 0, 0)
+        near = max(width / 2, height / 2, NEAR_SHARE * self.game.screen(max_age_s=5).size[1])
+        return place is not None and math.dist((x + width / 2, y + height / 2), place) < near
 
     def _listeners(self, max_age_s: float = 0) -> list[Target]:
         game = self.game
@@ -57,6 +71,7 @@ class Point(Skill):
         game, rng, onto = self.game, self.rng, None
         game.hold((), 2 * BEAT_S, pointer=point_in(target, rng))
         novelty, numbers = self.world.novelty.total, numbers_on(game.screen())
+        placed = len(self._placed)
         drags, presses = (self._sources.promise(f"{gesture} {target.kind}") for gesture in ("drag", "press"))
         is_drag = rng.random() * (drags + presses) < drags * (target.role in ("card", "slider"))
         if game.hovered:
@@ -67,6 +82,7 @@ class Point(Skill):
             self._press(target)
         has_changed = has_a_number_changed(numbers, numbers_on(game.screen()))
         gain = self.world.novelty.total - novelty + CHANGE_WORTH * has_changed
+        gain += CHANGE_WORTH * (len(self._placed) > placed)
         for kind in (target.kind, f"{'drag' if is_drag else 'press'} {target.kind}"):
             self._sources.reward(kind, gain)
         if onto:
@@ -86,6 +102,8 @@ class Point(Skill):
         """Onto another target, which it returns, or to anywhere. A slider stays in its own track."""
         game, rng, is_free = self.game, self.rng, source.role == "card"
         others = [own for own in game.targets(max_age_s=0.5) if own.rect and own.path != source.path]
+        filled = [self._placed[own.path] for own in others if self._is_at(own, self._placed.get(own.path))]
+        others = [own for own in others if not any(self._is_at(own, place) for place in filled)] or others
         onto = self._drops.choose(others) if others and is_free and rng.random() < ONTO_CHANCE else None
         start, end = point_in(source, rng), point_in(onto or source, rng)
         end = anywhere(game.screen(max_age_s=1).size, rng) if is_free and not onto else end
@@ -94,6 +112,9 @@ class Point(Skill):
             x, y = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
             game.hold([CLICK], BEAT_S, pointer=(x, y))
         game.wait(REST_S)
+        now = next((own for own in game.targets() if own.path == source.path), None)
+        if onto and now and self._is_at(now, end) and not self._is_at(source, end) and onto.role == "area":
+            self._placed[source.path] = end
         return onto
 
 

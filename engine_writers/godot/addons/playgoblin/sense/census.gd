@@ -20,6 +20,7 @@ var _texts: Dictionary[int, Node] = {}
 var _bodies: Dictionary[int, Node] = {}
 var _areas: Dictionary[int, Node] = {}
 var _sounds: Dictionary[int, Node] = {}
+var _markers: Dictionary[int, Node] = {}
 var _key_names: RegEx = RegEx.create_from_string("\\bKEY_([A-Z0-9]|TAB|SHIFT)\\b")
 var _reads_input: Dictionary[Script, bool] = {}
 
@@ -71,6 +72,11 @@ func areas() -> Array:
 	return _areas.values()
 
 
+## Points that a game has marked, such as those that a card snaps to.
+func markers() -> Array:
+	return _markers.values()
+
+
 func sounds() -> Array:
 	return _sounds.values()
 
@@ -106,6 +112,8 @@ func _add(node: Node) -> void:
 		has_screen_notifiers = true
 	elif (node is Node2D or node is Node3D) and _could_be_steered(node):
 		_bodies[id] = node
+	elif node is Marker2D or node is Marker3D:
+		_markers[id] = node
 	elif node is Window:
 		window_added.emit(node)
 	elif _is_worth_a_visit(node):
@@ -127,6 +135,7 @@ func _remove(node: Node) -> void:
 	_bodies.erase(id)
 	_areas.erase(id)
 	_sounds.erase(id)
+	_markers.erase(id)
 
 
 func _could_be_steered(node: Node) -> bool:

@@ -35,7 +35,7 @@ static func _things(census: GoblinCensus, root: Window, player: Node) -> Array:
 	var things: Array = []
 	var counts: Dictionary[String, int] = {}
 	var listens: Dictionary[String, bool] = {}
-	for node: Node in census.areas() + census.bodies():
+	for node: Node in census.areas() + census.bodies() + ([] if player else census.markers()):
 		var is_own: bool = player != null and (node == player or player.is_ancestor_of(node))
 		if is_own or (player != null and node.is_ancestor_of(player)):
 			continue
