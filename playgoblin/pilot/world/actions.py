@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from playgoblin.pilot.world.vocabulary import ACCEPTS, LOOKS, PAUSES, RESCUES, words
+from playgoblin.pilot.world.vocabulary import ACCEPTS, LOOKS, OF_THE_WHOLE_GAME, PAUSES, RESCUES, words
 from playgoblin.protocol.messages import Binding
 
 _OPPOSITES = (
@@ -48,23 +48,23 @@ class Actions:
         self._reserved: set[str] = set()
         self.openers: set[str] = set()
         self.rescue = self._named(bindings, RESCUES)
+        menus = [own for own in bindings if _may_leave_play(own)]
         self.pause = (
-            self._named(bindings, frozenset({"pause"}))
-            or self._named(bindings, PAUSES - {"cancel"})
-            or self._named(bindings, PAUSES)
+            self._named(menus, frozenset({"pause"}))
+            or self._named(menus, PAUSES - {"cancel"})
+            or self._named(menus, PAUSES)
         )
-        leaving = _unique([*self.pause[:1], *self._named(bindings, PAUSES), *self.rescue])
+        leaving = _unique([*self.pause[:1], *self._named(menus, PAUSES), *self.rescue])
         self.held_back = [own for own in leaving if own.declared and own not in self.pause[:1]]
         """The other keys that may leave play: further menus, and restarts."""
-        self._reserved = {
-            name for b in bindings if (RESCUES | PAUSES).intersection(words(b.action)) for name in b.inputs
-        }
+        restarts = [own for own in bindings if RESCUES.intersection(words(own.action))]
+        self._reserved = {name for own in (*menus, *restarts) for name in own.inputs}
         usable = self._named(bindings, None)
         pairs = self._pairs(usable)
         paired = {action.name for pair in pairs for action in (pair.first, pair.second)}
         self.pairs = [_with_own_names(pair, bindings) for pair in pairs]
         self.others = _unique(
-            [a for a in usable if a.name not in paired and not LOOKS.intersection(words(a.name))]
+            [a for a in usable if a.name not in paired and (LOOKS - {"menu"}).isdisjoint(words(a.name))]
         )
         common = self._common("Space", "Enter", "E", "Z", "X")
         self.accept = _unique([a for a in usable if ACCEPTS.intersection(words(a.name))] + common[:2])
@@ -119,6 +119,13 @@ class Actions:
         pairs.sort(key=lambda pair: (not pair.first.declared, pair.axis))
         first_with_keys = {(pair.first.input, pair.second.input): pair for pair in reversed(pairs)}
         return [pair for pair in pairs if first_with_keys[pair.first.input, pair.second.input] is pair]
+
+
+def _may_leave_play(binding: Binding) -> bool:
+    """Unlike a build menu or a key that cancels an order, which are part of it."""
+    names = set(words(binding.action))
+    is_plain = names <= PAUSES | OF_THE_WHOLE_GAME or "pause" in names or "key:Escape" in binding.inputs
+    return is_plain and not PAUSES.isdisjoint(names)
 
 
 def _pairs_by_place(actions: list[Action]) -> list[Pair]:

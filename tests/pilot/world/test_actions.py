@@ -19,8 +19,15 @@ def test_a_cross_closes_its_screen_and_so_is_tried_late():
 
 
 def test_the_action_named_for_pausing_pauses_and_no_menu_key_is_left_out():
-    keys = {"Escape": "Escape", "craft_menu": "C", "Pause": "Tab", "restart": "R", "jump": "Space"}
+    keys = {
+        "Escape": "Escape",
+        "main_menu": "M",
+        "build_menu": "B",
+        "Pause": "Tab",
+        "restart": "R",
+        "jump": "Space",
+    }
     actions = Actions([Binding(name, [f"key:{key}"]) for name, key in keys.items()], lambda name: True)
     assert actions.named_pause == "key:Tab"
-    assert [own.input for own in actions.held_back] == ["key:Escape", "key:C", "key:R"]
-    assert actions.everything == ["key:Space"]
+    assert [own.input for own in actions.held_back] == ["key:Escape", "key:M", "key:R"]
+    assert actions.everything == ["key:B", "key:Space"]
