@@ -24,7 +24,7 @@ _BLAMES_ANOTHER = re.compile(r"because of a parser error|Failed to compile depen
 _LOAD_FAILED = re.compile(r"^Failed loading (resource|scene): |\] referenced non-existent resource at: ")
 _MISSING_FILE = re.compile(
     r"(?:not found|Cannot open file|Failed loading resource|No loader found for resource|Preload file"
-    r"|non-existent resource at):? ['\"]?(res://.+?\.\w+)(?:['\"]|\.?$|\.? )"
+    r"|Attempt to open script|non-existent resource at):? ['\"]?(res://.+?\.\w+)(?:['\"]|\.?$|\.? )"
 )
 _ON_ENTERING = re.compile(r"(_ready|_enter_tree|_init|@implicit_\w+|Awake|OnEnable|Start)\b")
 _NOISY_ENGINE_FILES = re.compile(r"(\./)?(drivers|platform|servers/rendering/dummy)/")

@@ -135,3 +135,8 @@ def test_one_engine_error_about_several_nodes_is_one_finding(run):
     errors = [error(said.format(name), kind="error", file="tween.cpp") for name in ("Card", "Button")]
     (finding,) = found("exception", run(errors))
     assert finding.occurrences == 2
+
+
+def test_a_script_that_cannot_be_opened_is_one_finding_with_its_failed_load(run):
+    said = ("Attempt to open script 'res://rot.gd' resulted in error", "Cannot open file 'res://rot.gd'.")
+    assert len(found("exception", run([error(own, kind="error") for own in said]))) == 1
