@@ -19,7 +19,7 @@ func _input(event: InputEvent) -> void:
 A_JUMP_THAT_THE_PILOT_MISSES = """extends Node
 func _physics_process(_delta: float) -> void:
 	var cave := get_tree().current_scene
-	if cave == null:
+	if cave == null or cave.name != "Entrance":
 		return
 	var miner: CharacterBody2D = cave.get_node("Miner")
 	if not cave.has_node("Sand"):

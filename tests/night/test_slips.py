@@ -130,6 +130,7 @@ def test_a_cut_signal_is_found_by_playing_only_the_change(first, game, tmp_path)
     assert next(kept) == next(kept)
 
 
+@pytest.mark.long
 def test_a_key_renamed_on_one_side_is_found_against_a_commit_and_verified(game, tmp_path):
     slip(game, "vault.gd", "$Gold.show()", '$Gold.show()\n\tprint({"coins": 1}["coins"])')
     commit(game, "Count the gold")

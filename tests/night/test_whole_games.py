@@ -123,6 +123,7 @@ def test_a_wrong_screen_or_a_softlock_is_confirmed_and_its_twin_is_clean(tmp_pat
     assert play(game, tmp_path / "clean", "--headless", runs=3, minutes=4).confirmed() == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("keeps_a_label", "confirmed"), [(True, ["softlock"]), (False, [])])
 def test_a_dead_end_after_a_click_is_confirmed_unless_the_click_left_for_an_empty_screen(
     tmp_path, keeps_a_label, confirmed
@@ -165,6 +166,7 @@ func go_on() -> void:
     assert [own["title"] for own in night.confirmed()] == ["The last room"]
 
 
+@pytest.mark.long
 def test_a_game_that_no_longer_answers_is_launched_again(tmp_path):
     game = shutil.copytree(GAMES / "bugs" / "start-after-sound", tmp_path / "game")
     (game / "clean").touch()
@@ -215,6 +217,7 @@ func ask(no: String, yes: String, then: Callable) -> void:
     assert "The fourth life" in [own["title"] for own in night.confirmed()]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("walls", "confirmed"), [("[-1]", ["dead_input"]), ("[-1, 1]", [])])
 def test_a_dead_key_is_confirmed_with_a_wall_behind_the_player_and_room_ahead(tmp_path, walls, confirmed):
     script = f"""extends Node
@@ -246,6 +249,7 @@ func _physics_process(_delta: float) -> void:
     assert [own["type"] for own in night.confirmed()] == confirmed
 
 
+@pytest.mark.long
 def test_every_marked_slot_is_filled_with_a_card(tmp_path):
     script = """extends Node
 class Card extends ColorRect:
@@ -279,6 +283,7 @@ func drop(card: Card, place: Vector2) -> void:
     assert [own["title"] for own in night.confirmed()] == ["All are filled"]
 
 
+@pytest.mark.long
 def test_a_menu_under_a_cover_that_never_goes_is_worked_by_keyboard(tmp_path):
     script = """extends CanvasLayer
 func _ready() -> void:
