@@ -32,7 +32,10 @@ class ControlsProbe(Probe):
         is_gone = not self.world.known_walker or seen.out_of_control_s > RESPAWN_S
         bodies = self.game.bodies() if is_gone and not seen.paused else []
         if bodies and seen.t >= self._next_t.get(_name(bodies[0]), 0):
-            yield Offer("controls", self.run, weight=8 if "solid" in bodies[0].hints else 2)
+            # By the body, so that a long trial of a crowd does not put off that of a player who comes later.
+            yield Offer(
+                f"controls {_name(bodies[0])}", self.run, weight=8 if "solid" in bodies[0].hints else 2
+            )
 
     def run(self, until: float) -> None:
         game, world, likeliest = self.game, self.world, self.game.bodies()[0]

@@ -54,7 +54,14 @@ def calibrate(game: Game, actions: Actions, player: str | None) -> Controls | No
         return None
     _learn_look(game, controls)
     learn_jump(game, controls, [a for a in actions.jumps if a.input not in {m.input for m in controls.moves}])
-    return controls
+    return None if _hangs_where_up_left_it(game, actions, controls) else controls
+
+
+def _hangs_where_up_left_it(game: Game, actions: Actions, controls: Controls) -> bool:
+    """Seen from above, it only stood against a lower wall. The next trial begins clear of that."""
+    ups = [pair.first.input for pair in actions.pairs if pair.axis == "along"]
+    has_gone_up = controls.jump_action is not None and controls.jump_action.input in ups
+    return game.view == "side" and has_gone_up and not game.grounded and game.velocity[2] == 0
 
 
 def _other_axis(game: Game, actions: Actions, body: Body, known: Pair) -> dict[str, tuple[Pair, Response]]:
