@@ -29,9 +29,10 @@ def keys_at(game: Playable, ref: str, changed: list[str]) -> Keys:
 
 def without_sound_keys(broken: list[Broken], now: Keys, before: Keys) -> list[Broken]:
     """Notes in `now` what is left, so that the next night still knows it."""
-    notes = before.broken | dict(_renames(now, before))
+    swaps = list(_swaps(before.by_function, now.by_function))
+    notes = before.broken | dict(_renames(now, before, swaps))
     # Where both halves of a rename are lone, the new name is the cause.
-    halves = {old for old, new in _swaps(before.by_function, now.by_function) if new in notes}
+    halves = {old for old, new in swaps if new in notes}
     now.broken = {name: notes[name] for name in now.lone or () if name in notes and name not in halves}
     return [
         (name, replace(facts, note=notes[name]) if facts.kind in KEY_KINDS else facts)
@@ -40,7 +41,7 @@ def without_sound_keys(broken: list[Broken], now: Keys, before: Keys) -> list[Br
     ]
 
 
-def _renames(now: Keys, before: Keys) -> Iterator[tuple[str, str]]:
+def _renames(now: Keys, before: Keys, swaps: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     """Each lone key that a rename explains, with a note that says so."""
     in_use = {name for names in now.by_function.values() for name in names}
     lone, was_lone = set(now.lone or ()), set(before.lone or ())
@@ -49,7 +50,7 @@ def _renames(now: Keys, before: Keys) -> Iterator[tuple[str, str]]:
         yield from (
             (name, "The last night's build still wrote it.") for name in were_supplied & {*now.required}
         )
-    for old, new in _swaps(before.by_function, now.by_function):
+    for old, new in swaps:
         # With none left in the scripts, the other side of the old name is in a data file.
         had_two_sides = old not in was_lone and (old in in_use or before.lone is not None)
         if new in lone and new not in was_lone and had_two_sides:

@@ -18,8 +18,8 @@ class Pause(Skill):
         super().__init__(world)
         game, is_named = self.game, world.actions.named_pause is not None
         length = game.deadline - game.t
-        self._from_t = game.deadline - (length * 0.25 if is_named else min(BEFORE_THE_END_S, length / 5))
         self._others_from_t = game.deadline - min(BEFORE_THE_END_S, length / 5)
+        self._from_t = game.deadline - length * 0.25 if is_named else self._others_from_t
         self._openings = 0
         self._pressed: set[str] = set()
         self._pages: set[tuple[int, str]] = set()

@@ -24,8 +24,12 @@ class Place(Skill):
         self._chooser = Chooser(self.rng)
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
-        if not (seen.paused or seen.in_control) and self._tools(seen) and self._things(max_age_s=2):
-            best = max(self._chooser.promise(tool.kind) for tool, _ in self._tools(seen))
+        if (
+            not (seen.paused or seen.in_control)
+            and (tools := self._tools(seen))
+            and self._things(max_age_s=2)
+        ):
+            best = max(self._chooser.promise(tool.kind) for tool, _ in tools)
             yield Offer("place", self.run, weight=0.2 + 4 * best)
 
     def run(self, until: float) -> None:
