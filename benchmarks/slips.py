@@ -1,9 +1,9 @@
 """Makes everyday slips in copies of games, and counts how many the next night confirms.
 
-Each game first has one night as it is, which is kept in --work. A slip counts as confirmed if a new confirmed
-finding names what slipped, or the file that it is in. Each slip is played by `--changed last-night`,
-which has three minutes, and by a default night. Both begin with the same sweep, so the night is not
-played for a slip that the sweep has confirmed. Further flags go to `goblin run`.
+Each game first has one night as it is, which is kept in --work with the slipped copies. A slip counts as
+confirmed if a new confirmed finding names what slipped, or the file that it is in. Each slip is played by
+`--changed last-night`, which has three minutes, and by a default night. Both begin with the same sweep, so
+the night is not played for a slip that the sweep has confirmed. Further flags go to `goblin run`.
 """
 
 import argparse
@@ -15,6 +15,9 @@ from typing import Any
 
 from benchmarks.nights import confirmed_in, play_night
 from benchmarks.slip_maker import Slip, make_slip
+from playgoblin.protocol.events import BrokenReference, OldWay
+from playgoblin.protocol.files import PROJECT
+from playgoblin.protocol.reader import read_run
 
 WAYS = {"changed": ["--changed", "last-night"], "night": []}
 
@@ -24,9 +27,12 @@ def names_it(finding: dict[str, Any], slip: Slip) -> bool:
     return slip.name in said or Path(slip.file).name in said
 
 
-def is_of_the_sweep_alone(finding: dict[str, Any]) -> bool:
-    """One that play has also met takes the type of what play met, so it is not counted here."""
-    return bool(finding["type"] == "broken_reference")
+def is_shown_by_the_files(out: Path, slip: Slip) -> bool:
+    """Whether the sweep proved it with no play, as it would in any night."""
+    runs = [read_run(own.parent) for own in out.glob(f"runs/*/{PROJECT}")]
+    proved = [own.detail for run in runs for own in run.of(BrokenReference) if not own.data.doubt]
+    proved += [own.detail for run in runs for own in run.of(OldWay) if own.data.cause]
+    return any(slip.name in name for name in proved)
 
 
 def main() -> None:
@@ -42,7 +48,7 @@ def main() -> None:
         game = args.games[seed % len(args.games)]
         if not ((before := args.work / game.parent.name / game.name) / "findings.json").is_file():
             play_night(game, before, *flags)
-        shutil.rmtree(copy := args.work / "slipped", ignore_errors=True)
+        shutil.rmtree(copy := args.work / f"{seed}-game", ignore_errors=True)
         kind, slip = make_slip(Path(shutil.copytree(game, copy)), seed)
         print(f"{seed}: {game}, {kind}: {slip.name} in {slip.file}", flush=True)
         is_swept_up = False
@@ -56,7 +62,7 @@ def main() -> None:
             news = [own for own in confirmed_in(report) if own["status"] == "new"]
             titles = [own["title"] for own in news if names_it(own, slip)]
             found[way] += bool(titles)
-            is_swept_up = any(is_of_the_sweep_alone(own) and names_it(own, slip) for own in news)
+            is_swept_up = bool(titles) and is_shown_by_the_files(out, slip)
             others = [own["title"] for own in news if not names_it(own, slip)]
             print(
                 f"  {way}, {time.monotonic() - began:.0f} s: {titles[0] if titles else 'MISSED'}", flush=True

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from playgoblin.analysis.derived.behaviours import behaviours, button_feature, is_beyond_chance
+from playgoblin.analysis.derived.behaviours import behaviours, button_feature, is_beyond_chance, is_cut_off
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.analysis.derived.words import short_name
 from playgoblin.protocol.code import Function
@@ -64,7 +64,8 @@ class Losses:
             elif label not in (before.label, *before.behind):
                 before.behind.append(label)
         for name, old in self.last.lost.items():
-            if name not in tonight.met and self._may_be_lost(name, tonight) and self._cause_holds(name, old):
+            is_mended = old.cause and not is_cut_off(name, old.cause, self.project)
+            if name not in tonight.met and self._may_be_lost(name, tonight) and not is_mended:
                 suspects[name] = replace(old, fresh_runs=len(tonight.seconds), tried=True)
         return suspects
 
@@ -103,11 +104,6 @@ class Losses:
         is_unchanged = self.project.files.get(old.script) == self.last.project.files.get(old.script)
         is_idle = f"{old.script}:{old.method}" in self._unused and old.script not in self._unused
         return is_unchanged and is_idle and (old.scene, old.node) in self._nodes
-
-    def _cause_holds(self, name: str, old: OldWay) -> bool:
-        if old.cause == "unbound":
-            return name.rpartition(":")[2] in self.project.unbound
-        return old.cause != "disconnected" or name.partition(":")[2] in self._unused
 
     @cached_property
     def _unused(self) -> set[str]:

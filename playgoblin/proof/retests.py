@@ -8,7 +8,7 @@ from msgspec.structs import replace as with_fields
 
 from playgoblin.analysis.checks.broken_reference import CHECK as BROKEN_REFERENCE
 from playgoblin.analysis.checks.broken_reference import key_of
-from playgoblin.analysis.derived.behaviours import behaviours
+from playgoblin.analysis.derived.behaviours import behaviours, is_cut_off
 from playgoblin.analysis.findings.identity import digest
 from playgoblin.analysis.findings.model import Finding, Result
 from playgoblin.analysis.findings.stored import Report
@@ -79,13 +79,10 @@ class Retests:
         )
         if lost is None:
             return "not_reached", f"the run in {tape.name} does not show it", 0
-        if lost.data.cause == "unbound" and (swept := self._sweep()) and not swept[0].unswept:
-            is_unbound = lost.detail.rpartition(":")[2] in swept[0].unbound
-            return (
-                ("still_there", "it has no input", 1)
-                if is_unbound
-                else ("fixed", "it is bound, or not read", 1)
-            )
+        if (cause := lost.data.cause) and (swept := self._sweep()) and not swept[0].unswept:
+            if is_cut_off(lost.detail, cause, swept[0]):
+                return "still_there", f"it is still {cause}", 1
+            return "fixed", f"it is no longer {cause}, or the game no longer has it", 1
         plan = self._plan(finding.id)
         display = "none" if old.start.drawn == "none" else self._replayer.display
         start = Start.from_tape(old, to_frame(old.seconds))

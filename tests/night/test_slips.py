@@ -130,6 +130,18 @@ def test_a_cut_signal_is_found_by_playing_only_the_change(first, game, tmp_path)
     assert next(kept) == next(kept)
 
 
+def test_a_cut_signal_that_the_bot_never_met_is_confirmed_by_the_files_and_verified(first, game, tmp_path):
+    wire = '[connection signal="pressed" from="Vault" to="." method="_on_vault_pressed"]'
+    slip(game, "hall.tscn", wire, "")
+    flags = ["--headless", "--changed", "last-night", "--since", first.out]
+    night = play(game, tmp_path, *flags, runs=1, minutes=0.1)
+    assert titles(night) == ["“_on_vault_pressed” of hall.gd no longer runs"]
+    assert [own["result"] for own in verify(night.out, tmp_path, None, code=1).values()] == ["still_there"]
+    with (game / "hall.tscn").open("a") as scene:
+        scene.write(f"\n{wire}\n")
+    assert [own["result"] for own in verify(night.out, tmp_path, None, code=0).values()] == ["fixed"]
+
+
 @pytest.mark.long
 def test_a_key_renamed_on_one_side_is_found_against_a_commit_and_verified(game, tmp_path):
     slip(game, "vault.gd", "$Gold.show()", '$Gold.show()\n\tprint({"coins": 1}["coins"])')

@@ -28,15 +28,15 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         way, kind = event.data, event.detail.partition(":")[0]
         if event.detail in met or kind not in _TITLES:
             continue
-        has_failed_twice = way.tried and way.fresh_runs > 0
-        is_sure = way.cause or is_beyond_chance(way.met_before, way.runs_before, way.fresh_runs)
+        is_no_luck = is_beyond_chance(way.met_before, way.runs_before, way.fresh_runs)
+        has_failed_twice = way.tried and way.fresh_runs > 0 and is_no_luck
         yield Sighting(
             severity="medium" if kind in ("button", "function") else "high",
             title=_TITLES[kind].format(one_line(way.label, 80)),
             detail=" ".join(filter(None, _sentences(way))),
             events=[event],
             key=event.detail,
-            proven=not way.doubt and (way.cause == "unbound" or (has_failed_twice and bool(is_sure))),
+            proven=not way.doubt and (bool(way.cause) or has_failed_twice),
             is_at_a_moment=way.tried,
             follows_from=[event.detail],
         )

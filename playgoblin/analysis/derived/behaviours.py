@@ -3,7 +3,8 @@
 import math
 
 from playgoblin.analysis.derived.played import had_effect
-from playgoblin.protocol.events import CLICK_S, Click, CodeReached, Event, SceneMet
+from playgoblin.protocol.events import CLICK_S, Click, CodeReached, Event, LossCause, SceneMet
+from playgoblin.protocol.project import Project
 from playgoblin.protocol.run import Run
 
 CHANCE = 0.005
@@ -35,3 +36,10 @@ def is_beyond_chance(met_before: int, runs_before: int, fresh_runs: int) -> bool
     """Whether luck would seldom put all the runs that met a thing into the earlier night (Fisher's test)."""
     met, before, fresh = (min(count, 1000) for count in (met_before, runs_before, fresh_runs))
     return met <= before and math.comb(before, met) < CHANCE * math.comb(before + fresh, met)
+
+
+def is_cut_off(name: str, cause: LossCause, project: Project) -> bool:
+    """Whether the project's files still show that cause of the behaviour's loss."""
+    if cause == "unbound":
+        return name.rpartition(":")[2] in project.unbound
+    return name.partition(":")[2] in project.unused
