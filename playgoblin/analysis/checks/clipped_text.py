@@ -1,10 +1,9 @@
 """Text, or a button's label, stays cut off."""
 
-import re
 from collections.abc import Iterator
 
 from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting, recorded
-from playgoblin.analysis.derived.words import one_line
+from playgoblin.analysis.derived.words import one_line, without_instance_ids
 from playgoblin.config import Config
 from playgoblin.protocol.events import Event, TextCut
 from playgoblin.protocol.run import Run
@@ -13,8 +12,6 @@ SURE_SHARE = 0.08
 """Less than this may be a design that just touches an edge."""
 PUT_AWAY_SHARE = 0.85
 """A parent that hides more than this may be meant to."""
-_MADE_UP_NUMBER = re.compile(r"@\d+")
-"""Godot numbers each node that a script makes, so one tooltip has many paths."""
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
@@ -24,7 +21,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
     for event in run.of(TextCut):
         if (event.data.path, event.detail) not in whole:
             group = event.data.group or f"{event.scene}|{event.data.path}"
-            groups.setdefault(_MADE_UP_NUMBER.sub("", group), []).append(event)
+            groups.setdefault(without_instance_ids(group), []).append(event)
     for key, events in groups.items():
         # The longest text is the likeliest to have pushed the others out.
         worst = max(events, key=lambda event: (event.data.hidden >= SURE_SHARE, len(event.detail)))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from playgoblin.analysis.derived.words import short_name
+from playgoblin.analysis.derived.words import short_name, without_instance_ids
 from playgoblin.protocol.events import CLICK_S, Click, Event, OptionValue, Text
 from playgoblin.protocol.files import SAVE, read_own_json
 from playgoblin.protocol.run import Run
@@ -53,7 +53,7 @@ def stays_of_options(run: Run) -> dict[str, list[Stay]]:
             continue
         # One scene of a slider may be used for many options.
         own = stays.setdefault(
-            "/".join(re.sub(r"@\d+", "", option.path).split("/")[-3:]) + f"|{option.source}", []
+            "/".join(without_instance_ids(option.path).split("/")[-3:]) + f"|{option.source}", []
         )
         if option.change == "shown":
             own.append(Stay(event, option.value, option.value, None))

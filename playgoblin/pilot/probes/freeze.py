@@ -13,7 +13,7 @@ from playgoblin.pilot.world.choosing import anywhere, point_in
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.rescue import give_up, restart
 from playgoblin.pilot.world.screen_graph import signature_of
-from playgoblin.pilot.world.trail import wordings
+from playgoblin.pilot.world.trail import TEXT_LEAD_S, wordings
 from playgoblin.pilot.world.world import Answer, World
 from playgoblin.protocol.events import NoAnswer
 
@@ -21,7 +21,6 @@ DULL_S = 40.0
 """With no player, a screen is tested once it has brought nothing for so long."""
 TEST_S = 30.0
 PRESS_S = 0.25
-TEXT_LEAD_S = 3.0
 MAX_TEXTS = 5
 AIMED_CHANCE = 0.7
 

@@ -7,12 +7,12 @@ from playgoblin.pilot.skill import Offer, Priority, Skill
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.rescue import give_up, restart
 from playgoblin.pilot.world.screen_graph import has_a_number_changed, numbers_on
+from playgoblin.pilot.world.trail import TEXT_LEAD_S
 from playgoblin.pilot.world.world import World
 
 AFTER_AN_ENDING_S = 12.0
 STILL_S = 75.0
 """With no word of an ending. The test for a softlock comes first."""
-TEXT_LEAD_S = 3.0
 TRIES = 2
 
 

@@ -102,8 +102,8 @@ class Pointer:
         game, passed = self._game, set[str]()
         for _ in range(MAX_FOCUS_MOVES):
             if game.state.focus == button.path:
+                self._keys_worked_in = game.state.loads  # The press may load a scene that takes the pointer.
                 game.tap("key:Enter", SETTLE_S)
-                self._keys_worked_in = game.state.loads
                 self._screens.tried.update(
                     name for name, own in buttons_of(screen).items() if own.path == button.path
                 )

@@ -11,6 +11,8 @@ from playgoblin.protocol.messages import Screen
 
 MAX_PLACES = 2000
 MAX_PRESSES = 200
+TEXT_LEAD_S = 3.0
+"""Text that came up this long before the player stopped may be why it stopped."""
 
 
 def wordings(screen: Screen) -> set[str]:

@@ -16,6 +16,7 @@ from playgoblin.pilot.world.moves import straight_ways
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.rescue import rescue
 from playgoblin.pilot.world.steering import way_to
+from playgoblin.pilot.world.trail import TEXT_LEAD_S
 from playgoblin.pilot.world.world import LostError
 from playgoblin.protocol.events import Vec
 
@@ -26,8 +27,6 @@ CONFINED_S = 20.0
 LOOK_EVERY_S = 3.0
 REST_S = 10.0
 """After a test."""
-TEXT_LEAD_S = 3.0
-"""Text that came up this long before the player stopped may be why it stopped."""
 VERDICT_GRACE_S = 120.0
 LEAVE_S = 45.0
 RIM_STEPS = 6
