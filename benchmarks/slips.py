@@ -16,7 +16,7 @@ from typing import Any
 from benchmarks.nights import confirmed_in, play_night
 from benchmarks.slip_maker import Slip, make_slip
 from playgoblin.protocol.events import BrokenReference, OldWay
-from playgoblin.protocol.files import PROJECT
+from playgoblin.protocol.files import find_run_folders
 from playgoblin.protocol.reader import read_run
 
 WAYS = {"changed": ["--changed", "last-night"], "night": []}
@@ -29,7 +29,7 @@ def names_it(finding: dict[str, Any], slip: Slip) -> bool:
 
 def is_shown_by_the_files(out: Path, slip: Slip) -> bool:
     """Whether the sweep proved it with no play, as it would in any night."""
-    runs = [read_run(own.parent) for own in out.glob(f"runs/*/{PROJECT}")]
+    runs = list(map(read_run, find_run_folders([out / "runs"])))
     proved = [own.detail for run in runs for own in run.of(BrokenReference) if not own.data.doubt]
     proved += [own.detail for run in runs for own in run.of(OldWay) if own.data.cause]
     return any(slip.name in name for name in proved)

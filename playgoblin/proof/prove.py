@@ -25,7 +25,7 @@ LEAST_TRIES = 3
 TRIES_IF_NEVER = 6
 TRIES_IF_MIXED = 10
 TRIMMING_SHARE = 0.6
-"""Of the time for proof, shared evenly by the findings, for leaving out steps that are not needed."""
+"""Of the time that is left for proof, for leaving out steps that are not needed."""
 
 
 def usual_budget(played_s: float) -> float:
@@ -44,19 +44,26 @@ def unproved(analysis: Analysis) -> list[Finding]:
     ]
 
 
+def trimming_share(waiting: list[Finding], jobs: int) -> float:
+    """The first one's. What may be filed does not share its time with what will stay unconfirmed."""
+    may_be_filed = [own for own in waiting if own.confirmed or own.proven_by_replays]
+    sharing = may_be_filed if waiting[0] in may_be_filed else waiting
+    return TRIMMING_SHARE * min(1, jobs / len(sharing))
+
+
 def prove(
     replayer: Replayer, analysis: Analysis, seconds: float, jobs: int, tell: Callable[[str], None]
 ) -> list[Path]:
     """Returns the replays' run folders. `tell` hears of each finding that is done, and what went wrong."""
     deadline, findings = time.monotonic() + seconds, unproved(analysis)
-    trimming_s = TRIMMING_SHARE * seconds * min(1, jobs / max(1, len(findings)))
 
     def has_time() -> bool:
         return time.monotonic() < deadline and not replayer.should_stop()
 
     def work(finding: Finding) -> list[Path]:
         folders: list[Path] = []
-        problem = ""
+        problem, left_s = "", deadline - time.monotonic()
+        trimming_s = left_s * trimming_share(findings[findings.index(finding) :], jobs)
         try:
             run = read_run(analysis.timelines[finding.evidence[0].run].folder) if has_time() else None
             if run and run.has_tape and (case := Case.of(Identity.of(finding), run, replayer.config)):
