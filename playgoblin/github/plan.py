@@ -113,7 +113,10 @@ def _match(findings: list[Finding], report: Report, issues: Sequence[Issue]) -> 
     matched: dict[str, Issue] = {}
     by_id = {finding.id: finding for finding in report.everything}
     for number, marker in list(markers.items()):
-        if marker.id in by_id and marker.mark.is_like(hashed_mark(by_id[marker.id]), SAME_ID_M):
+        if (own := by_id.get(marker.id)) and (
+            marker.mark.is_like(hashed_mark(own), SAME_ID_M)
+            or marker.mark.fingerprint in own.other_fingerprints
+        ):
             matched.setdefault(marker.id, free.pop(number))
             del markers[number]
     rest, numbers = [finding for finding in findings if finding.id not in matched], list(markers)

@@ -231,3 +231,17 @@ def test_a_branch_of_the_teams_own_is_never_written_to(github, tmp_path):
 def test_a_token_that_may_not_write_is_named_as_the_cause(github, tmp_path):
     github.may_write = False
     assert "may the token write" in file_issues(github, night(tmp_path, 1, [throw()]), "--yes", code=2).stderr
+
+
+def test_a_cause_that_shows_itself_in_another_place_each_night_keeps_its_one_issue(github, tmp_path):
+    def load_fails(function):
+        where = {"file": "res://menu.gd", "line": 9, "function": function}
+        return event(20, "error", "Cannot open file 'res://gone.tscn'.", kind="error", **where)
+
+    report = None
+    for day, functions in enumerate([["play", "retry"], ["retry"], ["retry", "resume"], ["resume"]], 1):
+        report = night(tmp_path, day, list(map(load_fails, functions)), since=report)
+        (finding,) = read_report(report).everything
+        assert finding.status == (None if day == 1 else "known")
+        file_issues(github, report, "--yes")
+    assert len(github.issues) == 1

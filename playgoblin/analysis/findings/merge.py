@@ -37,11 +37,42 @@ def merge(
         groups += _by_place(same_scene, radius_m)
     identities = [[seen.identity for seen in group[:MAX_IDENTITIES]] for group in groups] if earlier else []
     heirs = pair_up(identities, [Identity.of(finding) for finding in earlier], radius_m)
+    heirs |= _by_other_effects(groups, earlier, heirs)
     ids = _FreeIds({finding.id for finding in earlier})
+    olds = (earlier[heirs[index]] if index in heirs else None for index in range(len(groups)))
     return [
-        _finding(group, earlier[heirs[index]].id if index in heirs else ids.take(group[0]))
-        for index, group in enumerate(groups)
+        _finding(group, old.id if old else ids.take(group[0]), old)
+        for group, old in zip(groups, olds, strict=True)
     ]
+
+
+def _by_other_effects(
+    groups: list[Group], earlier: Sequence[Finding], heirs: dict[int, int]
+) -> dict[int, int]:
+    """Pairs those that are left, where a cause shows itself tonight in another way than before."""
+    taken = set(heirs.values())
+    free = {
+        fingerprint: number
+        for number, old in enumerate(earlier)
+        if number not in taken
+        for fingerprint in (old.fingerprint, *old.other_fingerprints)
+        if fingerprint
+    }
+    pairs: dict[int, int] = {}
+    for index, group in enumerate(groups if free else ()):
+        olds = (free.get(seen.fingerprint) for seen in group if index not in heirs)
+        if (old := next((own for own in olds if own is not None and own not in taken), None)) is not None:
+            pairs[index] = old
+            taken.add(old)
+    return pairs
+
+
+def _other_fingerprints(group: Group, old: Finding | None) -> list[str]:
+    """Those of earlier nights come first, since a filed issue has one of them."""
+    tonight = {(seen.type, seen.sighting.key): seen for seen in group if seen.sighting.key}
+    before = [old.fingerprint, *old.other_fingerprints] if old else []
+    known = dict.fromkeys([*before, *sorted(seen.fingerprint for seen in tonight.values())])
+    return [own for own in known if own and own != group[0].fingerprint][:MAX_IDENTITIES]
 
 
 def _by_cause(groups: list[Group], known: set[str]) -> list[Group]:
@@ -113,7 +144,7 @@ class _FreeIds:
                 return name
 
 
-def _finding(group: Group, finding_id: str) -> Finding:
+def _finding(group: Group, finding_id: str, old: Finding | None) -> Finding:
     first, sighting = group[0], group[0].sighting
     explored = sum(seen.sighting.count for seen in group if seen.exploring)
     repeats = [seen.sighting.proven_by_repeats for seen in group if seen.sighting.proven_by_repeats]
@@ -143,6 +174,7 @@ def _finding(group: Group, finding_id: str) -> Finding:
         proven_by_replays=sighting.proven_by_replays,
         source=next(filter(None, (seen.sighting.source for seen in group)), None),
         original_fingerprints=original_fingerprints(group),
+        other_fingerprints=_other_fingerprints(group, old),
     )
 
 

@@ -62,6 +62,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     radius_m: float = 0
     """How far its place reaches, where that is more than the merge radius."""
     original_fingerprints: list[str] = []
+    other_fingerprints: list[str] = []
+    """Of what else its cause has given. Which of them a night meets is up to chance."""
     proven_by_replays: bool = False
     """Replays that repeat it confirm it."""
     status: Status | None = None

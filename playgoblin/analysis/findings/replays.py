@@ -114,7 +114,7 @@ class Replays:
             self._config.checks.merge_radius_m,
         )
         earlier = {
-            f.id: f.replay
+            (f.id, f.fingerprint): f.replay
             for f in (before.everything if before else ())
             if f.replay and (f.replay.happened or (again and f.replay.tries))
         }
@@ -123,7 +123,7 @@ class Replays:
                 finding,
                 self._proof(finding, self._tries[identities[own[index]]])
                 if index in own
-                else earlier.get(finding.id) or self._whole_run(finding),
+                else earlier.get((finding.id, finding.fingerprint)) or self._whole_run(finding),
             )
             for index, finding in enumerate(findings)
         ]
