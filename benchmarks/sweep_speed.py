@@ -29,8 +29,9 @@ func leave_{n}() -> void:
 def seconds_to_sweep(folder: Path) -> tuple[float, int]:
     with imported(folder) as game:
         began = time.perf_counter()
-        swept = sweep(RunPlan(game, game.scratch / "run", Mission(1, 1, Config()), "none"), lambda: False)
-        return time.perf_counter() - began, len(swept[0].files) if swept else 0
+        plan = RunPlan(game, game.scratch / "run", Mission(1, 1, Config()), "none")
+        swept = sweep(plan, lambda: False, None)
+        return time.perf_counter() - began, len(swept.project.files) if swept else 0
 
 
 def generated(folder: Path, rooms: int) -> Path:

@@ -60,7 +60,8 @@ class Losses:
             )
             if before is None:
                 counts = sum(name in run for run in runs), len(runs), self._chances(name, tonight)
-                suspects[name] = OldWay(label, *counts, cause=causes.get(name, ""), behind=[])
+                source = self._cut_signals.get(name, "")
+                suspects[name] = OldWay(label, *counts, cause=causes.get(name, ""), behind=[], source=source)
             elif label not in (before.label, *before.behind):
                 before.behind.append(label)
         for name, old in self.last.lost.items():
@@ -93,11 +94,18 @@ class Losses:
             for action in now.unbound
             if action in then.actions
         }
-        rewired = {(own.scene, own.node) for own in set(now.connections) - set(then.connections)}
-        for old in set(then.connections) - set(now.connections):
-            if (old.scene, old.node) not in rewired and self._is_cut(old):
-                causes[f"function:{old.script}:{old.method}"] = "disconnected"
-        return causes
+        return causes | dict.fromkeys(self._cut_signals, "disconnected")
+
+    @cached_property
+    def _cut_signals(self) -> dict[str, str]:
+        """The node of each, by its handler."""
+        now, then = set(self.project.connections), set(self.last.project.connections)
+        rewired = {(own.scene, own.node) for own in now - then}
+        return {
+            f"function:{old.script}:{old.method}": f"{old.scene}:{old.node}"
+            for old in self.last.project.connections
+            if old not in now and (old.scene, old.node) not in rewired and self._is_cut(old)
+        }
 
     def _is_cut(self, old: Connection) -> bool:
         """Its node and its handler are as they were, and nothing else calls that."""

@@ -96,7 +96,7 @@ class _Night:
                 caller.say("Stopped before anything was played.")
                 raise StoppedError if is_stopped() else NothingPlayedError
             if survey:
-                survey.record_in(folders[0])
+                survey.record_in(folders)
                 folders += list(survey.after_play(folders, waves.dealer.archive, self._stop_at(proving_ends)))
             keep_excerpts(target.folder, folders)
             if request.is_free_play and not request.changed:

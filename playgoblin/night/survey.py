@@ -1,6 +1,7 @@
 """What a night does with a project's files: it sweeps them, aims at their change, and tries what was lost."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines.ending import append_event, append_events
 from playgoblin.engines.godot.sweep import sweep
 from playgoblin.engines.godot.sweep.files import Broken
+from playgoblin.engines.godot.sweep.longer_texts import Outgrown
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.errors import GoblinError
 from playgoblin.night.change import LAST_NIGHT, change_since, ways_through
@@ -19,8 +21,9 @@ from playgoblin.night.renamed_keys import keys_at, without_sound_keys
 from playgoblin.night.request import NightRequest
 from playgoblin.night.stored_ways import load_ways
 from playgoblin.pilot.archive import Archive
-from playgoblin.protocol.events import SetupError
+from playgoblin.protocol.events import SetupError, Text, TextCut
 from playgoblin.protocol.project import Keys, Project, write_project
+from playgoblin.protocol.reader import read_run
 
 MAX_LANGUAGES = 6
 """A night. They take turns by the seed."""
@@ -32,6 +35,7 @@ class Survey:
     like: RunPlan
     project: Project
     broken: list[Broken]
+    outgrown: list[Outgrown]
     old_ways: OldWays | None
 
     @classmethod
@@ -43,11 +47,11 @@ class Survey:
         last: LastNight | None,
         stop: Callable[[], bool],
     ) -> "Survey | None":
-        if (swept := sweep(like, stop)) is None:
+        if (swept := sweep(like, stop, last)) is None:
             if request.changed:
                 raise GoblinError("--changed needs a Godot project")
             return None
-        (project, broken), code, stored = swept, like.game.code, Archive(dealer.archive.listed)
+        project, code, stored = swept.project, like.game.code, Archive(dealer.archive.listed)
         project.only_the_change = bool(request.changed)
         load_ways(stored, request.since or request.out)
         old_ways = (
@@ -62,11 +66,17 @@ class Survey:
         before = last.project.keys if last else Keys()
         if change and request.changed and request.changed != LAST_NIGHT:
             before = keys_at(like.game, request.changed, change.changed)
-        return cls(like, project, without_sound_keys(broken, project.keys, before), old_ways)
+        broken = without_sound_keys(swept.broken, project.keys, before)
+        return cls(like, project, broken, swept.outgrown, old_ways)
 
-    def record_in(self, folder: Path) -> None:
-        write_project(folder, self.project)
-        append_events(folder, [*self.broken])
+    def record_in(self, folders: Sequence[Path]) -> None:
+        """In the first of the night's runs."""
+        whole = _texts_seen_whole(folders) if self.outgrown else set()
+        outgrown = [(text, own) for text, own in self.outgrown if text.strip() not in whole]
+        for _, own in outgrown:
+            self.project.texts[own.file][own.path] = own.was  # So that the next night finds it again.
+        write_project(folder := folders[0], self.project)
+        append_events(folder, [*self.broken, *outgrown])
         if self.project.unswept:
             append_event(
                 folder, SetupError(fatal=False), f"{self.project.unswept}, so it was not all checked.", None
@@ -98,3 +108,15 @@ class Survey:
                 folder = like.folder.with_name(f"{like.folder.name}-varied{number}")
                 play_run(replace(like, folder=folder, mission=mission, start=start), stop)
                 yield folder
+
+
+def _texts_seen_whole(folders: Sequence[Path]) -> set[str]:
+    """Play knows better than a layout with no scripts."""
+    seen: set[str] = set()
+    for folder in folders:
+        with suppress(GoblinError):
+            run = read_run(folder)
+            seen.update(
+                {event.detail for event in run.of(Text)} - {event.detail for event in run.of(TextCut)}
+            )
+    return seen

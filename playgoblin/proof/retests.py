@@ -1,24 +1,22 @@
 """Verifies the findings that no tape shows: by sweeping the project, or by looking for what was lost."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import replace
 
 from msgspec.structs import replace as with_fields
 
-from playgoblin.analysis.checks.broken_reference import CHECK as BROKEN_REFERENCE
+from playgoblin.analysis.checks import outgrown_text
 from playgoblin.analysis.checks.broken_reference import key_of
+from playgoblin.analysis.checks.lost_behaviour import CHECK as LOST_BEHAVIOUR
 from playgoblin.analysis.derived.behaviours import behaviours, is_cut_off
 from playgoblin.analysis.findings.identity import digest
 from playgoblin.analysis.findings.model import Finding, Result
-from playgoblin.analysis.findings.stored import Report
-from playgoblin.engines.godot.sweep import sweep
-from playgoblin.engines.godot.sweep.files import Broken
+from playgoblin.analysis.findings.stored import Report, last_night_of
+from playgoblin.engines.godot.sweep import Swept, sweep
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.pilot.mission import Mission
 from playgoblin.proof.attempt import Replayer
 from playgoblin.protocol.events import OldWay
-from playgoblin.protocol.project import Project
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import to_frame
@@ -33,40 +31,26 @@ class Retests:
     def __init__(self, replayer: Replayer, report: Report) -> None:
         self._replayer, self._report = replayer, report
         self._lock = threading.Lock()
-        self._swept: list[tuple[Project, list[Broken]] | None] = []
+        self._swept: list[Swept | None] = []
 
     def __call__(self, finding: Finding) -> Outcome:
-        test: Callable[[Finding], Outcome] = (
-            self._reference if finding.type == BROKEN_REFERENCE.id else self._lost
-        )
-        return test(finding)
+        if finding.type == LOST_BEHAVIOUR.id:
+            return self._lost(finding)
+        if (swept := self._sweep()) is None or swept.project.unswept:
+            return "not_reached", swept.project.unswept if swept else "only a Godot project can be swept", 1
+        return _outgrown(finding, swept) or _reference(finding, swept)
 
     def _plan(self, name: str) -> RunPlan:
         own = self._replayer
         folder, mission = own.game.scratch / f"retest-{name}", Mission(1, FRESH_TRY_S, own.config)
         return RunPlan(own.game, folder, mission, "none", flags={"purpose": "replay", "picture-seconds": 0})
 
-    def _sweep(self) -> tuple[Project, list[Broken]] | None:
+    def _sweep(self) -> Swept | None:
         with self._lock:
-            self._swept = self._swept or [sweep(self._plan("sweep"), self._replayer.should_stop)]
+            if not self._swept:
+                last = last_night_of(self._report)
+                self._swept = [sweep(self._plan("sweep"), self._replayer.should_stop, last)]
             return self._swept[0]
-
-    def _reference(self, finding: Finding) -> Outcome:
-        if (swept := self._sweep()) is None or swept[0].unswept:
-            return "not_reached", swept[0].unswept if swept else "only a Godot project can be swept", 1
-        project, broken = swept
-        for name, facts in broken:
-            # A missing file that comes back in another letter case is missing still.
-            forms = (facts, with_fields(facts, kind="file")) if facts.kind == "letter_case" else (facts,)
-            if any(digest(f"{finding.type}|{key_of(name, own)}") == finding.fingerprint for own in forms):
-                return "still_there", f"{facts.file} still names it", 1
-        near = {finding.scene}.union(*(own.scripts for own in project.scenes if own.path == finding.scene))
-        for name, facts in broken:
-            if facts.file in near and (
-                facts.kind == "script" or (facts.kind == "file" and facts.file.endswith(".tscn"))
-            ):
-                return "not_reached", f"{facts.file} does not load, which may hide it: {name}", 1
-        return "fixed", "a sweep of the project no longer finds it", 1
 
     def _lost(self, finding: Finding) -> Outcome:
         tape = self._report.tapes.get(finding.replay.folder) if finding.replay else None
@@ -79,8 +63,8 @@ class Retests:
         )
         if lost is None:
             return "not_reached", f"the run in {tape.name} does not show it", 0
-        if (cause := lost.data.cause) and (swept := self._sweep()) and not swept[0].unswept:
-            if is_cut_off(lost.detail, cause, swept[0]):
+        if (cause := lost.data.cause) and (swept := self._sweep()) and not swept.project.unswept:
+            if is_cut_off(lost.detail, cause, swept.project):
                 return "still_there", f"it is still {cause}", 1
             return "fixed", f"it is no longer {cause}, or the game no longer has it", 1
         plan = self._plan(finding.id)
@@ -92,3 +76,24 @@ class Retests:
         if lost.data.tried and now.seconds >= old.seconds:
             return "still_there", "neither its tape nor play from there brings it about", 1
         return "not_reached", "it was not met", 1
+
+
+def _outgrown(finding: Finding, swept: Swept) -> Outcome | None:
+    keys = (f"{finding.type}|{outgrown_text.key_of(grown)}" for _, grown in swept.outgrown)
+    return ("still_there", "it is still cut off", 1) if finding.fingerprint in map(digest, keys) else None
+
+
+def _reference(finding: Finding, swept: Swept) -> Outcome:
+    for name, facts in swept.broken:
+        # A missing file that comes back in another letter case is missing still.
+        forms = (facts, with_fields(facts, kind="file")) if facts.kind == "letter_case" else (facts,)
+        if any(digest(f"{finding.type}|{key_of(name, own)}") == finding.fingerprint for own in forms):
+            return "still_there", f"{facts.file} still names it", 1
+    scenes = swept.project.scenes
+    near = {finding.scene}.union(*(own.scripts for own in scenes if own.path == finding.scene))
+    for name, facts in swept.broken:
+        if facts.file in near and (
+            facts.kind == "script" or (facts.kind == "file" and facts.file.endswith(".tscn"))
+        ):
+            return "not_reached", f"{facts.file} does not load, which may hide it: {name}", 1
+    return "fixed", "a sweep of the project no longer finds it", 1

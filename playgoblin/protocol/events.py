@@ -427,6 +427,18 @@ class BrokenReference(Data):
     """Why it may do no harm."""
 
 
+class TextOutgrown(Data):
+    """Appended from a sweep: a scene's text has grown, and is cut off when laid out. `detail` is the text."""
+
+    TYPE = "text_outgrown"
+    file: str
+    path: str
+    was: str
+    hidden: Annotated[float, Meta(ge=0, le=1)]
+    by: str
+    group: str = ""
+
+
 class OldWay(Data):
     """Appended where no fresh run met something that the last night had. `detail` is that feature."""
 
@@ -441,6 +453,8 @@ class OldWay(Data):
     doubt: str = ""
     behind: list[str] = []
     """What else was lost, and had only been met after it."""
+    source: str = ""
+    """The node whose signal was disconnected, as file:path."""
 
 
 class Ground(Data):

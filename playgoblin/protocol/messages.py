@@ -132,6 +132,8 @@ class TreeNode(Struct):
     """The path of the node in whose scene its name is unique."""
     owner: str = "."
     animations: list[str] | None = None
+    text: str = ""
+    is_hidden: bool = False
 
 
 class Wire(Struct, array_like=True):
@@ -158,6 +160,20 @@ class Names(Struct):
     actions: dict[str, int] = {}
     """With how many inputs each has."""
     languages: list[str] = []
+
+
+class Cut(Struct, array_like=True):
+    path: str
+    group: str
+    """The path of the outermost container that lays it out."""
+    source: str
+    """That container, by the file that it is saved in."""
+    hidden: float
+    by: str
+
+
+class CutTexts(Struct):
+    cuts: list[Cut] = []
 
 
 class Contacts(Struct):
@@ -252,6 +268,14 @@ class Inspect(Request[Inspection], tag="inspect"):
 
 class GetNames(Request[Names], tag="names"):
     methods: list[str]
+
+
+class LayOut(Request[Done], tag="lay_out"):
+    path: str
+    texts: dict[str, str]
+
+
+class GetCutTexts(Request[CutTexts], tag="cut_texts"): ...
 
 
 class TakePicture(Request[Saved], tag="picture"): ...

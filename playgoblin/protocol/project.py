@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from playgoblin.protocol.files import PROJECT, read_own_json
 
+Texts = dict[str, dict[str, str]]
+"""By scene, and then by the node's path."""
+
 
 class Scene(Struct, frozen=True, omit_defaults=True):
     path: str
@@ -61,6 +64,8 @@ class Project(Struct, omit_defaults=True):
     """Actions that the game reads, and that have no key or button."""
     actions: list[str] = []
     keys: Keys = msgspec.field(default_factory=Keys)
+    texts: Texts = {}
+    """Where one has outgrown its place, the last words that fitted."""
     languages: list[str] = []
     windows: list[str] = []
     """The other shapes that its window is meant to take."""

@@ -142,6 +142,26 @@ def test_a_cut_signal_that_the_bot_never_met_is_confirmed_by_the_files_and_verif
     assert [own["result"] for own in verify(night.out, tmp_path, None, code=0).values()] == ["fixed"]
 
 
+def test_text_that_outgrew_a_screen_which_the_bot_never_met_is_confirmed_until_it_fits(first, game, tmp_path):
+    longer = ", and of silver" * 9
+    slip(game, "vault.tscn", "Heaps of gold", f"Heaps of gold{longer}")
+    slip(game, "title.tscn", "every traveller", f"every traveller{longer}")
+    flags = ["--headless", "--changed", "last-night", "--since", first.out]
+    night = play(game, tmp_path, *flags, runs=1, minutes=0.1)
+    # Play met the title, and what it saw there is one finding with the sweep's.
+    assert {own["type"]: own["scene"] for own in night.confirmed()} == {
+        "outgrown_text": "res://vault.tscn",
+        "clipped_text": "res://title.tscn",
+    }
+    assert len(night.confirmed()) == 2
+    unmet = night.confirmed("outgrown_text")[0]["id"]
+    assert [own["result"] for own in verify(night.out, tmp_path, None, unmet, code=1).values()] == [
+        "still_there"
+    ]
+    slip(game, "vault.tscn", 'text = "Heaps', 'autowrap_mode = 2\ntext = "Heaps')
+    assert [own["result"] for own in verify(night.out, tmp_path, None, unmet, code=0).values()] == ["fixed"]
+
+
 @pytest.mark.long
 def test_a_key_renamed_on_one_side_is_found_against_a_commit_and_verified(game, tmp_path):
     slip(game, "vault.gd", "$Gold.show()", '$Gold.show()\n\tprint({"coins": 1}["coins"])')

@@ -34,6 +34,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             + f" {others} more in its container are cut off too." * (others > 0),
             events=[worst],
             key=key,
+            cause=f"cut|{key}",
             proven=cut.hidden >= SURE_SHARE and not (cut.by.startswith("/") and cut.hidden > PUT_AWAY_SHARE),
         )
 

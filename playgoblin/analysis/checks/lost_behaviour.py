@@ -38,7 +38,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             key=event.detail,
             proven=not way.doubt and (bool(way.cause) or has_failed_twice),
             is_at_a_moment=way.tried,
-            follows_from=[event.detail],
+            follows_from=[f"button:{way.source}" if way.source else event.detail],
         )
 
 

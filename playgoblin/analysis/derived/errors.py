@@ -20,7 +20,9 @@ _NOISY_MESSAGES = re.compile(
 _NEEDS_A_DISPLAY = re.compile(r"supported by this display server|!actions\.custom_samplers\.has\(")
 _ICON_LOADERS = ("core/io/resource_uid.cpp", "core/io/image_loader.cpp")
 _GDSCRIPT_COMPILER = "GDScript::reload"
-_BLAMES_ANOTHER = re.compile(r"because of a parser error|Failed to compile depended scripts")
+_BLAMES_ANOTHER = re.compile(
+    r"because of a parser error|Failed to compile depended scripts|resolve external class member"
+)
 _LOAD_FAILED = re.compile(r"^Failed loading (resource|scene): |\] referenced non-existent resource at: ")
 _MISSING_FILE = re.compile(
     r"(?:not found|Cannot open file|Failed loading resource|No loader found for resource|Preload file"

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from playgoblin.analysis.checks import all_checks, built_in_checks
 from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting
 from playgoblin.analysis.checks.broken_reference import CHECK as BROKEN_REFERENCE
+from playgoblin.analysis.checks.outgrown_text import CHECK as OUTGROWN_TEXT
 from playgoblin.analysis.derived.steps import steps_until
 from playgoblin.analysis.findings import timing
 from playgoblin.analysis.findings.identity import Identity, digest, family_of, pair_up
@@ -130,7 +131,7 @@ class Replays:
 
     def _whole_run(self, finding: Finding) -> Proof | None:
         run = finding.evidence[0].run
-        is_in_the_files = finding.type == BROKEN_REFERENCE.id
+        is_in_the_files = finding.type in (BROKEN_REFERENCE.id, OUTGROWN_TEXT.id)
         if run not in self._tapes or not policy_of(finding.type) or is_in_the_files:
             return None
         self.folders[folder := f"{PROOF}/run-{digest(run)}"] = self._tapes[run]

@@ -65,7 +65,10 @@ def test_an_icon_that_a_fresh_import_cannot_find_is_noise_only_at_start_up(run):
     assert [len(found("exception", run([lost | {"t": t}]))) for t in (0, 5)] == [0, 1]
 
 
-def test_a_script_that_does_not_parse_is_one_finding_whatever_follows_from_it(tmp_path):
+@pytest.mark.parametrize(
+    "echo", ['class "Notes", because of a parser error.', 'external class member "Notes".']
+)
+def test_a_script_that_does_not_parse_is_one_finding_whatever_follows_from_it(tmp_path, echo):
     def compiling(file, line, message):
         place = {"file": f"res://{file}", "line": line, "function": "GDScript::reload"}
         return event(0, "error", f"Parse Error: {message}", **place, kind="exception")
@@ -74,7 +77,7 @@ def test_a_script_that_does_not_parse_is_one_finding_whatever_follows_from_it(tm
         return event(0, "error", f'Failed to load script "res://{file}" with error "Parse error".')
 
     dependent = [
-        compiling("main.gd", 5, 'Could not resolve class "Notes", because of a parser error.'),
+        compiling("main.gd", 5, f"Could not resolve {echo}"),
         compiling("main.gd", 6, 'Cannot infer the type of "bound".'),
         not_loaded("main.gd"),
     ]

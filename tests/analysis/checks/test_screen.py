@@ -222,3 +222,13 @@ def test_an_option_may_go_back_when_the_player_says_so(run, clicked, is_lost):
 def test_a_game_that_stops_answering_is_a_softlock_unless_it_may_have_ended(run, scene, facts, confirmed):
     folder = run([event(60, "no_answer", since=20, tries=60, **facts)], scene=scene)
     assert [finding.confirmed for finding in found("softlock", folder)] == confirmed
+
+
+def test_a_cut_signal_and_the_dead_button_that_it_leaves_are_one_finding(run):
+    source = "res://menu.tscn:Back"
+    clicks = [event(t, "click", "Back", path="/root/Menu/Back", source=source, wired=False) for t in (2, 4)]
+    facts = {"label": "back", "met_before": 1, "runs_before": 8, "fresh_runs": 1, "cause": "disconnected"}
+    cut = event(5, "old_way", "function:res://menu.gd:back", **facts, source=source)
+    (finding,) = analysis_of(run([*clicks, cut])).findings
+    assert "“Back” does nothing" in finding.title
+    assert "back no longer runs" in finding.detail

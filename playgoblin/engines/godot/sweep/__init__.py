@@ -5,18 +5,21 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
+from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines.godot.game import GodotGame
 from playgoblin.engines.godot.project import read_settings, setting
 from playgoblin.engines.godot.sweep.files import Broken
 from playgoblin.engines.godot.sweep.keys import lone_keys
+from playgoblin.engines.godot.sweep.longer_texts import LongerTexts, Outgrown, texts_in
 from playgoblin.engines.godot.sweep.references import References, undefined_methods
 from playgoblin.engines.godot.sweep.scripts import Script
 from playgoblin.engines.godot.sweep.sources import WRITER, Sources
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.protocol.events import Error, Event
 from playgoblin.protocol.messages import End, GetNames, Inspect, Inspection, Link, Names
-from playgoblin.protocol.project import Connection, Project, Scene
+from playgoblin.protocol.project import Connection, Project, Scene, Texts
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.start import Start
 
@@ -26,10 +29,20 @@ PHONE, ULTRA_WIDE = 19.5 / 9, 32 / 9
 _HASHED_BYTES = 4 << 20
 
 
+class Swept(NamedTuple):
+    project: Project
+    broken: list[Broken]
+    """With every lone key, though few of those are faults."""
+    outgrown: list[Outgrown]
+
+
 @dataclass
 class _Loading:
+    sources: Sources
     files: list[str]
     methods: list[str]
+    old_texts: Texts
+    outgrown: list[Outgrown] = field(default_factory=list)
     inspections: dict[str, Inspection] = field(default_factory=dict)
     names: Names = field(default_factory=Names)
     fatal: list[str] = field(default_factory=list)
@@ -43,18 +56,22 @@ class _Loading:
             self.inspections[file] = link.ask(Inspect(file))
             self.fatal.pop()
         self.is_done = True
+        self.outgrown += LongerTexts(self.sources, self.inspections, self.old_texts).outgrown(link)
         link.ask(End("completed"))
 
 
-def sweep(like: RunPlan, should_stop: Callable[[], bool]) -> tuple[Project, list[Broken]] | None:
-    """None for a game that is no Godot project. It lists every lone key, though few of those are faults."""
+def sweep(like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None) -> Swept | None:
+    """None for a game that is no Godot project."""
     if not isinstance(game := like.game, GodotGame) or not game.has_sources:
         return None
     sources = Sources(game.project, game.source)
     scripts = {name: Script(sources.texts[name]) for name in sources.own(".gd")}
     files = [name for name in sources.own(".gd", ".tres", ".res", ".tscn", ".scn") if name in sources.used]
     files = [name for name in files if name not in game.left_out]
-    loading, errors = _Loading(files, undefined_methods(sources, scripts)), list[Event[Error]]()
+    loading = _Loading(
+        sources, files, undefined_methods(sources, scripts), last.project.texts if last else {}
+    )
+    errors: list[Event[Error]] = []
     start = Start(scene=f"{WRITER}sense/empty.tscn", args=like.mission.config.run.args)
     for launch in range(MAX_LAUNCHES):
         folder, fatal = game.scratch / f"sweep-{like.folder.name}-{launch}", len(loading.fatal)
@@ -68,7 +85,7 @@ def sweep(like: RunPlan, should_stop: Callable[[], bool]) -> tuple[Project, list
     broken = References(sources, scripts, loading.inspections, loading.names, errors).broken(game.left_out)
     project = _project(game, sources, scripts, loading)
     project.keys, lone = lone_keys(sources, scripts)
-    return project, broken + lone
+    return Swept(project, broken + lone, loading.outgrown)
 
 
 def _project(game: GodotGame, sources: Sources, scripts: dict[str, Script], loading: _Loading) -> Project:
@@ -97,6 +114,7 @@ def _project(game: GodotGame, sources: Sources, scripts: dict[str, Script], load
         unbound=sorted(
             name for name in read if loading.names.actions and not loading.names.actions.get(name)
         ),
+        texts=texts_in(inspections),
         languages=sorted(set(loading.names.languages)),
         windows=_windows(read_settings(game.project)),
         unswept=f"Godot ended while it loaded {loading.fatal[0]}"

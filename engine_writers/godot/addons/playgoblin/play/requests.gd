@@ -31,14 +31,18 @@ const SUPPORTED: PackedStringArray = [
 	"event",
 	"targets",
 	"inspect",
-	"names"
+	"names",
+	"lay_out",
+	"cut_texts"
 ]
-## Loaded only when it is asked for, which few runs do.
+## Loaded only when they are asked for, which few runs do.
 const INSPECTOR: String = "res://addons/playgoblin/sense/inspector.gd"
+const TRIAL_LAYOUT: String = "res://addons/playgoblin/sense/trial_layout.gd"
 
 var _game: GoblinGame
 var _scenery: RefCounted
 var _scenery_load: int = -1
+var _layout: RefCounted
 
 
 func _init(game: GoblinGame) -> void:
@@ -156,6 +160,16 @@ func _inspect(request: Dictionary) -> Dictionary:
 
 func _names(request: Dictionary) -> Dictionary:
 	return load(INSPECTOR).names(request.methods)
+
+
+func _lay_out(request: Dictionary) -> Dictionary:
+	_layout = _layout if _layout else load(TRIAL_LAYOUT).new()
+	_layout.lay_out(_game.tree, request.path, request.texts)
+	return {}
+
+
+func _cut_texts(_request: Dictionary) -> Dictionary:
+	return {"cuts": _layout.cut_texts() if _layout else []}
 
 
 func _contacts(_request: Dictionary) -> Dictionary:

@@ -30,6 +30,7 @@ const PROTOCOL_TYPES: PackedStringArray = [
 	"scene_met",
 	"no_answer",
 	"broken_reference",
+	"text_outgrown",
 	"old_way",
 	"click",
 	"prototype_look",

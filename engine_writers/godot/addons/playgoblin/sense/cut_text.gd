@@ -3,6 +3,7 @@ extends RefCounted
 
 const GoblinScreen := preload("screen.gd")
 
+const WINDOW: String = "the window"
 const SLACK_PX: float = 2.0
 const MAX_LETTERS: int = 600
 ## Of a line's height. Fonts have room above and below that no letter fills.
@@ -25,7 +26,7 @@ static func measure(control: Control) -> Array:
 				to_canvas.affine_inverse() * GoblinScreen.canvas_rect(parent)
 			)
 		parent = parent.get_parent()
-	frames["the window"] = to_canvas.affine_inverse() * control.get_viewport().get_visible_rect()
+	frames[WINDOW] = to_canvas.affine_inverse() * control.get_viewport().get_visible_rect()
 	for by: String in frames:
 		var frame: Rect2 = frames[by].grow(SLACK_PX)
 		var hidden: float = (

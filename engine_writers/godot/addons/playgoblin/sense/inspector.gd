@@ -2,6 +2,7 @@ extends RefCounted
 ## Loads a file of the project, and describes a scene without letting it enter the tree.
 
 const GoblinCensus := preload("census.gd")
+const GoblinTrialLayout := preload("trial_layout.gd")
 
 
 static func inspect(path: String) -> Dictionary:
@@ -65,6 +66,10 @@ static func _describe(node: Node, root: Node) -> Dictionary:
 		script = script.get_base_script()
 	if node.unique_name_in_owner:
 		facts.unique_in = facts.owner
+	if GoblinTrialLayout.has_text(node):
+		facts.text = node.text
+	if (node is CanvasItem or node is CanvasLayer) and not node.visible:
+		facts.is_hidden = true
 	if node is AnimationPlayer:
 		facts.animations = node.get_animation_list()
 	elif (node is AnimatedSprite2D or node is AnimatedSprite3D) and node.sprite_frames:
