@@ -60,8 +60,9 @@ class Losses:
             )
             if before is None:
                 counts = sum(name in run for run in runs), len(runs), self._chances(name, tonight)
-                source = self._cut_signals.get(name, "")
-                suspects[name] = OldWay(label, *counts, cause=causes.get(name, ""), behind=[], source=source)
+                cause, source = causes.get(name, ""), self._cut_signals.get(name, "")
+                doubt = "" if cause else self._sign_of_intent(name)
+                suspects[name] = OldWay(label, *counts, cause=cause, doubt=doubt, behind=[], source=source)
             elif label not in (before.label, *before.behind):
                 before.behind.append(label)
         for name, old in self.last.lost.items():
@@ -69,6 +70,16 @@ class Losses:
             if name not in tonight.met and self._may_be_lost(name, tonight) and not is_mended:
                 suspects[name] = replace(old, fresh_runs=len(tonight.seconds), tried=True)
         return suspects
+
+    def _sign_of_intent(self, name: str) -> str:
+        """An edit that moves a thing to another place or time, where the bot may no longer get to it."""
+        path = name.partition(":")[2]
+        if self.project.mentions.get(path, 0) < self.last.project.mentions.get(path, 0):
+            return "A file that led to it no longer names it, which may be meant."
+        before = _branches_of_readers(name, self.last.code.functions if self.last.code else ())
+        now = _branches_of_readers(name, self.functions)
+        has_new_test = any(count > before.get(function, count) for function, count in now.items())
+        return "The function that reads it has a new condition, which may be meant." * has_new_test
 
     def _may_be_lost(self, name: str, tonight: Tonight) -> bool:
         """A button that is no longer shown has been taken away."""
@@ -140,6 +151,15 @@ class Losses:
 
     def _is_behind(self, name: str, other: str) -> bool:
         return all(run.get(other, math.inf) <= run[name] + 1 for run in self.last.runs if name in run)
+
+
+def _branches_of_readers(name: str, functions: tuple[Function, ...]) -> dict[str, int]:
+    """The number of blocks in each function that reads the action of this name."""
+    return {
+        own.name: len({statement.block for statement in own.statements})
+        for own in functions
+        if any(name == f"action:{own.script}:{action}" for action, _ in own.actions)
+    }
 
 
 def label_of(name: str) -> str:

@@ -143,6 +143,8 @@ class Wire(Struct, array_like=True):
     method: str
     lacks: Literal["", "node", "signal", "method"]
     is_visible: bool
+    must_be_started: bool = False
+    """A timer that only a script can start."""
 
 
 class Inspection(Struct):

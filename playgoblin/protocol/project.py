@@ -59,6 +59,8 @@ class Project(Struct, omit_defaults=True):
     unused: list[str] = []
     """Scenes and scripts that nothing leads to, and functions as script:name that nothing names."""
     scenes: list[Scene] = []
+    mentions: dict[str, int] = {}
+    """How often the files that are used name each scene."""
     connections: list[Connection] = []
     unbound: list[str] = []
     """Actions that the game reads, and that have no key or button."""

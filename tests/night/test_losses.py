@@ -4,6 +4,7 @@ import pytest
 
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.night.losses import Losses, Tonight
+from playgoblin.protocol.code import Code, Function, Statement
 from playgoblin.protocol.events import OldWay
 from playgoblin.protocol.project import Project
 
@@ -28,3 +29,23 @@ def test_what_only_tapes_led_to_is_not_lost_when_they_no_longer_fit():
 def test_a_lost_button_stays_lost_until_it_works_or_is_taken_away(clicked, lost):
     carried = {SHOP: OldWay("Shop", 8, 8, 8)}
     assert suspects([{}] * 8, Tonight(clicked=clicked, seconds=[300] * 8), lost=carried) == lost
+
+
+@pytest.mark.parametrize(("mentions", "is_doubted"), [(2, False), (1, True)])
+def test_a_scene_that_a_file_no_longer_names_may_have_been_replaced(mentions, is_doubted):
+    def build(state, count):
+        return Project(files={"res://boss.tscn": state}, mentions={"res://boss.tscn": count})
+
+    losses = Losses(LastNight(build("a", 2), runs=[{BOSS: 20}] * 8), build("b", mentions), ())
+    assert bool(losses.suspects(Tonight(seconds=[300] * 8))[BOSS].doubt) == is_doubted
+
+
+@pytest.mark.parametrize(("blocks", "is_doubted"), [(2, False), (4, True)])
+def test_an_action_behind_a_new_condition_may_have_been_put_off(blocks, is_doubted):
+    def reader(count):
+        statements = tuple(Statement(at, "", at, 0) for at in range(count))
+        return (Function("res://card.gd", "_input", statements, actions=(("sell", count - 1),)),)
+
+    sell, code = "action:res://card.gd:sell", Code(2, reader(2), (), "")
+    losses = Losses(LastNight(Project(), code, [{sell: 20}] * 8), Project(files={"a": "b"}), reader(blocks))
+    assert bool(losses.suspects(Tonight(seconds=[300] * 8))[sell].doubt) == is_doubted

@@ -9,9 +9,10 @@ from playgoblin.analysis.checks._shared import (
     in_scene,
 )
 from playgoblin.analysis.checks.base import Check, Need, ReplayPolicy, Sighting
+from playgoblin.analysis.derived.played import had_effect
 from playgoblin.analysis.derived.space import Axes, all_to_map
 from playgoblin.config import Config
-from playgoblin.protocol.events import Input
+from playgoblin.protocol.events import Click, Event, Input, Pos
 from playgoblin.protocol.run import Run
 
 MIN_SECONDS = 20.0
@@ -25,19 +26,25 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         return
     if run.records(Input) and not any(event.data.hold for event in run.of(Input)):
         return
-    guessed = run.player_in(first.scene).guessed
-    doubt = (
-        " The bot had to guess which body is the player, and may not have got into play." if guessed else ""
-    )
+    doubt = _doubt(run, first)
     yield Sighting(
         severity="critical",
         title=f"The player never moved {in_scene(first.scene)}",
-        detail=f"It stayed within {MIN_SPREAD_M:.0f} m for {_seconds_on_ground(run):.0f} s.{doubt}",
+        detail=f"It stayed within {MIN_SPREAD_M:.0f} m for {_seconds_on_ground(run):.0f} s. {doubt}".rstrip(),
         events=[last, first],
         position=last.pos,
         key=first.scene,
-        proven=not guessed,
+        proven=not doubt,
     )
+
+
+def _doubt(run: Run, first: Event[Pos]) -> str:
+    player = run.player_in(first.scene)
+    if player.guessed:
+        return "The bot had to guess which body is the player, and may not have got into play."
+    if player.size is None and any(had_effect(own.data) for own in run.between(Click, first.t, run.seconds)):
+        return "It has no body, and the game goes on by its buttons, so it may not be meant to move."
+    return ""
 
 
 def _long_enough(run: Run) -> bool:

@@ -120,3 +120,11 @@ def test_a_key_that_moved_the_player_earlier_in_the_run_is_not_dead(run, metres_
     ]
     events = [*presses, *walk(0, 9, lambda t: [0, 0, metres_a_second * t]), *probes]
     assert len(found("dead_input", run(sorted(events, key=lambda own: own["t"])))) == findings
+
+
+@pytest.mark.parametrize(("body", "confirmed"), [({}, False), ({"size": [1, 2, 1]}, True)])
+def test_the_hero_of_a_card_game_is_not_meant_to_move(run, body, confirmed):
+    hero = [event(0, "player_found", "/root/Player", **body), event(0, "input", frame=0, hold=["key:W"])]
+    turn = event(26, "click", "End turn", path="/root/End", wired=True, changes=["text"])
+    (finding,) = found("no_movement", run([*hero, *walk(0, 25, lambda t: [0, 0, 0]), turn]))
+    assert finding.confirmed == confirmed

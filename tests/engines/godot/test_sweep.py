@@ -95,3 +95,9 @@ def test_a_folder_that_only_has_a_colour_in_the_editor_is_not_used(tmp_path):
     sources = sources_of(tmp_path, "", **files)
     assert confirmed(sources) == []
     assert "res://main.gd" in sources.used
+
+
+@pytest.mark.parametrize(("must_be_started", "faults"), [(False, 1), (True, 0)])
+def test_a_timer_that_nothing_starts_misses_no_method(tmp_path, must_be_started, faults):
+    wire = Wire("Door", "timeout", "res://main.gd", "_on_timeout", "method", True, must_be_started)
+    assert len(confirmed(sources_of(tmp_path, ""), [wire])) == faults

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -92,6 +93,7 @@ def _project(game: GodotGame, sources: Sources, scripts: dict[str, Script], load
     functions, inspections = game.code.functions if game.code else (), loading.inspections
     read = {use.name for name, script in scripts.items() if name in sources.used for use in script.actions()}
     originals = {name: game.source / name.removeprefix("res://") for name in sources.paths}
+    named = (own.address for name in sources.used for own in sources.mentions.get(name, ()))
     return Project(
         commit=game.commit,
         files={
@@ -105,6 +107,7 @@ def _project(game: GodotGame, sources: Sources, scripts: dict[str, Script], load
             | _idle_handlers(sources, inspections)
         ),
         scenes=[_scene(name, inspections.get(name, Inspection())) for name in sources.own(".tscn", ".scn")],
+        mentions=dict(Counter(own for own in named if own.endswith((".tscn", ".scn")))),
         connections=[
             Connection(scene, *(wire.node, wire.signal, wire.script, wire.method))
             for scene, inspection in inspections.items()

@@ -90,6 +90,7 @@ class References:
         orphans = [name for name in defined if not self.sources.is_called(name)]
         has_other_work = any(own.node == wire.node and not own.lacks for own in inspection.wires)
         is_idle = not (has_other_work or wire.node == "." or self._code_words[posixpath.basename(wire.node)])
+        is_idle &= not wire.must_be_started
         return is_idle or bool(difflib.get_close_matches(wire.method, orphans, cutoff=ALIKE))
 
     def _exported_paths(self, spoilt: set[str]) -> Iterator[Broken]:

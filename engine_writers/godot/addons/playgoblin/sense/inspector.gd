@@ -92,7 +92,8 @@ static func _wire(index: int, state: SceneState, root: Node) -> Array:
 		lacks = "method"
 	var path: String = str(state.get_connection_source(index))
 	var is_visible: bool = source != null and source.get("visible") != false
-	return [path, signal_name, script.resource_path if script else "", method, lacks, is_visible]
+	var ends: Array = [path, signal_name, script.resource_path if script else "", method]
+	return ends + [lacks, is_visible, source is Timer and not source.autostart]
 
 
 ## Only the variables of the game's scripts, since the engine leaves paths that it never follows.
