@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
 from playgoblin.analysis.checks.clipped_text import SURE_SHARE
@@ -73,7 +72,9 @@ class LongerTexts:
     def _stays_hidden(self, node: TreeNode, inspection: Inspection) -> bool:
         """It lies in a hidden node that nothing names, and so nothing shows."""
         return any(
-            own.is_hidden and not own.scripts and self._words.isdisjoint(self._names_of(own, inspection))
+            own.is_hidden
+            and not own.scripts
+            and self.sources.code_words.keys().isdisjoint(self._names_of(own, inspection))
             for own in inspection.nodes
             if f"{node.path}/".startswith(f"{own.path}/")
         )
@@ -89,10 +90,6 @@ class LongerTexts:
             if posixpath.basename(path) == name
         )
         return {name, *re.findall(held, self.sources.all_code), *exported}
-
-    @cached_property
-    def _words(self) -> set[str]:
-        return set(re.findall(r"\w+", self.sources.all_code))
 
 
 def _cuts(link: Link, scene: str, texts: dict[str, str]) -> list[Cut]:

@@ -3,7 +3,6 @@
 import difflib
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
@@ -89,7 +88,9 @@ class References:
         defined = re.findall(r"\bfunc (\w+)", self.sources.texts.get(wire.script, ""))
         orphans = [name for name in defined if not self.sources.is_called(name)]
         has_other_work = any(own.node == wire.node and not own.lacks for own in inspection.wires)
-        is_idle = not (has_other_work or wire.node == "." or self._code_words[posixpath.basename(wire.node)])
+        is_idle = not (
+            has_other_work or wire.node == "." or self.sources.code_words[posixpath.basename(wire.node)]
+        )
         is_idle &= not wire.must_be_started
         return is_idle or bool(difflib.get_close_matches(wire.method, orphans, cutoff=ALIKE))
 
@@ -103,15 +104,11 @@ class References:
                     told.add(missing)
                     is_track = holder.startswith("animation ")
                     doubt = "Godot skips such a track." if is_track else ""
-                    doubt = doubt or f"Nothing uses {holder}." * (self._code_words[holder] < 2)
+                    doubt = doubt or f"Nothing uses {holder}." * (self.sources.code_words[holder] < 2)
                     yield (
                         missing,
                         BrokenReference("node", scene, 0, f"The {holder} of {node} names {path}.", doubt),
                     )
-
-    @cached_property
-    def _code_words(self) -> Counter[str]:
-        return Counter(re.findall(r"\w+", self.sources.all_code))
 
     def _outcomes(self, file: str, use: Use, path: str) -> Iterator[tuple[str, list[Outcome]]]:
         def replaces_it(heir: str) -> bool:
@@ -138,7 +135,7 @@ class References:
                 ]
                 if lacking and (use.is_certain or len(lacking) == len(homes)):
                     missing = next(own.missing for own in homes[lacking[0]] if own.missing)
-                    may_be_spawned = missing in roots and self._code_words["add_child"] > 0
+                    may_be_spawned = missing in roots and self.sources.code_words["add_child"] > 0
                     is_own_child = use.is_certain and not use.name.startswith("..")
                     is_added = missing.startswith(named_later) or (may_be_spawned and not is_own_child)
                     doubt = "A script may add a node of that name." * is_added

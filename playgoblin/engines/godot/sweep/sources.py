@@ -90,6 +90,10 @@ class Sources:
     def all_code(self) -> str:
         return "\n".join(text for name, text in self.texts.items() if name.endswith((".gd", ".cs")))
 
+    @cached_property
+    def code_words(self) -> Counter[str]:
+        return Counter(re.findall(r"\w+", self.all_code))
+
     def is_called(self, function: str) -> bool:
         return self.words[function] > 0 or bool(_ENGINES_CALLBACK.fullmatch(function))
 
