@@ -3,6 +3,7 @@
 const FRAME_MS = 1000 / 60;
 const MAX_TIMERS_A_FRAME = 1000;
 // After so many readings in one frame, each is a little later than the last, so that a loop with a time budget ends.
+// In a timed run such a loop follows the machine's clock, so that it costs what it costs a player.
 const STILL_READINGS = 100;
 const READING_MS = 0.004;
 const realNow = performance.now.bind(performance);
@@ -16,6 +17,7 @@ let frameCallbacks = new Map();
 let now = 0;
 let frameEnd = 0;
 let readings = 0;
+let realOffset = 0;
 let frameStamp = 0;
 let nextId = 1;
 let dice = options.seed;
@@ -37,7 +39,13 @@ window.requestAnimationFrame = window.webkitRequestAnimationFrame = (callback) =
   return nextId++;
 };
 window.cancelAnimationFrame = window.webkitCancelAnimationFrame = (id) => void frameCallbacks.delete(id);
-const readClock = () => (now += ++readings > STILL_READINGS ? READING_MS : 0);
+
+function readClock() {
+  if (++readings === 1) realOffset = now - realNow();
+  if (readings > STILL_READINGS) now = options.timed ? Math.max(now, realNow() + realOffset) : now + READING_MS;
+  return now;
+}
+
 performance.now = readClock;
 Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
 RealDate.now = () => Math.floor(epoch + readClock());

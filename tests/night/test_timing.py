@@ -1,13 +1,16 @@
-"""Draw calls and leaks are counted and not timed, so these hold on any machine."""
+"""Draw calls and leaks are counted, and a wait has a least length, so these hold on any machine."""
 
 import shutil
+from statistics import median
 
 import pytest
 
+from playgoblin import read_run
 from playgoblin.perf.metrics import METRICS
+from playgoblin.protocol.events import Frames
 from playgoblin.protocol.validate import validate_run
-from tests.helpers import GAMES
-from tests.playing import play
+from tests.helpers import GAMES, goblin
+from tests.playing import godot, play, with_autoload
 
 UNTIMED = "\n".join(
     [
@@ -32,3 +35,19 @@ def test_a_night_against_a_baseline_places_what_got_worse(tmp_path):
     timed = list((night.out / "timing").iterdir())
     assert len(timed) == 6
     assert [problem for folder in timed for problem in validate_run(folder)] == []
+
+
+def test_a_timed_loop_with_a_budget_spends_it_while_single_readings_still_repeat(tmp_path):
+    script = """extends Node
+func _process(_delta: float) -> void:
+\tvar began := Time.get_ticks_usec()
+\tget_tree().call_group("playgoblin", "log_event", "read", Time.get_ticks_usec() - began)
+\twhile Time.get_ticks_usec() < began + 3000:
+\t\tpass
+"""
+    game = with_autoload("nights/one-screen", tmp_path, script)
+    flags = ["--seconds", 2, "--runs", 1, "--headless", "--godot", godot(), "--out", tmp_path / "out"]
+    goblin("ab", game, game, *flags)
+    run = read_run(min((tmp_path / "out" / "timing").iterdir()))
+    assert {event.data for event in run.events if event.type == "read"} == {2}
+    assert median(ms for event in run.of(Frames) for ms in event.data.ms) >= 3

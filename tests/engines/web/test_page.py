@@ -2,6 +2,7 @@
 
 import gzip
 import math
+from statistics import median
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -13,7 +14,7 @@ from playgoblin.engines.web.options import Options
 from playgoblin.engines.web.recorder import Recorder
 from playgoblin.engines.web.server import served
 from playgoblin.engines.web.tab import Tab
-from playgoblin.protocol.events import PROTOCOL, CallBlocked, CodeReached, Error, RunStart, Text
+from playgoblin.protocol.events import PROTOCOL, CallBlocked, CodeReached, Error, Frames, RunStart, Text
 from playgoblin.protocol.log import RunLog
 
 OPTIONS = Options.parse(["", '--playgoblin-web={"offline": true}', "--playgoblin-draw=none"])
@@ -199,6 +200,15 @@ def test_what_healthy_pages_do_works_from_before_the_first_frame(open_page, tmp_
         open_page(f'<script>const done = () => playgoblin.log("done"); {script}</script>'), tmp_path, 3
     )
     assert [event.type for event in run.events if event.type in ("done", "error")] == ["done"]
+
+
+def test_a_timed_loop_with_a_budget_spends_it(box, page_file, tmp_path):
+    loop = "const t = performance.now(); while (performance.now() - t < 8); requestAnimationFrame(loop)"
+    page_file.write_text(f"<script>requestAnimationFrame(function loop() {{ {loop} }})</script>")
+    tab = Tab(box, Options.parse(["", '--playgoblin-web={"offline": true}', "--playgoblin-purpose=timing"]))
+    run = recorded(tab, tmp_path, 70)
+    tab.page.context.close()
+    assert median(ms for event in run.of(Frames) for ms in event.data.ms) >= 7.9
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,7 @@ func _init(options: GoblinOptions) -> void:
 	OS.add_logger(_errors)
 	# A project can mute its errors, and then no logger hears them.
 	Engine.print_error_messages = true
+	GoblinClock.is_timed = _purpose == "timing"
 	GoblinBox.network = options.text("network", "cut")
 	GoblinBox.is_export = options.has("export")
 	GoblinBox.on_blocked = _write_blocked_call
