@@ -12,6 +12,7 @@ from playgoblin.analysis.findings.stored import read_report
 from playgoblin.proof.attempt import Replayer
 from playgoblin.proof.case import Case
 from playgoblin.proof.needed_steps import steps_to, without_steps
+from playgoblin.proof.omissions import Omission
 from playgoblin.proof.origin import reopen
 from playgoblin.protocol.reader import read_run
 
@@ -32,7 +33,9 @@ def main() -> None:
                     continue
                 counts.append(len(steps := steps_to(case)))
                 is_tried = len(steps) <= MOST_TRIED
-                spare = [own.text for own in steps if is_tried and without_steps(replayer, case, [own])]
+                spare = [
+                    own.text for own in steps if is_tried and without_steps(replayer, case, Omission((own,)))
+                ]
                 whole += is_tried and not spare
                 told = f"{'. '.join(own.text for own in steps)}. Not needed: {spare}" * is_tried
                 print(f"{finding.title}: {len(steps)} steps. {told}", flush=True)

@@ -30,14 +30,14 @@ async function catchUp() {
   reportMuted();
 }
 
-async function step([first, count, isLookedAt, followedPath]) {
+async function step([first, count, isLookedAt, followedPath, skippedFrames]) {
   const frames = [];
   seen.mustPause = false;
   while (frames.length < count && !seen.mustPause && !(frames.length && window.__GLITCHLESS_PLAYTEST_DONE__)) {
     driveAnimations();
     Object.assign(drawing, { frame: first + frames.length, calls: 0, isSeen: options.timed || (isLookedAt && frames.length === count - 1) });
     const began = realNow();
-    runFrame(first + frames.length);
+    runFrame(first + frames.length + skippedFrames);
     const scripts = realNow() - began;
     if (options.timed) finishDrawing();
     const frame = { ms: realNow() - began, update_ms: scripts, draw_calls: contexts.size ? drawing.calls : null };

@@ -1,7 +1,7 @@
 """After a night's play: confirms, shortens and films its findings, the worst first, while there is time."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -17,7 +17,7 @@ from playgoblin.proof.attempt import Replayer, ReplayResult, label_for
 from playgoblin.proof.case import Case
 from playgoblin.proof.film import film
 from playgoblin.proof.needed_steps import only_needed_steps
-from playgoblin.proof.shorten import shorten, verbatim_way
+from playgoblin.proof.shorten import Way, first_way, verbatim_way, with_cuts
 from playgoblin.protocol.reader import read_run
 
 LEAST_BUDGET_S = 600
@@ -34,8 +34,7 @@ def usual_budget(played_s: float) -> float:
 
 def unproved(analysis: Analysis) -> list[Finding]:
     """In the report's order, which is the worst first. A known finding keeps its proof."""
-    # No replay could confirm what was only seen from these.
-    level_starts = {run.id for run in analysis.runs if run.start.startswith(LEVEL_START)}
+    level_starts = _level_starts(analysis)
     return [
         f
         for f in analysis.findings
@@ -44,11 +43,18 @@ def unproved(analysis: Analysis) -> list[Finding]:
     ]
 
 
-def trimming_share(waiting: list[Finding], jobs: int) -> float:
-    """The first one's. What may be filed does not share its time with what will stay unconfirmed."""
-    may_be_filed = [own for own in waiting if own.confirmed or own.proven_by_replays]
-    sharing = may_be_filed if waiting[0] in may_be_filed else waiting
-    return TRIMMING_SHARE * min(1, jobs / len(sharing))
+def _level_starts(analysis: Analysis) -> set[str]:
+    """No replay could confirm what was only seen from these runs."""
+    return {run.id for run in analysis.runs if run.start.startswith(LEVEL_START)}
+
+
+def trimming_shares(findings: list[Finding], jobs: int) -> list[float]:
+    """Of the time left when each one's turn comes. What may be filed does not share with what may not."""
+    shares, to_file = list[float](), 0
+    for waiting, finding in enumerate(reversed(findings), 1):
+        to_file += (may_be_filed := finding.confirmed or finding.proven_by_replays)
+        shares.append(TRIMMING_SHARE * min(1, jobs / (to_file if may_be_filed else waiting)))
+    return shares[::-1]
 
 
 def prove(
@@ -56,18 +62,24 @@ def prove(
 ) -> list[Path]:
     """Returns the replays' run folders. `tell` hears of each finding that is done, and what went wrong."""
     deadline, findings = time.monotonic() + seconds, unproved(analysis)
+    level_starts = _level_starts(analysis)
 
     def has_time() -> bool:
         return time.monotonic() < deadline and not replayer.should_stop()
 
-    def work(finding: Finding) -> list[Path]:
-        folders: list[Path] = []
-        problem, left_s = "", deadline - time.monotonic()
-        trimming_s = left_s * trimming_share(findings[findings.index(finding) :], jobs)
-        try:
-            run = read_run(analysis.timelines[finding.evidence[0].run].folder) if has_time() else None
+    def cases_of(finding: Finding) -> Iterator[Case]:
+        """A tape may not repeat where another run's does."""
+        first, *others = dict.fromkeys(item.run for item in finding.evidence)
+        for name in [first, *(own for own in others if own not in level_starts)]:
+            run = read_run(analysis.timelines[name].folder) if has_time() else None
             if run and run.has_tape and (case := Case.of(Identity.of(finding), run, replayer.config)):
-                folders = _prove_one(replayer, finding, case, has_time, trimming_s)
+                yield case
+
+    def work(finding: Finding, share: float) -> list[Path]:
+        folders: list[Path] = []
+        problem, trimming_s = "", share * (deadline - time.monotonic())
+        try:
+            folders = _prove_one(replayer, finding, cases_of(finding), has_time, trimming_s)
         except StoppedError:
             pass
         except Exception as error:  # One broken replay must not cost the night its report.
@@ -76,22 +88,26 @@ def prove(
         return folders
 
     with ThreadPoolExecutor(jobs) as pool:
-        return [folder for folders in pool.map(work, findings) for folder in folders]
+        return [
+            folder
+            for folders in pool.map(work, findings, trimming_shares(findings, jobs))
+            for folder in folders
+        ]
 
 
 def _prove_one(
-    replayer: Replayer, finding: Finding, case: Case, has_time: Callable[[], bool], trimming_s: float
+    replayer: Replayer,
+    finding: Finding,
+    cases: Iterator[Case],
+    has_time: Callable[[], bool],
+    trimming_s: float,
 ) -> list[Path]:
-    # A launch with no display takes a fraction of the time.
-    is_worth_a_try = (
-        replayer.display != "none" and not case.policy.needs_pictures and not replayer.game.captures_mouse()
-    )
-    way = shorten(replace(replayer, display="none"), case, has_time) if is_worth_a_try else None
-    quickest = replace(replayer, display="none") if way else replayer
-    way = way or shorten(replayer, case, has_time)
-    until = time.monotonic() + trimming_s
-    if way and not case.is_of_the_whole_run:
-        way = only_needed_steps(quickest, way, lambda: has_time() and time.monotonic() < until)
+    if (case := next(cases, None)) is None:
+        return []
+    way = _short_way(replayer, case, has_time, trimming_s)
+    # Only what will be filed is worth more launches.
+    while way is None and finding.confirmed and (other := next(cases, None)):
+        way = _short_way(replayer, other, has_time, trimming_s)
     way = way or verbatim_way(replayer, case)
     steerable = way is not None and not case.is_of_the_whole_run and _is_steerable(replayer, way.case)
     outcomes = _confirm(replayer, way.case, has_time, steerable=steerable) if way else []
@@ -108,6 +124,25 @@ def _prove_one(
             film(replayer, way.case, finding, way.outcome.run.folder, steerable=steerable, tries=tries)
     label = label_for(finding, "way", steerable=steerable, verbatim=way.case.verbatim)
     return [*folders, replayer.keep(way.outcome, finding, label)]
+
+
+def _short_way(replayer: Replayer, case: Case, has_time: Callable[[], bool], seconds: float) -> Way | None:
+    # A launch with no display takes a fraction of the time.
+    is_worth_a_try = (
+        replayer.display != "none" and not case.policy.needs_pictures and not replayer.game.captures_mouse()
+    )
+    way = first_way(replace(replayer, display="none"), case) if is_worth_a_try else None
+    quickest = replace(replayer, display="none") if way else replayer
+    if (way := way or first_way(replayer, case)) is None or case.is_of_the_whole_run:
+        return way
+    until = time.monotonic() + seconds
+
+    def may_go_on() -> bool:
+        return has_time() and time.monotonic() < until
+
+    trimmed = only_needed_steps(quickest, way, may_go_on)
+    cut = with_cuts(quickest, trimmed, may_go_on, is_direct=way.outcome.steered)
+    return trimmed if cut is trimmed else only_needed_steps(quickest, cut, may_go_on)
 
 
 def _is_steerable(replayer: Replayer, case: Case) -> bool:

@@ -1,4 +1,4 @@
-"""Cuts the way to a finding: first a direct route, then by dropping inputs."""
+"""Finds a way to a finding, by a direct route if there is one, and cuts stretches of time out of it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from playgoblin.protocol.tape import Tape, to_frame
 SHORT_ENOUGH_S = 2.0
 SHORT_ROUTE_S = 10.0
 LEAST_CUT_S = 1.0
-CUTS_OF_A_DIRECT_ROUTE = 4
+CUTS_OF_A_ROUTE = 4
 CUTS_OF_A_TAPE = 24
 
 
@@ -21,20 +21,22 @@ class Way:
     case: Case
 
 
-def shorten(replayer: Replayer, case: Case, has_time: Callable[[], bool]) -> Way | None:
-    """The shortest replay that was seen to show the finding."""
+def first_way(replayer: Replayer, case: Case) -> Way | None:
+    """The direct route or the run's own, whichever was seen to show the finding sooner."""
     if case.is_of_the_whole_run:
         return way_of(case, replayer.attempt(case, case.tape))
     direct = _direct_route(replayer, case) if case.moment > SHORT_ENOUGH_S else None
     best = direct if direct and direct.case.moment < case.moment else None
-    best = best or way_of(case, replayer.attempt(case, case.tape, may_steer=False)) or direct
-    if best is None or case.policy.shorten == "by route":
-        return best
-    tries, failed = _cuts_to_try(best, direct), set[tuple[int, int]]()
+    return best or way_of(case, replayer.attempt(case, case.tape, may_steer=False)) or direct
+
+
+def with_cuts(replayer: Replayer, best: Way, has_time: Callable[[], bool], *, is_direct: bool) -> Way:
+    """Shortens the walks and waits that are needed."""
+    tries, failed = _cuts_to_try(best, is_direct=is_direct), set[tuple[int, int]]()
     while tries and has_time() and (cut := next((c for c in _cuts(best.case) if c not in failed), None)):
         tries -= 1
         tape = best.case.tape.without(*cut)
-        shorter = way_of(case, replayer.attempt(best.case, tape, may_steer=False))
+        shorter = way_of(best.case, replayer.attempt(best.case, tape, may_steer=False))
         if shorter and shorter.case.moment < best.case.moment:
             best, failed = shorter, {earlier for earlier in failed if earlier[1] <= cut[0]}
         else:
@@ -52,11 +54,11 @@ def verbatim_way(replayer: Replayer, case: Case) -> Way | None:
     )
 
 
-def _cuts_to_try(best: Way, direct: Way | None) -> int:
+def _cuts_to_try(way: Way, *, is_direct: bool) -> int:
     """A short walk to a place has little to spare, and each try is a launch."""
-    if direct is None:
-        return CUTS_OF_A_TAPE
-    return 0 if best.case.moment < SHORT_ROUTE_S else CUTS_OF_A_DIRECT_ROUTE
+    if way.case.policy.shorten == "by route" or (is_direct and way.case.moment < SHORT_ROUTE_S):
+        return 0
+    return CUTS_OF_A_ROUTE if is_direct else CUTS_OF_A_TAPE
 
 
 def _direct_route(replayer: Replayer, case: Case) -> Way | None:

@@ -194,6 +194,8 @@ class Input(Data):
     look: tuple[float, float] | None = None
     pointer: tuple[float, float] | None = None
     queued: bool = False
+    skipped: Count = 0
+    """Frames that were cut from the tape here. Random events go on as if they had been played."""
 
 
 class Contact(Data):

@@ -217,9 +217,10 @@ class Step(Request[State], tag="step"):
     look: Flat | None = None
     pointer: Flat | None = None
     queued: bool = False
+    skipped: int = 0
 
     def continued(self, frames: int) -> "Step":
-        """The same keys for longer. The look and the pointer's move happen once."""
+        """The same keys for longer. All else happens once."""
         return Step(frames, self.hold)
 
 

@@ -60,12 +60,14 @@ class Tape:
         return Tape({frame: cue for frame, cue in self.cues.items() if frame < frames}, frames, self.path)
 
     def without(self, start: int, end: int) -> "Tape":
-        """Leaves out that stretch. What is held, pointed at and followed at its end still is."""
+        """Leaves out that stretch. What follows has the same keys, pointer, player and random events."""
         dropped = [cue for frame, cue in self.cues.items() if start <= frame <= end]
         inputs = [cue.input for cue in dropped if cue.input]
+        holds = [cue.input.hold for frame, cue in self.cues.items() if frame <= end and cue.input]
         pointer = next((given.pointer for given in reversed(inputs) if given.pointer), None)
         follow = next((cue.follow for cue in reversed(dropped) if cue.follow), None)
-        joint = Cue(Input(start, inputs[-1].hold, pointer=pointer) if inputs else None, follow=follow)
+        skipped = end - start + sum(given.skipped for given in inputs)
+        joint = Cue(Input(start, holds[-1] if holds else [], pointer=pointer, skipped=skipped), follow=follow)
         before = {frame: cue for frame, cue in self.cues.items() if frame < start}
         after = {frame - (end - start): cue for frame, cue in self.cues.items() if frame > end}
         return Tape(before | {start: joint} | after, self.frames - (end - start))

@@ -33,3 +33,12 @@ def test_a_cut_leaves_what_is_held_before_and_after_it_as_it_was(run):
         assert [held_at(cut, frame) for frame in range(0, cut.frames, 3)] == [
             held_at(tape, frame) for frame in kept[::3]
         ]
+
+
+def test_cuts_say_how_many_frames_are_gone_even_where_they_overlap(run):
+    rng = random.Random(5)
+    tape = Tape.of(read_run(run([held(2, "W"), held(50)])), 100)
+    for _ in range(8):
+        start = rng.randrange(tape.frames // 2)
+        tape = tape.without(start, start + rng.randrange(tape.frames // 3))
+        assert tape.frames + sum(cue.input.skipped for cue in tape.cues.values() if cue.input) == 6000

@@ -34,6 +34,8 @@ class Step:
     """The path of the one that it clicks, since several may have the same label."""
     kind: Literal["button", "drag", "walk", ""] = ""
     """Empty for any other press."""
+    repeated_at: float | None = None
+    """When it is done for the second time in a row, if it is."""
 
 
 def steps_until(run: Run, t: float) -> list[str]:
@@ -57,9 +59,14 @@ def steps_of(run: Run, t: float) -> list[Step]:
 
 
 def _repeated(same: list[Step]) -> Step:
-    times = f", {len(same)} times" * (len(same) > 1)
-    inputs = frozenset[str]().union(*(own.inputs for own in same))
-    return replace(same[0], text=same[0].text + times, ended=max(own.ended for own in same), inputs=inputs)
+    first, *later = same
+    return replace(
+        first,
+        text=first.text + f", {len(same)} times" * bool(later),
+        ended=max(own.ended for own in same),
+        inputs=frozenset[str]().union(*(own.inputs for own in same)),
+        repeated_at=later[0].began if later else None,
+    )
 
 
 def _presses(run: Run, t: float) -> list[Step]:

@@ -50,8 +50,8 @@ def obey(game: Recorder, port: int, token: str, prelude: Callable[[], None]) -> 
 def _answer(game: Recorder, request: link.Request[Any] | None) -> msgspec.Struct:
     player = game.player
     match request:
-        case link.Step(frames, hold, look, pointer, queued):
-            game.apply(Input(0, hold, look, pointer, queued))
+        case link.Step(frames, hold, look, pointer, queued, skipped):
+            game.apply(Input(0, hold, look, pointer, queued, skipped))
             game.run_until(game.frame + frames)
             return _state(game)
         case link.GetBodies():

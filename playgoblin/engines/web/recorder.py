@@ -75,10 +75,11 @@ class Recorder:
         self.log.event(round(self.t, 3), kind, detail[:MAX_DETAIL], pos=pos, data=data)
 
     def apply(self, given: Input) -> None:
-        if given.hold == list(self.hands.held) and not given.look and not given.pointer:
+        if given.hold == list(self.hands.held) and not (given.look or given.pointer or given.skipped):
             return
         # Written first: the game may not live through it.
-        self.write(Input(self.frame, given.hold, given.look, given.pointer))
+        self.write(Input(self.frame, given.hold, given.look, given.pointer, skipped=given.skipped))
+        self.tab.skipped_frames += given.skipped
         if given.pointer:
             self.hands.move(*given.pointer)
             self._clicks.on_pointing(self.frame)

@@ -60,6 +60,7 @@ class Tab:
         self.size = PHONE if phone else DESKTOP
         self.page_loads = 0
         self.followed = HOOKED_PLAYER
+        self.skipped_frames = 0
         context = box.browser.new_context(
             viewport=self.size,
             is_mobile=phone,
@@ -116,7 +117,7 @@ class Tab:
     def step(self, first: int, frames: int, *, is_looked_at: bool = True) -> Stepped:
         """Fewer frames are run where the page began a load or logged an error. WebGL draws only the last."""
         stepped = msgspec.json.decode(
-            self.ask("step", [first, frames, is_looked_at, self.followed]), type=Stepped
+            self.ask("step", [first, frames, is_looked_at, self.followed, self.skipped_frames]), type=Stepped
         )
         if stepped.must_pause or self.trouble.is_loading():
             self.wait_for_loads(quiet_s=0.02)

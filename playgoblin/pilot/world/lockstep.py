@@ -90,7 +90,8 @@ class Lockstep:
 
     def repeat(self, recorded: Input, frames: int) -> None:
         """Gives an input exactly as it was recorded."""
-        self._run(Step(frames, recorded.hold, recorded.look, recorded.pointer, recorded.queued), list)
+        step = Step(frames, recorded.hold, recorded.look, recorded.pointer, recorded.queued, recorded.skipped)
+        self._run(step, list)
 
     def wait(self, seconds: float) -> None:
         self.hold((), seconds)

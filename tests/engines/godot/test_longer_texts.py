@@ -2,9 +2,10 @@
 
 import pytest
 
+from playgoblin.engines.godot.sweep import _Loading
 from playgoblin.engines.godot.sweep.longer_texts import LongerTexts
 from playgoblin.engines.godot.sweep.sources import Sources
-from playgoblin.protocol.messages import Cut, CutTexts, Inspection, LayOut, TreeNode
+from playgoblin.protocol.messages import Cut, CutTexts, Inspection, LayOut, LinkClosedError, TreeNode
 
 SCENE, LONG = "res://shop.tscn", "Buy this fine thing"
 
@@ -52,3 +53,19 @@ def test_filler_that_a_script_replaces_is_not(tmp_path, code):
 @pytest.mark.parametrize(("code", "count"), [("", 0), ("$Box.show()", 1)])
 def test_a_hidden_one_counts_only_if_a_script_may_show_it(tmp_path, code, count):
     assert len(outgrown(tmp_path, code, is_hidden=True)) == count
+
+
+def test_a_sweep_whose_engine_ends_during_a_layout_is_not_done(tmp_path):
+    class Ending:
+        def first_state(self):
+            pass
+
+        def ask(self, request):
+            if isinstance(request, LayOut):
+                raise LinkClosedError
+            return Inspection(nodes=[TreeNode("Offer", text=LONG)])
+
+    loading = _Loading(Sources(tmp_path, tmp_path), [SCENE], [], {SCENE: {"Offer": "Buy"}})
+    with pytest.raises(LinkClosedError):
+        loading.fly(Ending())
+    assert not loading.is_done

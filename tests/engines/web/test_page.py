@@ -14,7 +14,16 @@ from playgoblin.engines.web.options import Options
 from playgoblin.engines.web.recorder import Recorder
 from playgoblin.engines.web.server import served
 from playgoblin.engines.web.tab import Tab
-from playgoblin.protocol.events import PROTOCOL, CallBlocked, CodeReached, Error, Frames, RunStart, Text
+from playgoblin.protocol.events import (
+    PROTOCOL,
+    CallBlocked,
+    CodeReached,
+    Error,
+    Frames,
+    Input,
+    RunStart,
+    Text,
+)
 from playgoblin.protocol.log import RunLog
 
 OPTIONS = Options.parse(["", '--playgoblin-web={"offline": true}', "--playgoblin-draw=none"])
@@ -200,6 +209,21 @@ def test_what_healthy_pages_do_works_from_before_the_first_frame(open_page, tmp_
         open_page(f'<script>const done = () => playgoblin.log("done"); {script}</script>'), tmp_path, 3
     )
     assert [event.type for event in run.events if event.type in ("done", "error")] == ["done"]
+
+
+def test_random_numbers_go_on_as_if_skipped_frames_had_been_played(open_page, tmp_path):
+    def last_roll(frames, skipped):
+        tab = open_page(
+            "<script>(function loop() { roll = Math.random(); requestAnimationFrame(loop) })()</script>"
+        )
+        log = RunLog(tmp_path / f"{frames}-{skipped}", RunStart(PROTOCOL, "web", "run", scene="one"))
+        game = Recorder(tab, log, OPTIONS, "one")
+        game.apply(Input(0, skipped=skipped))
+        game.run_until(frames)
+        game.end("completed")
+        return tab.page.evaluate("roll")
+
+    assert last_roll(9, 0) == last_roll(4, 5) != last_roll(4, 0)
 
 
 def test_a_timed_loop_with_a_budget_spends_it(box, page_file, tmp_path):

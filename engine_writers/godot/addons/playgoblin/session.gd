@@ -22,6 +22,7 @@ var _game: GoblinGame
 var _source: GoblinSource
 var _saves: DirAccess
 var _seed: int
+var _skipped_frames: int = 0
 
 
 func _init(args: PackedStringArray) -> void:
@@ -53,6 +54,7 @@ func _ready() -> void:
 		return
 	_game.begin(get_tree())
 	get_tree().root.window_input.connect(_on_window_input)
+	_game.hands.frames_skipped.connect(_on_frames_skipped)
 	_source.begin()
 	# A script that did not compile on another build shows here whether it does now.
 	if _options.has("compile") and ResourceLoader.exists(_options.text("compile")):
@@ -61,7 +63,8 @@ func _ready() -> void:
 
 func _physics_process(_delta: float) -> void:
 	_game.meter.begin_physics()
-	_reseed(Engine.get_physics_frames() * 2)
+	var skipped: int = roundi(_skipped_frames * Engine.physics_ticks_per_second / GoblinTape.FPS)
+	_reseed((Engine.get_physics_frames() + skipped) * 2)
 
 
 func _process(_delta: float) -> void:
@@ -70,7 +73,7 @@ func _process(_delta: float) -> void:
 	_game.keep_pace()
 	_source.before_observing()
 	_game.observe()
-	_reseed(_game.run.frame * 2 + 1)
+	_reseed_frame()
 	if not _game.ended():
 		_source.tick()
 	_game.meter.begin_update()
@@ -89,6 +92,15 @@ func log_event(type: String, data: Variant = null) -> void:
 ## Undoes a game's own randomize(), so that a tape meets the same random events.
 func _reseed(moment: int) -> void:
 	seed(hash([_seed, moment]))
+
+
+func _reseed_frame() -> void:
+	_reseed((_game.run.frame + _skipped_frames) * 2 + 1)
+
+
+func _on_frames_skipped(count: int) -> void:
+	_skipped_frames += count
+	_reseed_frame()
 
 
 func _choose_source() -> GoblinSource:

@@ -56,8 +56,8 @@ class _Loading:
             self.fatal.append(file)
             self.inspections[file] = link.ask(Inspect(file))
             self.fatal.pop()
-        self.is_done = True
         self.outgrown += LongerTexts(self.sources, self.inspections, self.old_texts).outgrown(link)
+        self.is_done = True
         link.ask(End("completed"))
 
 

@@ -3,6 +3,7 @@ extends RefCounted
 
 signal pointer_moved(to: Vector2)
 signal pressing(at: Vector2)
+signal frames_skipped(count: int)
 
 const GoblinRunLog := preload("../record/run_log.gd")
 const GoblinBindings := preload("../sense/bindings.gd")
@@ -36,12 +37,13 @@ func input_arrives() -> bool:
 	return not arrived.is_empty()
 
 
-## [param input] is the data of an input event: hold, and perhaps look, pointer and queued.
+## [param input] is the data of an input event: hold, and perhaps look, pointer, queued and skipped.
 func apply(input: Dictionary) -> void:
 	var hold: Array = input.get("hold", [])
 	var look: Variant = input.get("look")
 	var place: Variant = input.get("pointer")
-	if hold == _held and look == null and place == null:
+	var skipped: int = input.get("skipped", 0)
+	if hold == _held and look == null and place == null and skipped == 0:
 		return
 	var data: Dictionary = {"frame": _run.frame, "hold": hold}
 	if look != null:
@@ -51,6 +53,9 @@ func apply(input: Dictionary) -> void:
 	_queued = input.get("queued", false)
 	if _queued:
 		data.queued = true
+	if skipped:
+		data.skipped = skipped
+		frames_skipped.emit(skipped)
 	# Written first: the game may not live through it.
 	_run.write("input", "", [], data)
 	_run.flush()
