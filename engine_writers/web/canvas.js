@@ -4,6 +4,7 @@ const BUTTON_NAME = /btn|button/i;
 const MOST_BUTTONS_ALIKE = 8; // More, with no words on them, are the pieces of a board.
 const LARGEST_BUTTON = 0.25; // Of the window.
 const MAX_BODIES = 8;
+const MAX_OTHER_BODIES = 200;
 const LOOK_AGAIN_FRAMES = 15;
 
 const middleOf = ([x, y, width, height]) => [Math.round(x + width / 2), Math.round(y + height / 2)];
@@ -62,4 +63,11 @@ function drawnPlace(path, mayLook) {
   const isThere = followed?.path === path && quietly(() => followed.stage.isThere(followed.object), false);
   if (!isThere) followed = mayLook || drawing.frame % LOOK_AGAIN_FRAMES === 0 ? stageObjects().find((found) => found.path === path) : null;
   return placeOf(followed && quietly(() => followed.stage.isThere(followed.object) && followed.stage.place(followed.object)));
+}
+
+// Pick-ups and enemies, to walk up to.
+function otherBodies() {
+  const others = stageObjects().filter(({ stage, object }) => followed && object !== followed.object && quietly(() => stage.moves(object), false));
+  const placed = others.slice(0, MAX_OTHER_BODIES).map(({ stage, object, path, kind }) => [path, kind, placeOf(quietly(() => stage.place(object))).pos]);
+  return placed.filter(([, , pos]) => pos);
 }

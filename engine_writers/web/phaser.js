@@ -20,6 +20,13 @@ function phaserStage(game) {
     return cornersOf(object.input.hitArea).map(({ x, y }) => matrix.transformPoint(x - (object.displayOriginX ?? 0), y - (object.displayOriginY ?? 0)));
   }
   const propertyFor = (object) => Object.keys(object.scene).find((key) => PLAYER_NAME.test(key) && [object.scene[key], object.scene[key]?.sprite].includes(object));
+  const isNamed = (object) => propertyFor(object) || (object.body && PLAYER_NAME.test(`${object.name} ${object.constructor.name} ${object.texture?.key}`));
+  const falls = (body) => body?.allowGravity && body.world.gravity.y + body.gravity.y > 0;
+  function hints(object) {
+    const own = [object.scene.cameras.main._follow === object && "camera", isNamed(object) && "named"];
+    // Only of a body that falls does Phaser say whether it stands on something.
+    return [...own, own.some(Boolean) && falls(object.body) && "solid"];
+  }
   return {
     canvas: () => game.canvas,
     size: () => game.scale,
@@ -30,13 +37,10 @@ function phaserStage(game) {
     text: (object) => (object.style || object.fontData ? object.text : ""),
     box: (object) => boxAround(corners(object).map((point) => onScreen(object, point))),
     listens: (object) => (isScene(object) || !object.input?.enabled || isFrozen(object) ? "" : object.input.draggable || object.input.dropZone ? "drag" : "click"),
-    hints: (object) => [object.scene.cameras.main._follow === object && "camera", (propertyFor(object) || (object.body && PLAYER_NAME.test(`${object.name} ${object.constructor.name} ${object.texture?.key}`))) && "named"],
+    hints,
     moves: (object) => Boolean(object.body && object.body.physicsType !== 1 && !object.body.isStatic),
     isThere: (object) => Boolean(object.scene?.sys.isActive() && object.active),
-    place({ x, y, body }) {
-      const falls = body?.allowGravity && body.world.gravity.y + body.gravity.y > 0;
-      return { x, y, grounded: falls ? body.blocked.down || body.touching.down : undefined };
-    },
+    place: ({ x, y, body }) => ({ x, y, grounded: falls(body) ? body.blocked.down || body.touching.down : undefined }),
   };
 }
 

@@ -94,6 +94,7 @@ Object.defineProperty(window, "__goblin", {
     snapshot,
     hasFlatCanvas,
     bodies,
+    otherBodies,
     targets: drawnTargets,
     mustPause: () => seen.mustPause,
     scene: () => sceneOf(readState()),

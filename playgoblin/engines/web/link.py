@@ -60,7 +60,7 @@ def _answer(game: Recorder, request: link.Request[Any] | None) -> msgspec.Struct
             is_found = player.follow(game.frame, request)
             return link.Followed(player.found, _state(game)) if is_found else link.Followed()
         case link.GetTargets():
-            return link.Targets(game.tab.ask("targets"))
+            return link.Targets(game.tab.ask("targets") + player.others())
         case link.GetBindings():
             return _bindings(game.tab.scripts.keys)
         case link.GetScreen():

@@ -7,7 +7,7 @@ import msgspec
 
 from playgoblin.engines.web.tab import Place, Tab
 from playgoblin.protocol.events import Data, PlayerFound, PlayerLost, Pos, Space, Vec
-from playgoblin.protocol.messages import Body, Follow
+from playgoblin.protocol.messages import Body, Follow, Target
 
 SAMPLE_FRAMES = 15
 
@@ -34,6 +34,11 @@ class Player:
         """Those that may be the player."""
         found = ((path, self._in_metres(pos), hints) for path, pos, hints in self._tab.ask("bodies"))
         return [Body(path, space, pos, hints=hints) for path, (pos, space), hints in found]
+
+    def others(self) -> list[Target]:
+        """The bodies that it could walk up to."""
+        found = self._tab.ask("otherBodies") if self.place else []
+        return [Target(path, kind, "body", pos=self._in_metres(pos)[0]) for path, kind, pos in found]
 
     def follow(self, frame: int, request: Follow) -> bool:
         if request.path != self._tab.followed or self.pos is None:

@@ -21,6 +21,7 @@ HELD_S = 2.5
 LOOK_COUNTS = 150
 MOUSE = (CLICK, "mouse:right", "mouse:wheel_up", "mouse:wheel_down")
 MOUSE_CHANCES = (16, 3, 0.5, 0.5)
+DOUBLE_CLICK_CHANCE, CLICK_HALF_S = 0.1, 0.05
 
 
 class Mash(Skill):
@@ -60,7 +61,11 @@ class Mash(Skill):
             release_t = {name: t for name, t in release_t.items() if t > game.t}
             place = self._place(screen.size) if (beat := beat + 1) % 3 != 2 else None
             if beat % 3 == 2 and not game.hovered:  # Buttons are judged, so they are left to a clean click.
-                release_t[rng.choices(MOUSE, MOUSE_CHANCES)[0]] = game.t + rng.choice((0.1, 0.1, 0.45))
+                button = rng.choices(MOUSE, MOUSE_CHANCES)[0]
+                if button == CLICK and CLICK not in release_t and rng.random() < DOUBLE_CLICK_CHANCE:
+                    game.hold([*release_t, CLICK], CLICK_HALF_S)
+                    game.hold(list(release_t), CLICK_HALF_S)
+                release_t[button] = game.t + rng.choice((0.1, 0.1, 0.45))
             if game.state.captured:
                 look = rng.randint(-LOOK_COUNTS, LOOK_COUNTS), rng.randint(-LOOK_COUNTS, LOOK_COUNTS) // 8
                 game.hold(list(release_t), BEAT_S, look=look if place else None)

@@ -44,3 +44,9 @@ def test_a_bundle_with_no_map_is_played_but_not_counted_and_its_tape_repeats(tmp
     assert night.report["met"]["code"] is None
     (again,) = play(game, tmp_path / "again", "--tape", night.runs[0].folder).runs
     assert path_of(again) == path_of(night.runs[0]) != ([], [])
+
+
+@pytest.mark.long
+def test_it_walks_up_to_another_body(tmp_path):
+    (run,) = play(built("phaser-field", tmp_path / "dist"), tmp_path, "--headless", minutes=2).runs
+    assert "Rich" in {text.detail for text in run.of(Text)}
