@@ -33,8 +33,16 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         error = event.data
         same.setdefault((normalise(event.detail), error.file, error.function, error.line), []).append(event)
     excerpts = read_excerpts(run.folder) if same else {}
+    # The engine often logs why a value is null, just before the statement that uses it throws.
+    thrown = {
+        (event.t, file, line): _statement(event, message)
+        for (message, file, _, line), events in same.items()
+        for event in events
+        if event.data.kind == "exception" and file.startswith("res://")
+    }
     for (message, file, function, line), events in same.items():
         first = events[0]
+        led_to = thrown.get((first.t, file, line), "") * (first.data.kind == "error")
         place = ", in ".join(filter(None, [f"{file}:{line}" if file else "", function]))
         title = one_line(first.detail.partition("\n")[0]) or "An error with no message"
         detail = [first.detail] if first.detail != title else []
@@ -52,7 +60,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             position=None if loading else first.pos,
             scene=loading,
             cause=missing_file(first) or _statement(first, message),
-            follows_from=[f"{file}:{line}"],
+            follows_from=[f"{file}:{line}", led_to],
             key=f"{message}|{file}|{function}",
             variant=str(line),
             proven=is_proven,

@@ -133,6 +133,14 @@ def test_one_statement_that_throws_for_several_keys_is_one_finding(run, kind, fi
     assert len(found("exception", run(errors))) == findings
 
 
+@pytest.mark.parametrize(("t", "line", "findings"), [(1, 10, 1), (0.5, 10, 2), (1, 9, 2)])
+def test_an_engine_error_is_part_of_the_exception_that_its_statement_then_throws(run, t, line, findings):
+    missing = event(t, "error", 'Node not found: "Hero"', kind="error", file="res://a.gd", line=line)
+    results = found("exception", run([missing, error("Invalid access on a null instance")]))
+    assert len(results) == findings
+    assert results[0].severity == "critical"
+
+
 def test_one_engine_error_about_several_nodes_is_one_finding(run):
     said = "Tween (bound to /root/Hand/{}): started with no Tweeners."
     errors = [error(said.format(name), kind="error", file="tween.cpp") for name in ("Card", "Button")]
