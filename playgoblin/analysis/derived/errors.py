@@ -28,6 +28,7 @@ _MISSING_FILE = re.compile(
     r"(?:not found|Cannot open file|Failed loading resource|No loader found for resource|Preload file"
     r"|Attempt to open script|non-existent resource at):? ['\"]?(res://.+?\.\w+)(?:['\"]|\.?$|\.? )"
 )
+_IMPORTED_FILE = re.compile(r"res://\.godot/imported/([^/]+)-[0-9a-f]{32}\.")
 _ON_ENTERING = re.compile(r"(_ready|_enter_tree|_init|@implicit_\w+|Awake|OnEnable|Start)\b")
 _NOISY_ENGINE_FILES = re.compile(r"(\./)?(drivers|platform|servers/rendering/dummy)/")
 
@@ -88,7 +89,14 @@ def scene_being_loaded(run: Run, event: Event[Error]) -> str:
 
 
 def without_echoes(errors: list[Event[Error]]) -> list[Event[Error]]:
-    return _without_compiler_echoes(_without_loader_echoes(errors))
+    return _without_compiler_echoes(_without_loader_echoes(_without_imported_copies(errors)))
+
+
+def _without_imported_copies(errors: list[Event[Error]]) -> list[Event[Error]]:
+    """Godot first fails on its imported copy of a file, and then names the file itself."""
+    copies = {event.seq: found[1] for event in errors if (found := _IMPORTED_FILE.search(event.detail))}
+    named = {missing_file(event).rpartition("/")[2] for event in errors if copies}
+    return [event for event in errors if copies.get(event.seq) not in named]
 
 
 def _without_loader_echoes(errors: list[Event[Error]]) -> list[Event[Error]]:

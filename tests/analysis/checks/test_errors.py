@@ -141,6 +141,15 @@ def test_an_engine_error_is_part_of_the_exception_that_its_statement_then_throws
     assert results[0].severity == "critical"
 
 
+def test_a_missing_picture_and_its_imported_copy_are_one_finding(run):
+    copy = f"Unable to open file: res://.godot/imported/a.png-{'b8' * 16}.ctex."
+    said = [error(own, kind="error") for own in (copy, "Failed loading resource: res://art/a.png.")]
+    assert [own.title for own in found("exception", run(said))] == [
+        "Failed loading resource: res://art/a.png."
+    ]
+    assert len(found("exception", run(said[:1]))) == 1
+
+
 def test_one_engine_error_about_several_nodes_is_one_finding(run):
     said = "Tween (bound to /root/Hand/{}): started with no Tweeners."
     errors = [error(said.format(name), kind="error", file="tween.cpp") for name in ("Card", "Button")]
