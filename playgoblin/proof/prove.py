@@ -137,12 +137,14 @@ def _short_way(replayer: Replayer, case: Case, has_time: Callable[[], bool], sec
         return way
     until = time.monotonic() + seconds
 
-    def may_go_on() -> bool:
-        return has_time() and time.monotonic() < until
+    def before(end: float) -> Callable[[], bool]:
+        return lambda: has_time() and time.monotonic() < end
 
-    trimmed = only_needed_steps(quickest, way, may_go_on)
-    cut = with_cuts(quickest, trimmed, may_go_on, is_direct=way.outcome.steered)
-    return trimmed if cut is trimmed else only_needed_steps(quickest, cut, may_go_on)
+    trimmed = only_needed_steps(quickest, way, before(until))
+    # A cut can make a step needless, so half of the time is kept to find that out.
+    halfway = (time.monotonic() + until) / 2
+    cut = with_cuts(quickest, trimmed, before(halfway), is_direct=way.outcome.steered)
+    return trimmed if cut is trimmed else only_needed_steps(quickest, cut, before(until))
 
 
 def _is_steerable(replayer: Replayer, case: Case) -> bool:
