@@ -96,6 +96,7 @@ Object.defineProperty(window, "__goblin", {
     bodies,
     otherBodies,
     targets: drawnTargets,
+    sample: () => sample(HOOKED_PLAYER),
     mustPause: () => seen.mustPause,
     scene: () => sceneOf(readState()),
     place: (path) => placeAt(path, readState(), true),

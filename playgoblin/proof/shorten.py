@@ -65,7 +65,9 @@ def _direct_route(replayer: Replayer, case: Case) -> Way | None:
     from_start = way_of(case, replayer.attempt(case, None))
     if from_start or case.entered_frame < to_frame(SHORT_ENOUGH_S):
         return from_start
-    return way_of(case, replayer.attempt(case, case.tape.until(case.entered_frame), then_steer=True))
+    way = way_of(case, replayer.attempt(case, case.tape.until(case.entered_frame), then_steer=True))
+    # Steering alone has just failed, so this way is only of use if its own tape repeats it.
+    return way and way_of(case, replayer.attempt(way.case, way.case.tape, may_steer=False)) and way
 
 
 def way_of(case: Case, outcome: ReplayResult) -> Way | None:

@@ -50,7 +50,7 @@ def test_settings_override_the_guesses(tmp_path):
     assert check("keep", tmp_path, '[pilot]\nstart_steps = ["click start", "wait 1"]')["clicked"] == ["Start"]
     glance = check("keep", tmp_path, '[pilot]\nstart_scene = "res://keep.tscn"\nnever_press = ["jump"]')
     assert (glance["clicked"], glance["controls"]["jump"]) == ([], "")
-    assert "Nobody" in check("caves", tmp_path, '[pilot]\nplayer = "Nobody"', code=3)["findings"][0]["title"]
+    assert "Nobody" in check("caves", tmp_path, '[pilot]\nplayer = "Nobody"')["findings"][0]["title"]
     assert "res://absent.tscn" in check(
         "caves", tmp_path, '[pilot]\nstart_scene = "res://absent.tscn"', code=2
     )
@@ -68,7 +68,8 @@ def test_dialogue_a_bag_and_an_ending_are_no_findings(tmp_path):
     night = play("meadow", tmp_path, faults="", runs=2, minutes=5)
     assert night.report["findings"] == []
     assert {"Mind the hedge.", "You win!"} <= {text.detail for run in night.runs for text in run.of(Text)}
-    assert {run["end"] for run in night.report["runs"]} == {"game_over"}
+    # A run is launched again for the time that is left, which may run out before another ending.
+    assert {run["end"] for run in night.report["runs"]} - {"completed"} == {"game_over"}
 
 
 @pytest.mark.long

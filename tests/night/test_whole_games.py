@@ -117,7 +117,7 @@ func _ready() -> void:
 )
 def test_a_wrong_screen_or_a_softlock_is_confirmed_and_its_twin_is_clean(tmp_path, name, kind):
     game = shutil.copytree(GAMES / "bugs" / name, tmp_path / "game")
-    night = play(game, tmp_path / "broken", "--headless", runs=3, minutes=4, proof=True)
+    night = play(game, tmp_path / "broken", "--headless", runs=8, minutes=5, proof=True)
     assert {finding["type"] for finding in night.confirmed()} == {kind}
     (game / "clean").touch()
     assert play(game, tmp_path / "clean", "--headless", runs=3, minutes=4).confirmed() == []

@@ -2,6 +2,7 @@
 
 import gzip
 import math
+import re
 from statistics import median
 
 import pytest
@@ -25,6 +26,7 @@ from playgoblin.protocol.events import (
     Text,
 )
 from playgoblin.protocol.log import RunLog
+from tests.helpers import ROOT
 
 OPTIONS = Options.parse(["", '--playgoblin-web={"offline": true}', "--playgoblin-draw=none"])
 
@@ -224,6 +226,12 @@ def test_random_numbers_go_on_as_if_skipped_frames_had_been_played(open_page, tm
         return tab.page.evaluate("roll")
 
     assert last_roll(9, 0) == last_roll(4, 5) != last_roll(4, 0)
+
+
+def test_the_page_answers_every_question_that_the_writer_has(open_page):
+    sources = (path.read_text() for path in (ROOT / "playgoblin" / "engines" / "web").glob("*.py"))
+    asked = {name for source in sources for name in re.findall(r'\.ask\(\s*"(\w+)"', source)}
+    assert {"step", "sample"} <= asked <= set(open_page("<p>Hello").page.evaluate("Object.keys(__goblin)"))
 
 
 def test_a_timed_loop_with_a_budget_spends_it(box, page_file, tmp_path):

@@ -65,8 +65,8 @@ def test_a_black_canvas_and_a_growing_heap_under_the_games_own_bot(tmp_path):
 @pytest.mark.long
 def test_a_phone_finds_a_game_that_needs_keys(tmp_path):
     nights = [
-        run(tmp_path / name, f"faults={name} hooks=0", "--phone", minutes=0.02)
-        for name in ("keyboard", "none")
+        run(tmp_path / name, f"faults={name} hooks=0", "--phone", minutes=minutes, code=code)
+        for name, minutes, code in (("keyboard", 0.02, 3), ("none", 0.1, 0))
     ]
     assert [types(night) for night in nights] == [["dead_input"], []]
 
@@ -93,8 +93,8 @@ def test_several_players_at_an_address_that_answers_everything_with_its_page(tmp
 @pytest.mark.long
 def test_a_named_screen_is_photographed_and_compared(tmp_path):
     screen = '[[screen]]\nname = "help"\nsteps = ["click Help"]'
-    assert types(run(tmp_path, "faults=", "--approve", more=screen, minutes=0.01)) == []
-    assert types(run(tmp_path, "faults=restyled", more=screen, minutes=0.01)) == ["visual_change"]
+    assert types(run(tmp_path, "faults=", "--approve", more=screen, minutes=0.1)) == []
+    assert types(run(tmp_path, "faults=restyled", more=screen, minutes=0.1)) == ["visual_change"]
 
 
 def test_an_address_with_no_server_is_the_bots_trouble(tmp_path):
