@@ -1,4 +1,4 @@
-"""Godot's pack format, versions 2 and 3: a .pck file, or the same at the end of a program."""
+"""Godot's pack format, versions 2 to 4: a .pck file, or the same inside a program."""
 
 import hashlib
 import io
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from playgoblin.engines.godot.sections import read_at, section_offset
 from playgoblin.errors import GoblinError
 
 _MAGIC = b"GDPC"
@@ -16,7 +17,12 @@ _HEADER = struct.Struct("<4s5IQ")
 _RESERVED_BYTES = 64
 _ENTRY = struct.Struct("<2Q16sI")
 _TRAILER = struct.Struct("<Q4s")
-_IS_ENCRYPTED, _IS_RELATIVE = 1, 2
+_FORMATS = (2, 3, 4)
+"""Format 3 moved the directory. Format 4, of Godot 4.7, only adds a salt to an encrypted, sparse pack."""
+_IS_ENCRYPTED, _IS_RELATIVE, _IS_SPARSE = 1, 2, 4
+_FILE_IS_REMOVED, _FILE_IS_DELTA = 2, 4
+_SECTION_SLACK_BYTES = 8
+"""A pack is aligned, so it may begin a little after its section."""
 _PIECE_BYTES = 1 << 20
 _LONGEST_NAME = 4096
 
@@ -91,6 +97,12 @@ def _holds_a_pack(path: Path) -> bool:
 
 
 def _start_of_embedded(file: BinaryIO) -> int | None:
+    """By the section first, as Godot does: a signature comes after the trailer, and hides it."""
+    if section := section_offset(file, b"pck"):
+        # A program whose pack lies beside it has the section too, with nothing in it.
+        slack = read_at(file, section, _SECTION_SLACK_BYTES + len(_MAGIC) - 1).find(_MAGIC)
+        if slack >= 0:
+            return section + slack
     if (end := file.seek(0, io.SEEK_END) - _TRAILER.size) < 0:
         return None
     file.seek(end)
@@ -105,10 +117,14 @@ def _read(path: Path, file: BinaryIO) -> Pack:
     magic, form, major, minor, patch, flags, files_begin = _HEADER.unpack(file.read(_HEADER.size))
     if magic != _MAGIC:
         raise ValueError
-    if form not in (2, 3):
+    if form not in _FORMATS:
         raise GoblinError(f"{path} was exported by Godot {major}.{minor}, whose packs cannot be read here")
-    files_begin += start if form == 3 or flags & _IS_RELATIVE else 0
-    directory_at = struct.unpack("<Q", file.read(8))[0] if form == 3 else _HEADER.size + _RESERVED_BYTES
+    if flags & _IS_SPARSE:
+        raise GoblinError(
+            f"{path} only lists its files, as on Android; name its project instead, with --export"
+        )
+    files_begin += start if form >= 3 or flags & _IS_RELATIVE else 0
+    directory_at = struct.unpack("<Q", file.read(8))[0] if form >= 3 else _HEADER.size + _RESERVED_BYTES
     if start + directory_at > length:
         raise ValueError
     file.seek(start + directory_at)
@@ -121,6 +137,8 @@ def _read(path: Path, file: BinaryIO) -> Pack:
         offset, size, md5, file_flags = _ENTRY.unpack(file.read(_ENTRY.size))
         if file_flags & _IS_ENCRYPTED:
             raise encrypted
+        if file_flags & (_FILE_IS_REMOVED | _FILE_IS_DELTA):
+            raise GoblinError(f"{path} is a patch to another pack, and no whole game")
         if files_begin + offset + size > length:
             raise ValueError
         entries[name.removeprefix("res://")] = Entry(files_begin + offset, size, md5)

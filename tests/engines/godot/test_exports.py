@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from tests.engines.godot.test_pack import signed, windows_program
 from tests.helpers import GAMES, goblin
 from tests.playing import godot, play, verify
 
@@ -48,9 +49,11 @@ def test_a_program_with_its_pack_inside(project, tmp_path, scripts):
     export = [godot(), "--headless", "--path", copy, "--export-pack", "Careless", pack]
     subprocess.run(export, capture_output=True, check=True)
     data = pack.read_bytes()
-    (program := tmp_path / "Shipped.exe").write_bytes(
-        b"MZ" * 50 + data + len(data).to_bytes(8, "little") + b"GDPC"
-    )
+    if scripts:  # In Godot 4.7's format, and signed.
+        whole = windows_program(signed(data[:4] + (4).to_bytes(4, "little") + data[8:]))
+    else:
+        whole = b"MZ" * 50 + data + len(data).to_bytes(8, "little") + b"GDPC"
+    (program := tmp_path / "Shipped.exe").write_bytes(whole)
     night = play(program, tmp_path, "--headless", minutes=0.5)
     assert [bug for bug in BUGS if bug not in said(night)] == []
     refused = goblin("verify", night.out, "--game", project, "--godot", godot())
