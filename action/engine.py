@@ -5,13 +5,13 @@ The arguments are the game's folder, and the version that the workflow names, wh
 
 import os
 import re
-import shutil
 import sys
 from pathlib import Path
 
 from playgoblin.engines.godot.locate import OLDEST, Version, major_minor, version_for
 from playgoblin.engines.godot.project import PROJECT_FILE, read_settings, setting
 from playgoblin.engines.playable import output_of
+from playgoblin.engines.programs import find_program
 
 BUILDS = "https://github.com/godotengine/godot-builds"
 LEAST_DOTNET = "8.0"
@@ -20,7 +20,7 @@ LEAST_DOTNET = "8.0"
 
 def needs(game: Path, named: str) -> dict[str, str]:
     is_project = (game / PROJECT_FILE).is_file()
-    if not named and (not is_project or os.environ.get("GODOT") or shutil.which("godot")):
+    if not named and (not is_project or os.environ.get("GODOT") or find_program("godot")):
         return {}
     settings = read_settings(game) if is_project else ""
     features = setting(settings, "config/features")

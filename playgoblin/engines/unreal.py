@@ -11,6 +11,7 @@ from pathlib import Path
 from playgoblin.bundled import UNREAL_PLUGIN
 from playgoblin.engines.app_bundle import bundled_programs
 from playgoblin.engines.playable import FLAG, Launch, Playable
+from playgoblin.engines.programs import find_program
 from playgoblin.engines.uproject import enable_writer, is_writer_off
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.files import copy_plain_files
@@ -59,8 +60,8 @@ def find_editor(project: Path) -> str:
     association = re.search(rb'"EngineAssociation":\s*"(\d+\.\d+)"', project.read_bytes().replace(b"\0", b""))
     usual = [place.format(association[1].decode()) for place in _INSTALLED] if association else []
     named = os.environ.get(EDITOR)
-    if found := next(filter(None, map(shutil.which, [named] if named else [*usual, "UnrealEditor"])), None):
-        return str(Path(found).absolute())
+    if found := next(filter(None, map(find_program, [named] if named else [*usual, "UnrealEditor"])), None):
+        return found
     raise GoblinError(
         f"{EDITOR} names {named}, which is not a program"
         if named

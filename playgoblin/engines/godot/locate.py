@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from playgoblin.bundled import GODOT_INSTALLER
 from playgoblin.engines.playable import output_of
+from playgoblin.engines.programs import find_program
 from playgoblin.errors import GoblinError
 
 OLDEST = (4, 5)
@@ -68,12 +68,14 @@ def find_godot(given: str | None, project: Path | None = None, features: str = "
     for source, name in (("--godot", given), ("GODOT", os.environ.get("GODOT"))):
         if name:
             bundle = Path(name, "Contents", "MacOS", "Godot")
-            if not (found := shutil.which(str(bundle if bundle.is_file() else Path(name).expanduser()))):
+            # Not through Path, which would turn ./godot into a name to look for on PATH.
+            program = str(bundle) if bundle.is_file() else os.path.expanduser(name)  # noqa: PTH111
+            if not (found := find_program(program)):
                 raise GoblinError(f"{source} names {name}, which is not a program")
-            return str(Path(found).absolute())
+            return found
     wanted, ranked = version_for(features), []
-    on_the_path = list(filter(None, map(shutil.which, ("godot", "godot4", "Godot", "godot-mono"))))
-    for program in dict.fromkeys([*on_the_path, *filter(None, map(shutil.which, _installed(project)))]):
+    on_the_path = list(filter(None, map(find_program, ("godot", "godot4", "Godot", "godot-mono"))))
+    for program in dict.fromkeys([*on_the_path, *filter(None, map(find_program, _installed(project)))]):
         if have := major_minor(version := version_of(program)):
             is_unfit = have < wanted or ('"C#"' in features and "mono" not in version)
             if not is_unfit and (have == wanted or program in on_the_path):
@@ -85,7 +87,7 @@ def find_godot(given: str | None, project: Path | None = None, features: str = "
 
 def install_godot() -> None:
     """Debian's, into the cache folder, where `find_godot` looks."""
-    if not shutil.which("apt-get"):
+    if not find_program("apt-get"):
         raise GoblinError(
             "--get-godot needs Debian's apt; download Godot from https://godotengine.org/download"
         )

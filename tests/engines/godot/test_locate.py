@@ -52,6 +52,13 @@ def test_it_is_found_where_installers_put_it(install, monkeypatch, system, place
     assert install(place) == find_godot(None)
 
 
+def test_a_path_from_here_is_not_looked_for_on_the_path(install, tmp_path, monkeypatch):
+    on_the_path, here = install("bin/godot"), install("godot")
+    monkeypatch.chdir(tmp_path)
+    assert find_godot("./godot") == find_godot("~/godot") == here
+    assert find_godot("godot") == on_the_path
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it lays out Linux's folders")
 def test_the_one_that_suits_the_project_is_chosen(install):
     versions = ("4.3.stable", "4.5.stable", "4.6.stable", "4.7.stable.mono")
