@@ -14,7 +14,13 @@ from playgoblin.protocol.secrets import scrub
 
 
 def close_log(
-    folder: Path, process: GameProcess, start: RunStart, bot_failure: str, *, offline: bool = False
+    folder: Path,
+    process: GameProcess,
+    start: RunStart,
+    bot_failure: str,
+    *,
+    offline: bool = False,
+    box_gap: str = "",
 ) -> str:
     """Returns why the run ended. `start` is written if the game died before its writer could."""
     path = folder / EVENTS
@@ -25,7 +31,7 @@ def close_log(
     if bot_failure:
         added.append((SetupError(), bot_failure))
     record = _exit(process, ended, last=last, bot_failed=bool(bot_failure))
-    record.offline = offline
+    record.offline, record.box_gap = offline, scrub(box_gap)
     _append(path, last, [(data, detail, None) for data, detail in [*added, (record, "")]])
     return ended or record.cause
 

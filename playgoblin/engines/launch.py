@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
+from playgoblin.engines.box.gaps import gaps_of
 from playgoblin.engines.box.isolation import dead_proxy, isolated, keeps_its_display
 from playgoblin.engines.box.relay import Relay
 from playgoblin.engines.box.saves import keep_saves
@@ -71,11 +72,11 @@ def play_run(
         if plan.start.save:
             copy_plain_files(plan.start.save, plan.folder / SAVE)  # So that the run can be played again.
         with TemporaryDirectory(prefix="launch-", dir=game.scratch, ignore_cleanup_errors=True) as box:
-            process, failure = _play_in(Path(box), plan, should_stop, progress)
+            process, failure, gap = _play_in(Path(box), plan, should_stop, progress)
         start = RunStart(
             PROTOCOL, game.engine, plan.folder.name, game.version, game=game.name, seed=plan.mission.seed
         )
-        return close_log(plan.folder, process, start, failure, offline=not config.run.network)
+        return close_log(plan.folder, process, start, failure, offline=not config.run.network, box_gap=gap)
     except OSError:
         shutil.rmtree(plan.folder, ignore_errors=True)
         raise
@@ -83,8 +84,8 @@ def play_run(
 
 def _play_in(
     box: Path, plan: RunPlan, should_stop: Callable[[], bool], progress: Callable[[float], None]
-) -> tuple[GameProcess, str]:
-    """Also returns what went wrong with the pilot itself, if anything did."""
+) -> tuple[GameProcess, str, str]:
+    """Also returns what went wrong with the pilot itself, and what the report must say of the box."""
     failure, home, raw = "", box / "home", box / "out" / plan.folder.name
     raw.mkdir(parents=True)
     with ExitStack() as stack:
@@ -96,6 +97,8 @@ def _play_in(
             env.setdefault("MESA_VK_WSI_DEBUG", "sw")
         link = stack.enter_context(Listener()) if plan.piloted else None
         launch = _launch(plan, link, home, raw, _network(plan, env))
+        gaps = gaps_of(plan.game, launch.network, plan.mission.config)
+        plan = replace(plan, mission=replace(plan.mission, is_boxed=gaps.is_boxed))
         # The browser's writer fetches a page's scripts itself, through the user's own proxy.
         if launch.network == "cut" and plan.game.engine != "web":
             env |= stack.enter_context(dead_proxy())
@@ -113,7 +116,7 @@ def _play_in(
             process.wait(0 if failure else SHUTDOWN_S if link and not plan.attended else None)
         if plan.keeps_saves_in and (saves := game.save_folder(home)):
             keep_saves(saves, plan.keeps_saves_in, scrubber)
-    return process, failure
+    return process, failure, gaps.note(is_piloted=plan.piloted)
 
 
 def _network(plan: RunPlan, env: Mapping[str, str]) -> Network:
@@ -182,8 +185,7 @@ def _fly(plan: RunPlan, link: Listener, process: GameProcess, progress: Callable
         if plan.pilot:
             plan.pilot(link)
         else:
-            is_boxed = plan.game.holds_all_harm and not plan.mission.config.run.network
-            play(link, replace(plan.mission, is_boxed=is_boxed), progress)
+            play(link, plan.mission, progress)
     except LinkClosedError:
         pass
     except Exception as error:  # The bot's fault is reported as the bot's, and the night goes on.

@@ -73,7 +73,7 @@ class Target:
         }
         # A page may fetch its scripts from other hosts, so the browser's writer keeps it in by itself.
         facts["can_be_isolated"] = self.engine != "web" and can_isolate()
-        facts["holds_all_harm"] = self.engine == "web" and not web.is_address(self.address)
+        facts["reaches_only_the_network"] = self.engine == "web" and not web.is_address(self.address)
         if self.engine == "unreal":
             return unreal.UnrealGame(project=path if path.suffix == ".uproject" else None, **facts)
         kinds: dict[str, type[Playable]] = {"unity": unity.UnityGame, "web": web.WebGame}

@@ -125,6 +125,8 @@ class ProcessExit(Data):
     silent_seconds: Amount = 0
     log: list[str] = []
     offline: bool = False
+    box_gap: str = ""
+    """How the launch was less boxed than usual, in words for the report."""
 
 
 class Replay(Data):
@@ -257,6 +259,8 @@ class CallBlocked(Data):
     """The game was told that a network call failed, because the bot stopped it. `detail` names the host."""
 
     TYPE = "call_blocked"
+    address: str = ""
+    """What was asked for, without its query. The report lists it."""
 
 
 class CodeReached(Data):

@@ -11,6 +11,7 @@ import numpy as np
 
 from playgoblin.errors import GoblinError
 from playgoblin.protocol import protocol1
+from playgoblin.protocol.box_notes import box_notes
 from playgoblin.protocol.events import DATA_TYPES, PROTOCOL, Event, RunStart
 from playgoblin.protocol.files import CLIP, EVENTS, SUMMARY, events_file, is_own_file
 from playgoblin.protocol.lines import (
@@ -79,7 +80,7 @@ class _Reading:
             track=track,
             visits=visits,
             pictures=read_pictures(self.folder, self.clock.offsets, self.problems),
-            problems=self.scrubber.value(self.problems.messages()),
+            problems=self.scrubber.value(self.problems.messages()) + box_notes(self.events),
             last_event=Event(last.seq, last.t, last.type, last.detail, last.pos, {}, visits[-1].scene),
             has_clip=is_own_file(self.folder, CLIP),
         )

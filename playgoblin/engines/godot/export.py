@@ -24,6 +24,7 @@ from playgoblin.engines.godot.locate import OLDEST, version_of
 from playgoblin.engines.godot.mirrors import Mirrors
 from playgoblin.engines.godot.pack import Pack, read_pack
 from playgoblin.engines.godot.project import address_of, project_files
+from playgoblin.engines.godot.ways_out import ways_out
 from playgoblin.engines.playable import FLAG, Launch
 from playgoblin.errors import GoblinError
 
@@ -109,8 +110,8 @@ def prepare_pack(godot: str, file: Path, scratch: Path, commit: str) -> Exported
         version=version,
         commit=commit,
         can_be_isolated=can_be_isolated,
-        # Only the system can keep compiled scripts off the network.
-        holds_all_harm=can_be_isolated or not is_compiled,
+        reaches_only_the_network=True,
+        ways_out=ways_out(pack.entries, pack.read),
         project=folder,
         mirrors=Mirrors.of(folder, folder, ""),
         has_sources=False,

@@ -25,6 +25,7 @@ from playgoblin.engines.godot.project import (
     unfetched_asset,
 )
 from playgoblin.engines.godot.shader_cache import shared_shaders
+from playgoblin.engines.godot.ways_out import ways_out_of_project
 from playgoblin.engines.playable import FLAG, Launch, Playable
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.run import TAPE_FPS
@@ -125,7 +126,8 @@ def prepare(godot: str, project: Path, scratch: Path, leave_out: Collection[Path
         project=copy,
         mirrors=Mirrors.of(copy, project, text),
         reads_sound_positions="get_playback_position" in text,
-        holds_all_harm=True,
+        reaches_only_the_network=True,
+        ways_out=ways_out_of_project(copy),
         custom_user_folder=(setting(settings, "config/custom_user_dir_name") or name)
         * (setting(settings, "config/use_custom_user_dir") == "true"),
         made_with=if_older(setting(settings, "config/features"), version),

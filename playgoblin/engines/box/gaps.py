@@ -1,0 +1,34 @@
+"""Judges whether anything could get out of one launch's box, and puts that into words for the report."""
+
+import sys
+from typing import NamedTuple
+
+from playgoblin.config import Config
+from playgoblin.engines.playable import Network, Playable
+
+MAX_WAYS_NAMED = 4
+
+
+class Gaps(NamedTuple):
+    is_boxed: bool
+    """Nothing that the game buys, deletes or sends is real."""
+    cause: str = ""
+    """How the launch is less boxed than usual, if it is."""
+
+    def note(self, *, is_piloted: bool) -> str:
+        if self.cause and is_piloted and not self.is_boxed:
+            return f"{self.cause} The bot kept off buttons that buy, delete or send."
+        return self.cause
+
+
+def gaps_of(game: Playable, network: Network, config: Config) -> Gaps:
+    if network == "open":
+        return Gaps(False, "The game was let onto the network, by [run] network.")
+    if network == "isolated" or game.engine == "web":
+        return Gaps(game.reaches_only_the_network)
+    cause = "The system could not keep the game off the network"
+    if game.ways_out or not game.reaches_only_the_network:
+        ways = ", ".join(game.ways_out[:MAX_WAYS_NAMED]) or "its own code"
+        return Gaps(False, f"{cause}, so it could have got out through {ways}.")
+    # On Windows that is the usual box.
+    return Gaps(True, "" if sys.platform == "win32" else f"{cause}, so its calls were cut inside the engine.")
