@@ -21,6 +21,7 @@ from playgoblin.night.renamed_keys import keys_at, without_sound_keys
 from playgoblin.night.request import NightRequest
 from playgoblin.night.stored_ways import load_ways
 from playgoblin.pilot.archive import Archive
+from playgoblin.pilot.memory import Memory
 from playgoblin.protocol.events import SetupError, Text, TextCut
 from playgoblin.protocol.project import Keys, Project, write_project
 from playgoblin.protocol.reader import read_run
@@ -102,7 +103,9 @@ class Survey:
             replace(usual, language=own) for own in (languages[turn:] + languages[:turn])[:MAX_LANGUAGES]
         ]
         starts += [replace(usual, window=own) for own in self.project.windows]
-        mission = replace(like.mission, seconds=min(VARIED_S, like.mission.seconds))
+        # All is new to these launches, but for the buttons of the start steps, which have other labels there.
+        memory = Memory(first_clicks=archive.memory.first_clicks)
+        mission = replace(like.mission, seconds=min(VARIED_S, like.mission.seconds), memory=memory)
         for number, start in enumerate(starts, 1):
             if not stop():
                 folder = like.folder.with_name(f"{like.folder.name}-varied{number}")

@@ -8,6 +8,7 @@ from playgoblin.analysis.derived.coverage import visited_tiles
 from playgoblin.analysis.derived.falls import long_falls
 from playgoblin.analysis.derived.features import Feature, block_feature, first_seen
 from playgoblin.analysis.derived.space import Axes, to_map
+from playgoblin.pilot.first_clicks import FirstClicks, first_clicks
 from playgoblin.pilot.world.screen_graph import name_of
 from playgoblin.pilot.world.terrain import Tile
 from playgoblin.protocol.events import Click, CodeReached, Escape, Input, OutOfWorld, ProcessExit, RunEnd, Vec
@@ -32,6 +33,7 @@ class Memory:
     scenes: dict[str, SceneMemory] = field(default_factory=dict)
     features: set[Feature] = field(default_factory=set)
     clicks: Counter[str] = field(default_factory=Counter)
+    first_clicks: FirstClicks = field(default_factory=dict)
     fatal_inputs: set[str] = field(default_factory=set)
     fatal_points: set[tuple[str, float, float]] = field(default_factory=set)
     """Scene and pointer of the clicks that ended a game."""
@@ -51,6 +53,7 @@ class Memory:
             first_seen(run), (block_feature(own) for e in run.of(CodeReached) for own in e.data.blocks)
         )
         self.clicks.update(name_of(click.data.path, click.detail) for click in run.of(Click))
+        self.first_clicks = first_clicks(run) | self.first_clicks
         for fall in long_falls(run):
             if fall.seconds >= ENDLESS_S:
                 takeoff = run.sample(fall.edge)

@@ -98,7 +98,7 @@ class Runner:
         game.deadline, visit.is_steered = game.t + SECONDS_A_SCENE * (1 + len(self._errand.doors)), True
         if from_the_start:
             game.wait(START_UP_S)
-            take_steps(self._world, self._world.config.pilot.start_steps)
+            take_steps(self._world, self._world.config.pilot.start_steps, self._errand.buttons)
         while not self.reached and tries < TRIES_AT_THE_PLACE:
             visit.recall_player()
             if not self._probe.is_ready(visit):
