@@ -6,6 +6,8 @@ const GROUND = [
 ];
 const ZOOM_STEP = 1.6;
 const PAN_SHARE = 0.15;
+// The place of the finding or the moment that a link led to.
+let chosenPlace = null;
 
 // Plotly reads its labels as HTML, and these come from the game.
 const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
@@ -25,6 +27,12 @@ function groundTraces(map, onFloor) {
   });
 }
 
+// Where the player was at the chosen moment, if it was on this route.
+function placeOfMoment(route) {
+  const now = route && view.t !== null ? nearest(route.t, view.t) : -1;
+  return now >= 0 && Math.abs(route.t[now] - view.t) < 2 ? { x: route.x[now], y: route.y[now] } : null;
+}
+
 function routeTraces(route) {
   const only = (values) => values.map((value, i) => (!view.floor || route.floor[i] === view.floor ? value : null));
   const traces = [{
@@ -32,10 +40,10 @@ function routeTraces(route) {
     line: { width: 1, color: colour("route") },
     text: route.t.map((t) => `${t} s`), hoverinfo: "text", customdata: route.t.map(momentLink),
   }];
-  const now = view.t === null ? -1 : nearest(route.t, view.t);
-  if (now >= 0 && Math.abs(route.t[now] - view.t) < 2) {
+  const now = placeOfMoment(route);
+  if (now) {
     traces.push({
-      x: [route.x[now]], y: [route.y[now]], name: `At ${view.t} s`, mode: "markers", hoverinfo: "skip",
+      x: [now.x], y: [now.y], name: `At ${view.t} s`, mode: "markers", hoverinfo: "skip",
       marker: { size: 22, symbol: "circle-open", color: colour("route"), line: { width: 3 } },
     });
   }
@@ -109,6 +117,7 @@ window.drawMap = (maps, run) => {
   byId("floor").hidden = !map.cuts.length;
   const onFloor = (item) => !view.floor || item.floor === view.floor;
   const route = run.routes.find((candidate) => candidate.scene === map.scene);
+  chosenPlace = map.findings.filter(onFloor).find((mark) => mark.id === view.finding) ?? placeOfMoment(route);
   const whole = frame(map);
   if (map.down) whole[1].reverse();
   const [across, along] = structuredClone(view.zoom) ?? whole;
@@ -127,10 +136,14 @@ window.drawMap = (maps, run) => {
 const rangesOfMap = () => ["xaxis", "yaxis"].map((axis) => [...byId("map").layout[axis].range]);
 
 // `shifts` is how far to go to the right and up, as shares of what is shown.
+// A zoom goes to the chosen place, unless the reader has moved away from it.
 function moveMap(scale, shifts = [0, 0]) {
   if (!byId("map").layout) return;
-  view.zoom = (view.zoom ?? rangesOfMap()).map(([from, to], axis) => {
-    const middle = (from + to) / 2 + (to - from) * shifts[axis];
+  const ranges = view.zoom ?? rangesOfMap();
+  const chosen = [chosenPlace?.x, chosenPlace?.y];
+  const goesToChosen = scale !== 1 && ranges.every(([from, to], axis) => (chosen[axis] - from) * (chosen[axis] - to) <= 0);
+  view.zoom = ranges.map(([from, to], axis) => {
+    const middle = goesToChosen ? chosen[axis] : (from + to) / 2 + (to - from) * shifts[axis];
     return [middle - ((to - from) * scale) / 2, middle + ((to - from) * scale) / 2];
   });
   draw();

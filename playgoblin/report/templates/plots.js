@@ -1,5 +1,7 @@
 // What the map, the filmstrip and the frame times show, and what they share.
 const view = { run: byId("run").value, t: null, scene: null, floor: 0, finding: null, zoom: null };
+const POINTER_PX = 9;
+const FINGER_PX = 22;
 const darkMode = matchMedia("(prefers-color-scheme: dark)");
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
@@ -34,11 +36,19 @@ window.plot = (id, traces, xaxis, yaxis, extra, onRelayout) => {
   if (onRelayout) area.on("plotly_relayout", onRelayout);
 };
 
+// Plotly makes its own click of a touch, while that touch's last event is still under way.
+let lastTouch = null;
+addEventListener("touchend", (event) => (lastTouch = event), { capture: true, passive: false });
+
 // Findings lie on the route, and Plotly gives a click to the thinner of the two.
 function follow({ x, y, xaxis, yaxis, customdata }, { id, data: traces }) {
+  const touch = lastTouch?.eventPhase ? lastTouch : null;
+  if (touch && !touch.cancelable) return; // It has scrolled the page.
+  // Otherwise the browser clicks as well, on whatever the link has brought under the finger.
+  touch?.preventDefault();
   const pixelsTo = (trace, i) => Math.hypot(xaxis.c2p(trace.x[i]) - xaxis.c2p(x), yaxis.c2p(trace.y[i]) - yaxis.c2p(y));
   const marks = traces.filter((trace) => trace.meta === "findings").flatMap((trace) => trace.customdata.map((link, i) => [pixelsTo(trace, i), link]));
-  const link = marks.filter(([pixels]) => pixels < 9).sort((a, b) => a[0] - b[0])[0]?.[1] ?? customdata;
+  const link = marks.filter(([pixels]) => pixels < (touch ? FINGER_PX : POINTER_PX)).sort((a, b) => a[0] - b[0])[0]?.[1] ?? customdata;
   if (link) go(link, id);
 }
 
