@@ -33,7 +33,7 @@ def report_as_junit(analysis: Analysis, last_picture: str) -> bytes:
             text = "\n".join([f.detail, f"{f.scene} {f.place}", *f.stack[:20]])
             yield _Case(f.type, f.id, result, f.title if f.confirmed else f"Unconfirmed: {f.title}", text)
         failing = {finding.type for finding in analysis.findings if finding.confirmed}
-        for check in (check for check in analysis.checks if check.id not in failing):
+        for check in (c for c in analysis.checks if c.id not in failing or c.status == "failed"):
             if unplayed and check.status == "ran":
                 yield _Case(check.id, check.name, "skipped", "the game was not played")
             else:

@@ -26,6 +26,8 @@ class Tile:
     by: str
     """The usual input that leads here from the tile above."""
     anchor: str
+    kind: str = "Scene"
+    """What the header counts it as."""
     findings: list[Finding] = field(default_factory=list)
     children: list["Tile"] = field(default_factory=list)
     exits: list[tuple[str, "Tile"]] = field(default_factory=list)
@@ -57,6 +59,12 @@ class OverviewTree:
     def of(cls, analysis: Analysis, never: NeverMet) -> "OverviewTree":
         overview = analysis.overview
         roots, tiles = _grow(overview)
+        files = analysis.meetings.screen_files()
+        for place, drawn in tiles.items():
+            if place.panel or place.path in files:
+                drawn.kind = "Screen"
+            elif place in analysis.meetings.screens:
+                drawn.kind = "Scene and screen"
         tile_of, in_file = {}, dict[str, list[Finding]]()
         for finding in (own for own in analysis.findings if own.fault == "game"):
             first = next((item for item in finding.evidence if item.kind == "event"), None)

@@ -11,6 +11,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from playgoblin.analysis.checks.base import SEVERITIES
+from playgoblin.analysis.derived.launches import count_runs
 from playgoblin.analysis.derived.words import duration, one_line, plural, printable, short_name
 from playgoblin.analysis.findings.analysis import Analysis
 from playgoblin.analysis.findings.model import Finding
@@ -150,6 +151,7 @@ def templates() -> Environment:
         "short": short_name,
         "duration": duration,
         "plural": plural,
+        "count_runs": count_runs,
         "status": STATUS_WORDS.get,
         "repeats": repeats,
         "estimates": estimates,

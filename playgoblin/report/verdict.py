@@ -1,11 +1,11 @@
 """What every form of the report says first, and how it sorts the findings."""
 
 import math
-import re
 from dataclasses import dataclass
 
 from playgoblin.analysis.checks.base import SEVERITIES
 from playgoblin.analysis.derived.coverage import covered_percent
+from playgoblin.analysis.derived.launches import count_runs
 from playgoblin.analysis.derived.lost_ground import LostGround
 from playgoblin.analysis.derived.met import ChangeMet, Met, Share
 from playgoblin.analysis.derived.words import duration, one_line, plural, short_name
@@ -31,6 +31,7 @@ class Verdict:
     cause: str
     """Why the game was not played, if it was not."""
     game: str
+    runs: str
     played: str
     met: str
     coverage: str
@@ -54,14 +55,17 @@ class Verdict:
         confirmed = [finding for finding in games if finding.confirmed]
         bots = [finding for finding in analysis.findings if finding.fault == "bot"]
         seconds = sum(run.game_seconds for run in analysis.runs)
+        runs = plural(count_runs(run.id for run in analysis.runs), "run")
         found = {finding.type for finding in analysis.findings}
+        found |= {item.finding.type for item in analysis.intended if not item.finding.absent_for}
         headline, tone = _headline(confirmed, bots, analysis)
         return cls(
             headline=headline,
             tone=tone,
             cause=f"{analysis.unplayed.cause.rstrip('.')}." if analysis.unplayed else "",
             game=", ".join(sorted({run.game for run in analysis.runs if run.game})[:3]),
-            played=f"{duration(seconds)} of play in {_runs(analysis)}",
+            runs=runs,
+            played=f"{duration(seconds)} of play in {runs}",
             met=met_in_words(analysis.met),
             coverage=_coverage(analysis),
             change=_change(analysis.met.change),
@@ -93,11 +97,6 @@ def repeats(finding: Finding) -> str:
     return f"happened {proof.happened} of {plural(proof.tries, 'time')}{length}"
 
 
-def _runs(analysis: Analysis) -> str:
-    """Launches that belong to one run have its name, with a number added."""
-    return plural(len({re.sub(r"(-s\d+)-(old|varied)?\d+$", r"\1", run.id) for run in analysis.runs}), "run")
-
-
 def _changes(confirmed: list[Finding], analysis: Analysis) -> str:
     counts = {status: sum(f.status == status for f in confirmed) for status in ("new", "back", "known")}
     counts["fixed"] = len(newly_fixed(analysis.absent))
@@ -122,10 +121,10 @@ def _headline(confirmed: list[Finding], bots: list[Finding], analysis: Analysis)
         return (f"{lead}. {headline}", "bad") if confirmed else (lead, "unsure")
     if not analysis.has_previous:
         return headline, tone
-    changes = _changes(confirmed, analysis)
-    if not confirmed:
-        return f"{changes}. {headline}", tone
-    return changes, "bad" if any(finding.status != "known" for finding in confirmed) else "unsure"
+    has_news = any(finding.status != "known" for finding in confirmed)
+    if not has_news and (confirmed or any(finding.still_there for finding in analysis.absent)):
+        tone = "unsure"
+    return f"{_changes(confirmed, analysis)}. {headline}", tone
 
 
 def _standing(confirmed: list[Finding], bots: list[Finding], analysis: Analysis) -> tuple[str, str]:
@@ -177,9 +176,9 @@ def _notes(analysis: Analysis) -> list[str]:
     notes = [f"Skipped a folder: {reason}" for reason in analysis.unreadable]
     if any(run.commit.endswith("-dirty") for run in analysis.runs):
         notes.append("The game had changes that were not committed.")
-    if wandered := sum(run.source == "wander" for run in analysis.runs):
+    if wandered := count_runs(run.id for run in analysis.runs if run.source == "wander"):
         notes.append(f"In {plural(wandered, 'run')} no pilot steered: keys were pressed at random.")
-    if stopped := sum(run.end in ("interrupted", "stopped") for run in analysis.runs):
+    if stopped := count_runs(run.id for run in analysis.runs if run.end in ("interrupted", "stopped")):
         notes.append(f"Stopped early: {plural(stopped, 'run')}.")
     if labels := sorted({one_line(label, 40) for run in analysis.runs for label in run.kept_off}):
         listed = ", ".join(f"“{label}”" for label in labels[:MAX_NOTES])

@@ -115,6 +115,8 @@ def serious_faults(page):
 
 def expect_to_fit(page):
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    cut_off = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).map(box => box.ariaLabel)"
+    assert page.locator(".scroll:has(> table)").evaluate_all(cut_off) == []
 
 
 @pytest.mark.parametrize(
@@ -317,7 +319,7 @@ def test_a_clip_opens_as_a_clip(mapped, reports):
 
 def test_the_plots_let_the_page_scroll(mapped):
     is_phone = mapped.viewport_size["width"] == PHONE
-    session = mapped.context.new_cdp_session(mapped)
+    session, address = mapped.context.new_cdp_session(mapped), mapped.url
     for plot in (mapped.locator("#map"), mapped.locator("#frames")):
         plot.evaluate("plot => plot.scrollIntoView({block: 'center'})")
         box, before = plot.locator(".nsewdrag").bounding_box(), mapped.evaluate("scrollY")
@@ -327,11 +329,42 @@ def test_the_plots_let_the_page_scroll(mapped):
                 session.send(
                     "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y + down}]}
                 )
-            session.send("Input.dispatchTouchEvent", {"type": "touchCancel", "touchPoints": []})
+            session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         else:
             mapped.mouse.move(x, y)
             mapped.mouse.wheel(0, -120)
         mapped.wait_for_function("before => scrollY < before - 50", arg=before)
+        assert mapped.url == address
+
+
+def test_a_tap_on_a_mark_leads_to_its_finding_and_presses_nothing_else(mapped):
+    is_phone = mapped.viewport_size["width"] == PHONE
+    mapped.locator("#whole").click()
+    mapped.evaluate("""() => {
+      window.pressed = [];
+      addEventListener('click', ({target}) => target.closest('#map') || pressed.push(target.tagName), true);
+    }""")
+    links = mapped.evaluate("byId('map').data.at(-2).customdata")
+    marks = mapped.locator("#map .scatterlayer .trace:has(.point)").last.locator(".point")
+    assert marks.count() == len(links) > 1
+    for mark, link in zip(marks.all(), links, strict=True):
+        mapped.locator("#map").evaluate("plot => plot.scrollIntoView({block: 'center'})")
+        mapped.wait_for_timeout(350)  # Or Plotly takes this and the last for a double click.
+        box = mark.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        if is_phone:
+            mapped.touchscreen.tap(x + 10, y)  # A finger is not exact.
+        else:
+            mapped.mouse.click(x, y)
+        expect(mapped.locator(f"{link} > summary")).to_be_focused()
+    assert mapped.evaluate("pressed") == []
+
+
+def test_a_wide_table_names_each_figure_on_a_phone(mapped):
+    share = mapped.get_by_label("Ground covered").locator("td").nth(4)
+    name = share.evaluate("cell => getComputedStyle(cell, '::before').content")
+    assert name == ('"Share"' if mapped.viewport_size["width"] == PHONE else "none")
+    expect_to_fit(mapped)
 
 
 def test_the_map_moves_by_keyboard_and_a_link_brings_its_place_into_view(mapped):
@@ -347,7 +380,11 @@ def test_the_map_moves_by_keyboard_and_a_link_brings_its_place_into_view(mapped)
     link = card_of(mapped, "Trapped").get_by_text("Show on the map")
     link.click()
     mapped.wait_for_function(is_in_view)
-    for key in ("+", "+", "ArrowRight"):
+    for key in "+++++-":
+        mapped.locator("#map").press(key)
+    mapped.wait_for_function("Math.abs(rangesOfMap()[0].reduce((from, to) => to - from)) < 15")
+    assert mapped.evaluate(is_in_view)
+    for key in [*["ArrowRight"] * 4, "+"]:
         mapped.locator("#map").press(key)
     mapped.wait_for_function(f"!({is_in_view})()")
     link.click()

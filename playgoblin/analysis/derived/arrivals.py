@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -77,11 +77,23 @@ class RunPlaces:
         controls = [event.data for event in run.of(Learned)]
         self._moves = {name for own in controls for name in (*own.moves.values(), own.jump)}
         one_of_each = {(click.scene, click.data.path): click for click in reversed(run.of(Click))}
-        self.buttons = [(self._place_of(click), _label(click)) for click in reversed(one_of_each.values())]
+        self._clicks = [(self._place_of(click), click) for click in reversed(one_of_each.values())]
+        self.buttons = [(place, _label(click)) for place, click in self._clicks]
         for place, _ in self.buttons:
             if place not in self.scenes:
                 self._shown.setdefault(place, self._texts[place] if place.panel else self._loaded[place.path])
-        self.arrivals = sorted([*self._scene_arrivals(), *self._screen_arrivals()], key=_TIME)
+
+    @cached_property
+    def arrivals(self) -> list[Arrival]:
+        return sorted([*self._scene_arrivals(), *self._screen_arrivals()], key=_TIME)
+
+    def screens(self) -> dict[Place, set[str]]:
+        """With the labels that were clicked on each. A scene with no player in it counts too."""
+        screens = {place: set[str]() for place in self._shown}
+        for place, click in self._clicks:
+            if place in screens or self._run.position_at(click.t - CLICK_S) is None:
+                screens.setdefault(place, set()).add(_label(click))
+        return screens
 
     def place_at(self, event: Event[Any]) -> Place:
         """The screen that an event belongs to, as far as that is known, or else its scene."""

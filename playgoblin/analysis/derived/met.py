@@ -1,10 +1,10 @@
 """How much of the game a night met: its code, scenes and screens, out of all that the project has."""
 
-import posixpath
 from collections import Counter
 
 from msgspec import Struct
 
+from playgoblin.analysis.derived.arrivals import Place, RunPlaces
 from playgoblin.analysis.derived.behaviours import behaviours
 from playgoblin.analysis.derived.game_events import is_fresh, stays
 from playgoblin.analysis.derived.words import short_name, without_instance_ids
@@ -20,7 +20,7 @@ MAX_RUNS_KEPT = 32
 class Share(Struct, frozen=True):
     met: int
     of: int | None
-    """None where the engine cannot say what the project has."""
+    """None where it is not known how many the game has."""
 
 
 class ChangeMet(Struct, frozen=True):
@@ -60,6 +60,9 @@ class Meetings:
     def __init__(self) -> None:
         self.project: Project | None = None
         self.scenes: set[str] = set()
+        self.screens: dict[Place, set[str]] = {}
+        """With the labels that were clicked on each."""
+        self._shown_files: set[str] = set()
         self.locked: set[str] = set()
         """The names of buttons that were disabled and never clicked."""
         self.kept_off: set[str] = set()
@@ -69,7 +72,6 @@ class Meetings:
         self._more_unknown: set[str] = set()
         """From runs that each have a part of the outline. Joining sorts it all, so that waits until asked."""
         self._blocks: dict[str, Counter[int]] = {}
-        self._menus: set[str] = set()
         self._clicked: set[str] = set()
         self._fresh: dict[str, dict[str, float]] = {}
         self._taped: set[str] = set()
@@ -107,10 +109,10 @@ class Meetings:
                 self._latest["code"] = run.id
         self.scenes.update(visit.scene for visit in run.visits if visit.t >= since)
         self.scenes.update(event.detail for event in run.of(SceneMet) if event.t >= since)
-        self._menus.update(
-            f"{click.scene}|{without_instance_ids(posixpath.dirname(click.data.path))}"
-            for click in run.of(Click)
-        )
+        self._shown_files.update(event.detail for event in run.of(SceneMet) if event.data.is_screen)
+        for place, labels in RunPlaces(run).screens().items():
+            if place.path in self.scenes:
+                self.screens.setdefault(place, set()).update(labels)
         clicked = {short_name(click.data.path) for click in run.of(Click)}
         self._clicked |= clicked
         disabled = {
@@ -139,17 +141,29 @@ class Meetings:
                 scene = bases.get(scene, "")
         return met
 
+    def screen_files(self) -> set[str]:
+        """The scene files that count as screens, and so not as scenes."""
+        if self.project is None:
+            return self._shown_files
+        return {scene.path for scene in self.project.scenes if scene.is_screen}
+
     def summary(self) -> Met:
         code = Share(len(self.blocks), self.code.blocks) if self.code and self.code.blocks else None
-        if self.project is None:
-            return Met(code, Share(len(self.scenes), None), Share(len(self._menus), None), None)
-        met = self.scenes_met()
-        scenes, screens = (
-            [own.path in met for own in self.project.scenes if own.is_screen == wanted]
-            for wanted in (False, True)
+        met, files = self.scenes_met(), self.screen_files()
+        others = _count_screens(
+            {
+                place: labels
+                for place, labels in self.screens.items()
+                if place.panel or place.path not in files
+            }
         )
-        shown = Share(sum(screens), len(screens)) if screens else Share(len(self._menus), None)
-        return Met(code, Share(sum(scenes), len(scenes)), shown, self._change(self.project, met))
+        shown, missed = len(files & met) + others, len(files - met)
+        if self.project is None:
+            return Met(code, Share(len(met - files), None), Share(shown, None), None)
+        scenes = {scene.path for scene in self.project.scenes} - files
+        # Screens with no file are known only once they open, so "all of them" is not said of such a game.
+        screens = Share(shown, shown + missed if missed or (files and not others) else None)
+        return Met(code, Share(len(scenes & met), len(scenes)), screens, self._change(self.project, met))
 
     def for_tomorrow(self) -> LastNight | None:
         if self.project is None or self.project.only_the_change:
@@ -174,6 +188,16 @@ class Meetings:
             ],
             retired=change.retired,
         )
+
+
+def _count_screens(screens: dict[Place, set[str]]) -> int:
+    """A panel that many scenes have, such as a pause menu, is one: it has the same name and a same button."""
+    count, clicked = 0, dict[str, set[str]]()
+    for place, labels in sorted(screens.items()):
+        name = without_instance_ids(short_name(place.panel)) if place.panel else place.path
+        count += clicked.setdefault(name, set()).isdisjoint(labels)
+        clicked[name] |= labels
+    return count
 
 
 def _settled(run: Run) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from playgoblin.analysis.derived.arrivals import Place, RunPlaces
+from playgoblin.analysis.derived.launches import run_of
 from playgoblin.protocol.events import Event
 from playgoblin.protocol.run import Run
 
@@ -32,8 +33,7 @@ class Thumbnail(NamedTuple):
 class PlaceMet:
     first: tuple[str, float]
     """The run that met it first, and when."""
-    runs: int = 0
-    is_scene: bool = False
+    runs: set[str] = field(default_factory=set)
     thumbnail: Thumbnail | None = None
     buttons: list[str] = field(default_factory=list)
     origins: dict[Place | None, Counter[str]] = field(default_factory=dict)
@@ -56,13 +56,12 @@ class Overview:
                 self.is_cut_short = True
                 continue
             met = self.places.setdefault(place, PlaceMet((run.id, t)))
-            met.is_scene |= place in own.scenes
             if origin in met.origins or len(met.origins) < MAX_ORIGINS:
                 inputs = met.origins.setdefault(origin, Counter())
                 if by in inputs or len(inputs) < MAX_INPUTS:
                     inputs[by] += 1
         for place in self.places.keys() & {arrival.place for arrival in own.arrivals}:
-            self.places[place].runs += 1
+            self.places[place].runs.add(run_of(run.id))
         for place, label in own.buttons:
             buttons = self.places[place].buttons if place in self.places else []
             if label not in buttons and len(buttons) < MAX_BUTTONS:

@@ -29,9 +29,11 @@ def plural(count: int, noun: str) -> str:
 
 
 def duration(seconds: float) -> str:
+    """To a tenth of a minute or an hour, or to an exact quarter, since people ask for such lengths."""
     if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+        return f"{round(seconds, 1 if seconds < 10 else 0):g} s"
+    amount, unit = (seconds / 60, "min") if seconds < 5400 else (seconds / 3600, "h")
+    return f"{round(amount, 2 if amount * 4 % 1 == 0 else 1):,g} {unit}"
 
 
 def input_name(name: str) -> str:
