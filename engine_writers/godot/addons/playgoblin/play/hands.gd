@@ -1,12 +1,14 @@
 extends RefCounted
 ## Turns what a source holds into real input events, and writes them down as the tape.
 
+## Before the game hears of it.
 signal pointer_moved(to: Vector2)
 signal pressing(at: Vector2)
 signal frames_skipped(count: int)
 
 const GoblinRunLog := preload("../record/run_log.gd")
 const GoblinBindings := preload("../sense/bindings.gd")
+const GoblinTooltips := preload("tooltips.gd")
 
 ## True while an event of ours is on its way, as against a person's.
 var injecting: bool = false
@@ -25,6 +27,8 @@ func _init(run: GoblinRunLog, root: Window, warps_cursor: bool) -> void:
 	_run = run
 	_warps_cursor = warps_cursor
 	_root = root
+	if DisplayServer.get_name() == "headless":
+		root.get_tree().node_added.connect(GoblinTooltips.give_room)
 
 
 ## Sends the release of a key that no keyboard has, and sees whether the window gets it.
@@ -76,10 +80,10 @@ func apply(input: Dictionary) -> void:
 func _move_pointer(to: Vector2) -> void:
 	var step: Vector2 = to - pointer
 	pointer = to
+	pointer_moved.emit(to)
 	if _warps_cursor and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
 		Input.warp_mouse(to)
 	_send(_motion(Vector2.ZERO if Input.mouse_mode == Input.MOUSE_MODE_CAPTURED else step))
-	pointer_moved.emit(to)
 
 
 func _switch(input_name: String, down: bool) -> void:
@@ -88,6 +92,8 @@ func _switch(input_name: String, down: bool) -> void:
 		"key":
 			_send(_key(OS.find_keycode_from_string(which), down))
 		"mouse":
+			if down:
+				GoblinTooltips.close_under(pointer, _root)
 			if down and which == "left":
 				pressing.emit(pointer)
 			_send(_mouse_button(GoblinBindings.MOUSE_BUTTONS[which], down))

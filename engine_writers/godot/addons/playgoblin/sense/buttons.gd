@@ -3,6 +3,7 @@ extends RefCounted
 
 const GoblinCensus := preload("census.gd")
 const GoblinScreen := preload("screen.gd")
+const GoblinTooltips := preload("../play/tooltips.gd")
 
 const SIGNALS: PackedStringArray = ["pressed", "button_down", "button_up", "toggled", "gui_input"]
 const OVERRIDES: PackedStringArray = ["_pressed", "_toggled", "_gui_input", "_input", "_process"]
@@ -92,13 +93,22 @@ static func aimed_at(pointer: Vector2, census: GoblinCensus, root: Window) -> St
 
 
 static func label(button: Control) -> String:
+	var text: String = caption(button)
+	if text:
+		return text
+	return button.tooltip_text if button.tooltip_text else String(button.name)
+
+
+## The text that is written on it.
+static func caption(button: Control) -> String:
 	var texts: Array[Node] = button.find_children("*", "Label", true, false)
 	if button is Button or button is LinkButton:
 		texts.push_front(button)
 	for node: Node in texts:
-		if GoblinScreen.text_of(node):
+		# An open tooltip is a child too.
+		if GoblinScreen.text_of(node) and not GoblinTooltips.is_tooltip(node.get_window()):
 			return GoblinScreen.text_of(node)
-	return button.tooltip_text if button.tooltip_text else String(button.name)
+	return ""
 
 
 ## Where the button is saved, which is the same for every level that shows it.
@@ -140,6 +150,8 @@ static func taker(button: BaseButton, root: Window) -> Control:
 ## Whether a person would see why the button does not answer: a panel or another menu is over it.
 static func is_behind_dialog(button: BaseButton, cover: Control, census: GoblinCensus) -> bool:
 	for window: Window in button.get_tree().root.get_embedded_subwindows():
+		if GoblinTooltips.is_tooltip(window):
+			continue
 		# A drop-down's own list leaves it clickable, and that is how the list is closed.
 		if window != button.get_window() and window.get_parent() != button:
 			return true
