@@ -57,6 +57,17 @@ def test_a_pause_menu_in_every_level_is_one_screen(run):
     assert analysis_of(run(in_order(*events))).met.screens.met == 1
 
 
+def test_the_rows_of_a_menu_are_not_screens_but_what_it_opens_later_is(run):
+    menu = "/root/Title/NewGame"
+    shown = {f"{menu}/Back": 3, f"{menu}/Seed/Random": 3, f"{menu}/Level/Harder": 3, f"{menu}/Sure/Yes": 15}
+    events = [event(t, "text", path, path=path) for path, t in shown.items()]
+    for number, path in enumerate(shown, 1):
+        events += click(4 * number, path, path)
+    analysis = analysis_of(run(in_order(*events)))
+    assert [place.panel for place in analysis.overview.places] == ["", menu, f"{menu}/Sure"]
+    assert analysis.met.screens.met == 2
+
+
 def test_a_screen_is_not_a_scene_too_where_the_project_is_unknown(run):
     met = analysis_of(run([event(2, "scene_met", SHOP, is_screen=True)])).met
     assert (met.scenes.met, met.screens.met) == (1, 1)

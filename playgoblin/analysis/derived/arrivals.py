@@ -1,5 +1,6 @@
 """The scenes and screens of one run: when it came to each, by which input, and what shows them."""
 
+import math
 import re
 from bisect import bisect_right
 from collections import Counter
@@ -25,6 +26,8 @@ SEEN_AFTER_S = 0.6
 """A writer logs a screen or a text up to this long after it came up."""
 WITH_THE_SCENE_S = 1.0
 """What is on screen this soon after a load came with it."""
+TOGETHER_S = 0.3
+"""Texts that are logged this close in time came up together."""
 CAUSE_S = 3.0
 """How long a fade or a load may come between an input and what it leads to."""
 WALKING_CAUSE_S = 1.0
@@ -100,7 +103,7 @@ class RunPlaces:
         if isinstance(event.data, Click):
             return self._place_of(event)
         if path := getattr(event.data, "path", ""):
-            panel = Place(event.scene, _panel_of(path))
+            panel = self._whole_panel(event.scene, path)
             return self._named_in(path) or (panel if panel in self._shown else Place(event.scene))
         click = self._click_before(event.t, self._run.visits[self._run.visit_at(event.t)].t)
         return self._place_of(click) if click else Place(event.scene)
@@ -191,10 +194,19 @@ class RunPlaces:
             return Place(file)
         if named := self._named_in(click.data.path):
             return named
-        panel = Place(scene, _panel_of(click.data.path))
+        panel = self._whole_panel(scene, click.data.path)
         t = self._texts.get(panel)
         is_later = t is not None and t - self._run.visits[self._run.visit_at(t)].t > WITH_THE_SCENE_S
         return panel if panel.panel and is_later else Place(scene)
+
+    def _whole_panel(self, scene: str, path: str) -> Place:
+        """The outermost panel above a node that came up with the nearest. A row of a menu is no screen."""
+        whole = above = _panel_of(path)
+        t = self._texts.get((scene, whole))
+        while t is not None and (above := _panel_of(above)):
+            if abs(self._texts.get((scene, above), math.inf) - t) <= TOGETHER_S:
+                whole = above
+        return Place(scene, whole)
 
     def _named_in(self, path: str) -> Place | None:
         """The nearest screen above a node. A scene file's root node is usually named after it."""
