@@ -63,6 +63,22 @@ outputs:
 runs:
   using: composite
   steps:
+    # Git for Windows keeps its bash off the path by default, and the bash of WSL cannot run a step.
+    - name: Find Git's bash
+      if: runner.os == 'Windows' && runner.environment != 'github-hosted'
+      shell: cmd
+      run: |
+        for /f "delims=" %%g in ('git --exec-path') do set "core=%%g"
+        for %%b in ("%core%/../../../bin") do set "bin=%%~fb"
+        if not exist "%bin%\bash.exe" exit /b 0
+        >>"%GITHUB_PATH%" echo %bin%
+
+    # In a container the workspace has another owner, and actions/checkout trusts it only for its own commands.
+    - name: Let git read the workspace
+      if: inputs.mode != 'due' && job.container.id
+      shell: bash
+      run: git config --global --add safe.directory "$GITHUB_WORKSPACE" || true
+
     - name: Prepare
       id: prepare
       shell: bash
@@ -109,6 +125,7 @@ runs:
     - uses: actions/setup-python@v6
       id: python
       if: inputs.mode != 'due'
+      continue-on-error: true
       with: {python-version: "3.12", update-environment: false}
 
     - name: Install PlayGoblin
@@ -116,8 +133,13 @@ runs:
       shell: bash
       env: {PYTHON: "${{ steps.python.outputs.python-path }}"}
       run: |
-        "$PYTHON" -m pip install --quiet "${GITHUB_ACTION_PATH}[web]"
-        echo "PLAYGOBLIN_PYTHON=$PYTHON" >>"$GITHUB_ENV"
+        PLAYGOBLIN_PYTHON=${PYTHON:-$(bash "$GITHUB_ACTION_PATH/action/runners-python")}
+        export PLAYGOBLIN_PYTHON
+        # The copy that `goblin setup` puts into a game's repository has the package as one file.
+        package=$GITHUB_ACTION_PATH/playgoblin.zip
+        [[ -f $package ]] || package=$GITHUB_ACTION_PATH
+        bash "$GITHUB_ACTION_PATH/action/python" -m pip install --quiet "${package}[web]"
+        echo "PLAYGOBLIN_PYTHON=$PLAYGOBLIN_PYTHON" >>"$GITHUB_ENV"
 
     - name: Install a display and software renderers
       if: inputs.mode != 'due' && runner.os == 'Linux'
@@ -125,7 +147,23 @@ runs:
       run: |
         packages=(xvfb libgl1-mesa-dri libvulkan1 mesa-vulkan-drivers)
         if command -v apt-get >/dev/null && ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
-          sudo apt-get update -qq && sudo apt-get install -y -qq "${packages[@]}"
+          # A container has no sudo, and a self-hosted runner's sudo may want a password.
+          as_root=(sudo -n)
+          [[ $(id -u) != 0 ]] || as_root=()
+          "${as_root[@]}" apt-get update -qq || true
+          "${as_root[@]}" apt-get install -y -qq "${packages[@]}" ||
+            echo "::warning::The game may play without pictures. Install on this runner: ${packages[*]}"
+        fi
+
+    # Ubuntu 24.04 forbids the namespace that keeps a game off the network (actions/runner-images#10443).
+    # Only a machine that is thrown away after the job is changed.
+    - name: Allow a network namespace
+      if: inputs.mode != 'due' && runner.os == 'Linux' && runner.environment == 'github-hosted'
+      shell: bash
+      run: |
+        setting=kernel.apparmor_restrict_unprivileged_userns
+        if [[ $(sysctl -n $setting 2>/dev/null) == 1 ]]; then
+          sudo -n sysctl -w $setting=0 || echo "::warning::The system may not keep the game off the network."
         fi
 
     - name: Read which engine the project needs
@@ -134,13 +172,16 @@ runs:
       shell: bash
       env: {GAME: "${{ inputs.game }}", VERSION: "${{ inputs.godot-version }}"}
       run: |
-        "$PLAYGOBLIN_PYTHON" -P "$GITHUB_ACTION_PATH/action/engine.py" "$GAME" "$VERSION" >>"$GITHUB_OUTPUT"
+        bash "$GITHUB_ACTION_PATH/action/python" -P -X utf8 "$GITHUB_ACTION_PATH/action/engine.py" \
+          "$GAME" "$VERSION" >>"$GITHUB_OUTPUT"
 
     - uses: actions/setup-dotnet@v5
       if: steps.engine.outputs.dotnet != ''
       with:
         dotnet-version: ${{ steps.engine.outputs.dotnet }}
         global-json-file: ${{ steps.engine.outputs.global-json }}
+      env:
+        DOTNET_INSTALL_DIR: ${{ steps.engine.outputs.dotnet-folder }}
 
     - uses: chickensoft-games/setup-godot@v2
       if: steps.engine.outputs.godot != ''
@@ -148,10 +189,14 @@ runs:
         version: ${{ steps.engine.outputs.godot }}
         use-dotnet: ${{ steps.engine.outputs.dotnet != '' }}
         include-templates: false
+        # It empties these folders, which are ~/godot and ~/bin by default.
+        path: .cache/playgoblin/setup-godot/godot
+        bin-path: .cache/playgoblin/setup-godot/bin
+        downloads-path: .cache/playgoblin/setup-godot/downloads
 
     - name: Bring the shards
       if: inputs.mode == 'report'
-      uses: actions/download-artifact@v6
+      uses: actions/download-artifact@v7
       with:
         pattern: ${{ inputs.name }}-shard-*
         path: ${{ steps.prepare.outputs.shards }}
@@ -199,7 +244,7 @@ runs:
       id: artifact
       if: steps.keep.outputs.days != ''
       continue-on-error: true
-      uses: actions/upload-artifact@v5
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.name }}-${{ steps.prepare.outputs.part }}
         path: ${{ steps.prepare.outputs.out }}

@@ -34,7 +34,15 @@ def needs(game: Path, named: str) -> dict[str, str]:
         "godot": named or (sdk[1] if sdk and _line_of(sdk[1]) >= OLDEST else _godot_for(features)),
         "dotnet": max(LEAST_DOTNET, framework[1] if framework else LEAST_DOTNET, key=float) + ".x",
         "global-json": str(global_json or ""),
+        "dotnet-folder": os.environ.get("DOTNET_INSTALL_DIR") or _dotnet_folder(),
     }
+
+
+def _dotnet_folder() -> str:
+    """Empty for setup-dotnet's own, a folder of the system that a self-hosted runner may not write to."""
+    if os.environ.get("RUNNER_ENVIRONMENT") != "self-hosted":
+        return ""
+    return str(Path(os.environ["RUNNER_TOOL_CACHE"], "dotnet"))
 
 
 def _godot_for(features: str) -> str:

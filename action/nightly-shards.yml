@@ -1,4 +1,4 @@
-# Copy this into .github/workflows/, and put where PlayGoblin lives in place of OWNER.
+# Copy this into .github/workflows/, and replace OWNER/playgoblin@main as docs/github.md says.
 # It plays four hours a night, which is for a public repository, a paid plan or your own runners.
 name: Nightly playtest
 

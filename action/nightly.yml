@@ -1,4 +1,4 @@
-# Copy this into .github/workflows/, and put where PlayGoblin lives in place of OWNER.
+# Copy this into .github/workflows/, and replace OWNER/playgoblin@main as docs/github.md says.
 # Its limits fit a private repository on the free plan; docs/github.md has the arithmetic.
 name: Nightly playtest
 

@@ -1,4 +1,4 @@
-# Copy this into .github/workflows/, and put where PlayGoblin lives in place of OWNER.
+# Copy this into .github/workflows/, and replace OWNER/playgoblin@main as docs/github.md says.
 name: Pull request
 
 on: pull_request

@@ -14,6 +14,7 @@ jobs:
     steps:
       - run: apt-get update -qq && apt-get install -y -qq git python3 python3-venv curl bzip2
       - uses: actions/checkout@v5
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: tools/test
       - run: tools/test -m long
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.github.runner import Runner
 from tests.github.stand_in import GitHub
 
 
@@ -9,3 +10,8 @@ def github():
     yield server
     server.close()
     assert server.complaints == []
+
+
+@pytest.fixture
+def runner(tmp_path, github):
+    return Runner(tmp_path, github)

@@ -15,6 +15,17 @@ from tests.github.stand_in import REPO, TOKEN
 from tests.helpers import ROOT
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
+STAND_INS = {
+    "sudo": '[ "$1" = -n ] && [ -z "$SUDO_WANTS_PASSWORD" ] && shift && "$@"',
+    "id": "echo 1001",
+    "dpkg": "false",
+    "apt-get": 'echo "apt-get $1" >>"$SYSTEM_CHANGES"',
+    "sysctl": 'if [ "$1" = -n ]; then echo 1; else echo "sysctl $*" >>"$SYSTEM_CHANGES"; fi',
+    # As setup-python's is, away from a hosted runner's tool cache.
+    "python-of-setup": 'case :$LD_LIBRARY_PATH: in *:"${0%/bin/*}"/lib:*) exec "${0%/*}/python" "$@";; esac\n'
+    'echo "cannot open libpython" >&2; exit 127',
+}
+"""The programs of a fresh Ubuntu 24.04. None of them changes this machine."""
 
 
 def workflow(name):
@@ -29,6 +40,12 @@ class Runner:
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", home / "python"], check=True)
         (packages,) = (home / "python").glob("lib/*/site-packages")
         (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+        self.programs, self.system_changes = home / "python" / "bin", home / "system-changes.txt"
+        self.can_set_up_python = True
+        self.system_changes.touch()
+        for name, script in STAND_INS.items():
+            (self.programs / name).write_text(f"#!/bin/sh\n{script}\n")
+            (self.programs / name).chmod(0o755)
 
     def new_run(self):
         self.run_number += 1
@@ -42,31 +59,35 @@ class Runner:
             folder.mkdir()
         self.context = {"github.token": TOKEN, "github.run_id": self.run_number, "github.run_attempt": 1}
         self.context |= {"runner.os": "Linux", "github.event_name": "schedule", "github.sha": "a1"}
+        self.context |= {
+            "runner.environment": "self-hosted" if job["runs-on"] == "self-hosted" else "github-hosted"
+        }
         self.context |= context or {}
         self.used = {}
         for step in (step for step in job["steps"] if self._value(step.get("if", "True"))):
             if step["uses"].startswith("actions/checkout@"):
-                shutil.copytree(
-                    next(checkouts), self.workspace / step["with"].get("path", ""), dirs_exist_ok=True
-                )
+                part = step["with"].get("sparse-checkout", "")
+                target = self.workspace / step["with"].get("path", "") / part
+                shutil.copytree(next(checkouts) / part, target, dirs_exist_ok=True)
                 continue
             assert "playgoblin" in step["uses"]
+            folder = self.workspace / step["uses"] if step["uses"].startswith("./") else ROOT
+            action = yaml.safe_load((folder / "action.yml").read_text())
             given, outer = step["with"] | changes, dict(self.context)
-            assert set(given) <= set(ACTION["inputs"])
-            if code := self._action(
-                {name: own.get("default") for name, own in ACTION["inputs"].items()} | given
-            ):
+            assert set(given) <= set(action["inputs"])
+            defaults = {name: own.get("default") for name, own in action["inputs"].items()}
+            if code := self._action(folder, action["runs"]["steps"], defaults | given):
                 return code
             self.context = outer | {
                 f"steps.{step.get('id')}.outputs.{name}": self._fill(own["value"])
-                for name, own in ACTION["outputs"].items()
+                for name, own in action["outputs"].items()
             }
         return 0
 
-    def _action(self, inputs):
+    def _action(self, folder, steps, inputs):
         self.context |= {f"inputs.{name}": self._fill(value) for name, value in inputs.items()}
         self.env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {
-            "GITHUB_ACTION_PATH": str(ROOT),
+            "GITHUB_ACTION_PATH": str(folder),
             "GITHUB_API_URL": self.github.url,
             "GITHUB_EVENT_NAME": self.context["github.event_name"],
             "GITHUB_SHA": self.context["github.sha"],
@@ -75,10 +96,15 @@ class Runner:
             "GITHUB_STEP_SUMMARY": str(self.summary),
             "GITHUB_OUTPUT": str(self.temp / "output"),
             "GITHUB_ENV": str(self.temp / "env"),
+            "GITHUB_WORKSPACE": str(self.workspace),
             "RUNNER_TEMP": str(self.temp),
+            "RUNNER_ENVIRONMENT": self.context["runner.environment"],
+            "RUNNER_TOOL_CACHE": str(self.home / "tools"),
+            "PATH": f"{self.programs}{os.pathsep}{os.environ['PATH']}",
+            "SYSTEM_CHANGES": str(self.system_changes),
         }
         failure = 0
-        for step in ACTION["runs"]["steps"]:
+        for step in steps:
             condition, prefix = step.get("if", "True"), f"steps.{step.get('id')}"
             if (failure and "always()" not in condition) or not self._value(condition):
                 self.context[f"{prefix}.outcome"] = "skipped"
@@ -105,8 +131,6 @@ class Runner:
 
     def _script(self, step):
         assert "${{" not in step["run"], "values reach a script through its environment alone"
-        if "apt-get" in step["run"]:
-            return 0, {}
         if "pip install" in step["run"]:
             if self.has_installed:
                 step = step | {"run": re.sub(".*pip install.*", "", step["run"])}
@@ -127,11 +151,12 @@ class Runner:
         return values
 
     def _use(self, step):
-        given = {name: self._fill(value) for name, value in step["with"].items()}
+        given = {name: self._fill(value) for name, value in (step["with"] | step.get("env", {})).items()}
         self.used[action := step["uses"].removeprefix("actions/").partition("@")[0]] = given
         match action:
             case "setup-python":
-                return 0, {"python-path": self.home / "python" / "bin" / "python"}
+                found = {"python-path": self.programs / "python-of-setup"}
+                return (0, found) if self.can_set_up_python else (1, {})
             case "setup-dotnet" | "chickensoft-games/setup-godot":
                 pass
             case "cache/restore":
@@ -140,8 +165,9 @@ class Runner:
             case "cache/save":
                 self.caches.append(Path(shutil.copytree(given["path"], self.home / given["key"])))
             case "download-artifact":
-                for kept in (a for a in self.artifacts.iterdir() if fnmatch(a.name, given["pattern"])):
-                    shutil.copytree(kept, Path(given["path"], kept.name))
+                matches = [a for a in self.artifacts.iterdir() if fnmatch(a.name, given["pattern"])]
+                for kept in matches:  # One alone gets no folder of its own.
+                    shutil.copytree(kept, Path(given["path"], kept.name if len(matches) > 1 else ""))
             case "upload-artifact" if self.is_storage_full:
                 return 1, {}
             case "upload-artifact":

@@ -6,17 +6,12 @@ import pytest
 
 from playgoblin.night.limits import parse_duration
 from tests.github.nights import environment
-from tests.github.runner import Runner, workflow
+from tests.github.runner import workflow
 from tests.github.test_engine import c_sharp_project
 from tests.helpers import GAMES, ROOT, goblin
 from tests.night.test_timing import UNTIMED
 
 FREE_MINUTES, FREE_STORAGE_MB = 2000, 500
-
-
-@pytest.fixture
-def runner(tmp_path, github):
-    return Runner(tmp_path, github)
 
 
 def build(folder, game, settings):
@@ -87,10 +82,12 @@ def test_the_projects_own_engine_is_installed(runner, tmp_path, monkeypatch):
     monkeypatch.delenv("GODOT")
     game = c_sharp_project(tmp_path / "game", "Godot.NET.Sdk/4.5.1", "net9.0")
     runner.new_run()
-    runner.job(workflow("nightly.yml")["night"], [game])
+    runner.job(workflow("nightly.yml")["night"] | {"runs-on": "self-hosted"}, [game])
+    assert runner.used["setup-dotnet"]["DOTNET_INSTALL_DIR"] == str(tmp_path / "tools" / "dotnet")
     assert runner.used["setup-dotnet"]["dotnet-version"] == "9.0.x"
     godot = runner.used["chickensoft-games/setup-godot"]
     assert (godot["version"], godot["use-dotnet"]) == ("4.5.1", "true")
+    assert all("playgoblin" in godot[emptied] for emptied in ("path", "bin-path"))
 
 
 @pytest.mark.long

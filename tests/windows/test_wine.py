@@ -11,6 +11,7 @@ from subprocess import DEVNULL, PIPE
 
 import psutil
 import pytest
+import yaml
 
 from playgoblin.analysis.findings.stored import read_report
 from playgoblin.engines.commands import split_command
@@ -140,6 +141,21 @@ def test_ctrl_c_ends_a_game_that_hangs(night, python, home, tmp_path, command):
     assert "Traceback" not in said
     if command == "run":
         assert [run.end for run in read_report(home / "stopped").runs] == ["interrupted"]
+
+
+def test_the_action_finds_the_bash_of_git(windows, tmp_path):
+    git = tmp_path / "Program Files (x86)" / "Git"
+    for name in ("bin", "cmd"):
+        (git / name).mkdir(parents=True)
+    (git / "bin" / "bash.exe").touch()
+    (git / "cmd" / "git.bat").write_text(f"@echo Z:{git}/mingw64/libexec/git-core")
+    script = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][0]["run"]
+    # Wine's cmd keeps a command's output in a temporary file, and cannot under this user's name.
+    variables = {"PATH": git / "cmd;%PATH%", "GITHUB_PATH": tmp_path / "path.txt", "TMP": tmp_path}
+    lines = [f'set "{name}={in_wine(path)}"' for name, path in variables.items()]
+    (step := tmp_path / "step.cmd").write_text("\n".join([*lines, script]), newline="\r\n")
+    windows("-c", "import subprocess, sys; subprocess.run(['cmd', '/c', sys.argv[1]])", in_wine(step))
+    assert (tmp_path / "path.txt").read_text().strip() == in_wine(git / "bin")
 
 
 def test_the_tests_that_need_no_engine(windows):
