@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
-_ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+PACKAGE = Path(__file__).parent
+ROOT = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parent
 
-GODOT_ADDON = _ROOT / "engine_writers" / "godot" / "addons" / "playgoblin"
-UNITY_PACKAGE = _ROOT / "engine_writers" / "unity"
-UNREAL_PLUGIN = _ROOT / "engine_writers" / "unreal" / "PlayGoblin"
-WEB_SCRIPTS = _ROOT / "engine_writers" / "web"
-DEMO_GAME = _ROOT / "fixtures" / "games" / "keep"
-DEMO_RECORDING = _ROOT / "fixtures" / "runs" / "keep"
-GODOT_INSTALLER = _ROOT / "tools" / "install-godot"
-NIGHTLY_WORKFLOW = _ROOT / "action" / "nightly.yml"
+GODOT_ADDON = ROOT / "engine_writers" / "godot" / "addons" / "playgoblin"
+UNITY_PACKAGE = ROOT / "engine_writers" / "unity"
+UNREAL_PLUGIN = ROOT / "engine_writers" / "unreal" / "PlayGoblin"
+WEB_SCRIPTS = ROOT / "engine_writers" / "web"
+DEMO_GAME = ROOT / "fixtures" / "games" / "keep"
+DEMO_RECORDING = ROOT / "fixtures" / "runs" / "keep"
+GODOT_INSTALLER = ROOT / "tools" / "install-godot"
+NIGHTLY_WORKFLOW = ROOT / "action" / "nightly.yml"

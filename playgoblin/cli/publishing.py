@@ -93,7 +93,11 @@ def comment(
 def setup(
     game: Annotated[Path, Argument(help="The game's project folder, inside a git repository.")] = Path(),
     action: Annotated[
-        str | None, Option(metavar="OWNER/NAME@REF", help="PlayGoblin's Action. Default: where it came from.")
+        str | None,
+        Option(
+            metavar="OWNER/NAME@REF",
+            help="PlayGoblin's Action, or `copy`. Default: its commit on GitHub, or else a copy.",
+        ),
     ] = None,
     build: Annotated[str | None, Option(metavar="COMMAND", help="Builds the game, in its folder.")] = None,
     built: Annotated[
@@ -105,7 +109,8 @@ def setup(
     from playgoblin.night.repository import set_up
 
     done = set_up(game, action, build, built)
-    wrote = f"Wrote {' and '.join(done.written)}" if done.written else "All was in place already"
-    print(
-        json.dumps(vars(done)) if as_json else "\n".join([f"{wrote}, for a {done.engine} game.", *done.to_do])
-    )
+    lines = [f"Wrote {' and '.join(done.written)}, for a {done.engine} game."] if done.written else []
+    if done.copied:
+        lines.append(f"Copied this PlayGoblin into {done.copied}, where the workflow takes it from.")
+    lines = lines or [f"All was in place already, for a {done.engine} game."]
+    print(json.dumps(vars(done)) if as_json else "\n".join([*lines, *done.to_do]))

@@ -57,6 +57,14 @@ def origin_of(folder: Path) -> str:
     return _git(folder, "remote", "get-url", "origin").strip()
 
 
+def pushed_commit(folder: Path) -> str:
+    """The whole name of HEAD, if origin is known to have it and no file differs from it."""
+    is_pushed = _git(folder, "for-each-ref", "--contains", "HEAD", "refs/remotes/origin")
+    if not is_pushed or _git(folder, "status", "--porcelain"):
+        return ""
+    return _git(folder, "rev-parse", "HEAD").strip()
+
+
 def committed_place(file: Path) -> tuple[str, str, str]:
     """Its path in the repository and the commit, if it is as committed; and the remote, as owner/name."""
     folder, name = file.parent, f":(literal){file.name}"

@@ -3,24 +3,31 @@
 import json
 import re
 from dataclasses import dataclass
-from importlib.metadata import distribution
 from pathlib import Path
 
 from playgoblin.bundled import NIGHTLY_WORKFLOW
 from playgoblin.engines import unreal
-from playgoblin.engines.git import origin_of, root_of
+from playgoblin.engines.git import root_of
 from playgoblin.engines.godot.locate import version_for
 from playgoblin.engines.godot.project import PROJECT_FILE, read_settings, setting
 from playgoblin.engines.unity import game as unity
 from playgoblin.errors import GoblinError
+from playgoblin.night.action_source import COPY, published_action, write_copy
 from playgoblin.protocol.files import write_whole
 
 WORKFLOW = Path(".github", "workflows", "playgoblin.yml")
 IGNORED = ("playgoblin-report/", "playgoblin-compare/", "playgoblin-demo/", "PlayGoblinRuns/")
-UNKNOWN_ACTION = "OWNER/playgoblin@main"
 
-_PLAYS = f"      - uses: {UNKNOWN_ACTION}\n        if:"
+_PLACEHOLDER = "OWNER/playgoblin@main"
+_CHECKS = f"      - uses: {_PLACEHOLDER}\n        id:"
+_PLAYS = f"      - uses: {_PLACEHOLDER}\n        if:"
 _IS_DUE = "steps.check.outputs.due == 'true'"
+# The checkout that follows would leave this one's files as pointers, were they not fetched from LFS here.
+_BRINGS_COPY = f"""\
+      # This copy of PlayGoblin is in the repository. `goblin setup` brings it up to date.
+      - uses: actions/checkout@v5
+        with: {{sparse-checkout: {COPY.removeprefix("./")}, lfs: true, persist-credentials: false}}
+"""
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,8 @@ class Prepared:
     engine: str
     written: list[str]
     to_do: list[str]
+    copied: str
+    """The folder of the Action's copy, if that was written or brought up to date."""
 
 
 @dataclass(frozen=True)
@@ -39,35 +48,41 @@ class _Game:
 
 
 def set_up(given: Path, action: str | None, build: str | None, built: Path | None) -> Prepared:
-    """Changes nothing that is there already."""
+    """Changes nothing that is there already, but for an earlier copy of the Action."""
     if not (folder := given.resolve()).is_dir():
         raise GoblinError(f"{given} is not a folder")
     if (root := root_of(folder)) is None:
         raise GoblinError(f"{given} is not in a git repository; run `git init` first")
-    if not re.fullmatch(r"[\w.-]+/[\w./-]+@[\w./-]+", action := action or _own_action()):
-        raise GoblinError("--action is OWNER/NAME@REF")
+    if action and not re.fullmatch(r"copy|[\w.-]+/[\w./-]+@[\w./-]+", action):
+        raise GoblinError("--action is OWNER/NAME@REF, or copy")
+    # A repository that has a copy keeps to it.
+    wants_copy = action == "copy" or (not action and (root / COPY).is_dir())
+    action = COPY if wants_copy else action or published_action() or COPY
     game, file = _game_in(folder), root / WORKFLOW
     if not (played := (folder / built).resolve() if built else game.played).is_relative_to(root):
         raise GoblinError("--built must lie inside the repository")
     if game.needs_own_runner and not (build and built):
         raise GoblinError(f"a {game.engine} game must be built each night: give --build and --built")
     home, inside = (own.relative_to(root).as_posix() for own in (folder, played))
-    text, written = _workflow(game, home, inside, action, build or game.build), []
+    text, written, to_do = _workflow(game, home, inside, action, build or game.build), [], []
+    old = file.read_text(encoding="utf-8-sig", errors="replace") if file.exists() else text
+    if old != text:
+        if action != COPY or f"uses: {COPY}" not in old:
+            raise GoblinError(
+                f"{WORKFLOW.as_posix()} is there already, and differs; delete it to have it written anew"
+            )
+        to_do.append(f"{WORKFLOW.as_posix()} differs, and was kept; delete it to have it written anew.")
+    copied = COPY if action == COPY and write_copy(root) else ""
     if not file.exists():
         file.parent.mkdir(parents=True, exist_ok=True)
         write_whole(file, text.encode())
         written.append(WORKFLOW.as_posix())
-    elif file.read_text(encoding="utf-8-sig", errors="replace") != text:
-        raise GoblinError(
-            f"{WORKFLOW.as_posix()} is there already, and differs; delete it to have it written anew"
-        )
-    to_do = [
-        *[f"In the workflow, put where PlayGoblin lives in place of {UNKNOWN_ACTION}."]
-        * (action == UNKNOWN_ACTION),
-        *["Add a self-hosted runner that has the engine, and run `goblin install`."] * game.needs_own_runner,
-        "Commit and push. The first night can also be started by hand, under Actions.",
-    ]
-    return Prepared(game.engine, written + _ignore(root / ".gitignore"), to_do)
+    if action != COPY:
+        to_do.append(f"It runs {action}. If that is private, delete the workflow and use --action copy.")
+    if game.needs_own_runner:
+        to_do.append("Add a self-hosted runner that has the engine, and run `goblin install`.")
+    to_do.append("Commit and push. The first night can also be started by hand, under Actions.")
+    return Prepared(game.engine, written + _ignore(root / ".gitignore"), to_do, copied)
 
 
 def _game_in(folder: Path) -> _Game:
@@ -98,7 +113,9 @@ def _workflow(game: _Game, folder: str, played: str, action: str, build: str) ->
         text = text.replace(_PLAYS, f"{step}        run: {_quoted(build)}\n{_PLAYS}")
     if game.needs_own_runner:  # Its minutes cost nothing, and a build takes many.
         text = re.sub(r"ubuntu-latest\n *timeout-minutes: \d+", "self-hosted", text)
-    return text.replace(UNKNOWN_ACTION, action)
+    if action == COPY:
+        text = text.replace(_CHECKS, _BRINGS_COPY + _CHECKS)
+    return text.replace(_PLACEHOLDER, action)
 
 
 def _quoted(text: str) -> str:
@@ -112,13 +129,3 @@ def _ignore(file: Path) -> list[str]:
         return []
     write_whole(file, old + newline * (old[-1:] not in b"\n") + newline.join([*missing, b""]))
     return [file.name]
-
-
-def _own_action() -> str:
-    """The repository that this PlayGoblin was installed from, if that is on GitHub."""
-    source = json.loads(distribution("playgoblin").read_text("direct_url.json") or "{}")
-    checkout = NIGHTLY_WORKFLOW.parents[1]
-    address = origin_of(checkout) if (checkout / ".git").exists() else source.get("url", "")
-    found = re.search(r"github\.com[:/]([\w.-]+/[\w.-]+?)(\.git)?/?$", address)
-    commit = source.get("vcs_info", {}).get("commit_id", "main")
-    return f"{found[1]}@{commit}" if found else UNKNOWN_ACTION
