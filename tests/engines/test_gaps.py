@@ -3,11 +3,13 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from playgoblin import analyze, read_run
 from playgoblin.config import Config
+from playgoblin.engines.box import home
 from playgoblin.engines.box.gaps import gaps_of
 from playgoblin.engines.godot.ways_out import ways_out, ways_out_of_project
 from playgoblin.engines.launch import RunPlan, play_run
@@ -84,3 +86,10 @@ def test_a_game_that_starts_programs_is_not_made_to_buy_where_the_system_cannot_
     verdict = Verdict.of(analyze(runs[:1], Config()))
     assert any("through OS.execute (main.gd). The bot kept off" in note for note in verdict.notes)
     assert verdict.bots == []
+
+
+def test_on_windows_the_home_has_the_folders_that_the_system_looks_for(tmp_path, monkeypatch):
+    monkeypatch.setattr(home, "sys", SimpleNamespace(platform="win32"))
+    profile = Path(home.throwaway_home(tmp_path / "home")["USERPROFILE"])
+    assert profile == tmp_path / "home"
+    assert {path.name for path in (profile / "AppData").iterdir()} == {"Local", "LocalLow", "Roaming"}

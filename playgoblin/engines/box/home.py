@@ -7,6 +7,8 @@ from pathlib import Path
 
 LINK_OPENERS = ("xdg-open", "gio", "gvfs-open", "kde-open", "kde-open5")
 _WINDOWS_FOLDERS = ("USERPROFILE", "APPDATA", "LOCALAPPDATA")
+_KNOWN_TO_WINDOWS = ("AppData/Local", "AppData/LocalLow", "AppData/Roaming", "Documents", "Saved Games")
+"""SHGetKnownFolderPath looks for these under USERPROFILE, and fails where one is missing."""
 _XDG_FOLDERS = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME")
 
 
@@ -16,6 +18,9 @@ def throwaway_home(home: Path) -> dict[str, str]:
     # On macOS, the system's own libraries heed the second and not the first.
     moved = ("HOME", "CFFIXED_USER_HOME", *(_WINDOWS_FOLDERS if sys.platform == "win32" else _XDG_FOLDERS))
     env = _still_needed() | dict(os.environ) | dict.fromkeys(moved, str(home))
+    if sys.platform == "win32":
+        for name in _KNOWN_TO_WINDOWS:
+            (home / name).mkdir(parents=True, exist_ok=True)
     if sys.platform == "linux":
         (home / "bin").mkdir(exist_ok=True)
         for name in LINK_OPENERS:
