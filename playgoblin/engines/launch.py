@@ -105,7 +105,8 @@ def _play_in(
         game = stack.enter_context(plan.game.readied(launch))
         if game.code:
             (plan.folder / CODE).write_bytes(msgspec.json.encode(game.code.without_source()))
-        relay = Relay(raw, plan.folder, scrubber := Scrubber(game.places() | {home.as_posix(): "~"}))
+        scrubber = Scrubber(game.places() | {home.as_posix(): "~"}, launch.args)
+        relay = Relay(raw, plan.folder, scrubber)
         hang_seconds = math.inf if plan.attended else plan.mission.config.run.hang_seconds
         begin = partial(GameProcess, relay=relay, hang_seconds=hang_seconds, should_stop=should_stop)
         with _start(game, launch, env, link, begin) as process:
@@ -169,7 +170,7 @@ def _launch(plan: RunPlan, link: Listener | None, home: Path, out: Path, network
         display=plan.display,
         flags={name: value for name, value in (flags | dict(plan.flags)).items() if value is not None},
         home=home,
-        args=unscrubbed_args(start.args, mission.config),
+        args=unscrubbed_args(start.args, mission.config, start.name),
         scene=start.scene,
         save=start.save,
         sound=plan.attended,

@@ -8,8 +8,10 @@ from playgoblin.analysis.derived.game_events import LISTED_START
 from playgoblin.config import Config, ListedScenario, ListedScreen
 from playgoblin.engines.godot.project import PROJECT_FILE
 from playgoblin.errors import GoblinError
-from playgoblin.protocol.secrets import Scrubber
+from playgoblin.protocol.secrets import HIDDEN, stored_args
 from playgoblin.protocol.start import Start
+
+_Clue = str | tuple[int | str, ...]
 
 
 def listed_starts(config: Config, project: Path) -> list[Start]:
@@ -27,12 +29,35 @@ def listed_starts(config: Config, project: Path) -> list[Start]:
     return [checked(start, project) for start in starts]
 
 
-def unscrubbed_args(args: Sequence[str], config: Config) -> tuple[str, ...]:
-    """A tape's arguments are stored without their secrets and home paths, which the settings still have."""
-    listed = [own.args for entries in (config.start, config.scenario, config.screen) for own in entries]
-    scrubber = Scrubber()
-    originals = {scrubber.text(arg): arg for own in (config.run.args, *listed) for arg in own}
-    return tuple(originals.get(arg, arg) for arg in args)
+def unscrubbed_args(args: Sequence[str], config: Config, name: str | None = None) -> tuple[str, ...]:
+    """A tape's arguments are stored without their secrets and home paths, which the settings still have.
+
+    Where starts differ only in a secret, the start's `name` decides. Without one, that secret stays hidden.
+    """
+    added = [(f"{LISTED_START}{number}", start.args) for number, start in enumerate(config.start, 1)]
+    added += [(scenario.name, scenario.args) for scenario in config.scenario]
+    added += [(screen.name, screen.args) for screen in config.screen]
+    added = sorted([("", ()), *added], key=lambda entry: entry[0] != name)
+    originals: dict[_Clue, list[str]] = {}
+    for _, more in added:
+        stored = stored_args(given := config.run.args + more)
+        for index, arg in enumerate(given):
+            for clue in _clues(stored, index):
+                originals.setdefault(clue, []).append(arg)
+
+    def original(index: int) -> str:
+        found = next(filter(None, map(originals.get, _clues(tuple(args), index))), [args[index]])
+        return found[0] if name is not None or len(set(found)) == 1 else args[index]
+
+    return tuple(map(original, range(len(args))))
+
+
+def _clues(stored: tuple[str, ...], index: int) -> list[_Clue]:
+    """What tells which argument this was, the surest first: the whole line, or else its flag."""
+    return [
+        (index, *stored),
+        stored[max(0, index - 1) : index + 1] if stored[index] == HIDDEN else stored[index],
+    ]
 
 
 def scenario_start(listed: ListedScenario | ListedScreen, config: Config, project: Path) -> Start:

@@ -72,7 +72,7 @@ class Dealer:
             with suppress(GoblinError):
                 archive.learn(run := read_run(folder), start)
                 was_killed = any(end.data.cause not in ("completed", "quit") for end in run.of(ProcessExit))
-                is_usual = start.args == archive.listed[0].args
+                is_usual = start.has_the_args_of(archive.listed[0])
                 if (kept := self._saves / folder.name).is_dir() and is_usual and not was_killed:
                     saves[kept] = len(first_seen(run))
                     if options := options_left_by(run):

@@ -11,7 +11,7 @@ from playgoblin.errors import GoblinError
 from playgoblin.protocol.events import BrokenReference, Error
 from playgoblin.protocol.excerpts import Excerpt, write_excerpts
 from playgoblin.protocol.reader import read_run
-from playgoblin.protocol.secrets import scrub
+from playgoblin.protocol.secrets import Scrubber
 
 LINES_AROUND = 3
 LONGEST_LINE = 200
@@ -21,7 +21,7 @@ _CODE = (".gd", ".gdshader", ".cs", ".cpp", ".js", ".mjs", ".jsx", ".ts", ".tsx"
 
 
 def keep_excerpts(source: Path, folders: Iterable[Path]) -> None:
-    excerpt_at = cache(partial(_excerpt, source.resolve(), cache(committed_place)))
+    excerpt_at = cache(partial(_excerpt, source.resolve(), cache(_scrubbed_lines), cache(committed_place)))
     for folder in folders:
         with suppress(GoblinError):
             run = read_run(folder)
@@ -35,17 +35,27 @@ def keep_excerpts(source: Path, folders: Iterable[Path]) -> None:
 
 
 def _excerpt(
-    source: Path, in_git: Callable[[Path], tuple[str, str, str]], file: str, line: int
+    source: Path,
+    lines_of: Callable[[Path], list[str]],
+    in_git: Callable[[Path], tuple[str, str, str]],
+    file: str,
+    line: int,
 ) -> Excerpt | None:
     if (path := _file_in(source, file)) is None:
         return None
-    lines = path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
+    lines = lines_of(path)
     if not 0 < line <= len(lines) or len(lines[line - 1]) > 2 * LONGEST_LINE:  # A minified script.
         return None
     first = max(1, line - LINES_AROUND)
     around = textwrap.dedent("\n".join(lines[first - 1 : line + LINES_AROUND]).expandtabs(4)).rstrip()
-    shown = tuple(own[:LONGEST_LINE] for own in scrub(around).split("\n"))
+    shown = tuple(own[:LONGEST_LINE] for own in around.split("\n"))
     return Excerpt(line, first, shown, *in_git(path))
+
+
+def _scrubbed_lines(path: Path) -> list[str]:
+    """The whole file, since the name of a secret may stand above the lines that are shown."""
+    code = path.read_text(encoding="utf-8-sig", errors="replace")
+    return Scrubber().source(code, is_gdscript=path.suffix == ".gd").split("\n")
 
 
 def _file_in(source: Path, file: str) -> Path | None:

@@ -79,7 +79,7 @@ class Archive:
     def takes(self, start: Start) -> bool:
         """Whether the settings still list the start that a tape began from."""
         name = self.listed[0].name if start.name == SAVED_START else start.name
-        return any((own.name, own.args) == (name, start.args) for own in self.listed)
+        return any(own.name == name and own.has_the_args_of(start) for own in self.listed)
 
     def deal(self, runs: int, seconds: float) -> list[Start]:
         """One from the beginning, or a save. The others go by turns to rare features and neglected scenes."""

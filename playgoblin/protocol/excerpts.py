@@ -1,11 +1,14 @@
 """excerpts.json: the lines of source around each place at which a run met a fault."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from playgoblin.protocol.files import read_own_json
+from playgoblin.protocol.secrets import Scrubber
 
 EXCERPTS = "excerpts.json"
 
@@ -29,8 +32,14 @@ class Excerpt(Struct, frozen=True, omit_defaults=True):
 
 
 def read_excerpts(folder: Path) -> dict[str, Excerpt]:
-    """By file:line."""
-    return read_own_json(folder, EXCERPTS, dict[str, Excerpt]) or {}
+    """By file:line. They are scrubbed again, since the folder may be from elsewhere or an older release."""
+    stored = read_own_json(folder, EXCERPTS, dict[str, Excerpt]) or {}
+    return {place: replace(excerpt, lines=_scrubbed(excerpt.lines)) for place, excerpt in stored.items()}
+
+
+@lru_cache(1024)
+def _scrubbed(lines: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(Scrubber().source("\n".join(lines)).split("\n")) if lines else ()
 
 
 def write_excerpts(folder: Path, excerpts: dict[str, Excerpt]) -> None:

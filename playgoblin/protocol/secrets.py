@@ -3,14 +3,16 @@
 import json
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
-HIDDEN = "[hidden]"
-LEAST_SECRET = 8
+from playgoblin.protocol.secret_names import HIDDEN as HIDDEN
+from playgoblin.protocol.secret_names import LEAST_SECRET, secret_args
+from playgoblin.protocol.source_secrets import hide_assigned_secrets
+
 WORDLESS_EVENTS = {"pos", "input", "frames", "ground", "code_reached", "code_counted"}
 # A replay finds nodes and scenes again by the names in these.
 WORDLESS_EVENTS |= {"player_found", "controls", "contact", "scene_change"}
@@ -33,6 +35,12 @@ _NAMED_SECRETS = re.compile(
     r"(\bBearer\s|(?:token|secret|password|api[_-]?key)\\?[\"']?\s?[=:]\s?\\?[\"']?)[\w.~+/=%!-]{8,}",
     re.IGNORECASE,
 )
+_AFTER_A_FLAG = re.compile(
+    r"((?<![\w-])--?[\w-]{0,40}(?:token|secret|password|api[_-]?key)(?: +[\"']?|\\?[\"'], ?\\?[\"']))"
+    r"(?!-)[^\s\"'\\]{8,}",
+    re.IGNORECASE,
+)
+"""In a command line that a game prints, as text or as a list."""
 _HOMES = re.compile(
     r"(?<![A-Z])[A-Z]:[\\/]+Users[\\/]+(?:[^\\/\n\"]{1,60}(?=[\\/])|[^\\/\s\"]+)"
     r"|(?:(?<=file://)|(?<![\w/]))/(?:home|Users)/[^/\s\"]+",
@@ -42,7 +50,7 @@ _HINT = re.compile(
     r"gh[pousr]_|github_pat_|glpat-|xox[abp]-|akia|k_live_|k_test_|sk-|aiza|/webhooks/|eyj"
     r"|bearer|token|secret|password|ap.{1,3}key|users|/home/"
 )
-"""Each match of the three patterns above holds one of these once its case is folded, or is part of a URL."""
+"""Each match of the four patterns above holds one of these once its case is folded, or is part of a URL."""
 _TYPE = re.compile(rb'"type": ?"(\w+)"')
 _NOT_THE_GAMES_WORDS = (
     "type",
@@ -65,10 +73,12 @@ _WEB_PAGE = re.compile(r"/[^/]+/[^/]*")
 
 
 class Scrubber:
-    """Knows this machine's secrets and home folder. `places` maps other folders to their stand-ins."""
+    """Knows this machine's secrets and home folder."""
 
-    def __init__(self, places: Mapping[str, str] | None = None) -> None:
+    def __init__(self, places: Mapping[str, str] | None = None, args: Sequence[str] = ()) -> None:
+        """`places` maps other folders to their stand-ins. A secret in `args` is hidden everywhere."""
         values = {value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)}
+        values.update(secret_args(args).values())
         # A log is scrubbed line by line, and a key may have several.
         lines = {line.strip() for value in values for line in value.splitlines()}
         self._secrets = sorted((own for own in lines if len(own) >= LEAST_SECRET), key=len, reverse=True)
@@ -89,13 +99,26 @@ class Scrubber:
             return [item if type(item) in _WORDLESS else self.value(item, kept) for item in value]
         return value
 
+    def args(self, args: Sequence[str]) -> list[str]:
+        """A command line, in which a flag may make a secret of the next argument."""
+        secrets = secret_args(args)
+        return [
+            self.text(arg.removesuffix(secrets[index]) + HIDDEN if index in secrets else arg)
+            for index, arg in enumerate(args)
+        ]
+
+    def source(self, code: str, *, is_gdscript: bool = False) -> str:
+        """Source code, in which `token = next_token()` is no secret. It keeps its lines."""
+        code = hide_assigned_secrets(code, scrub_by_shape, is_gdscript=is_gdscript)
+        return "\n".join(_SECRETS.sub(HIDDEN, self._without_known(line)) for line in code.split("\n"))
+
     def report(self, document: Any) -> Any:
         """The contents of findings.json."""
         return self.value(document, _NOT_THE_GAMES_WORDS)
 
     def data(self, event_type: str, raw: bytes) -> bytes:
         """An event's data as JSON. What holds no secret comes back byte for byte."""
-        if b'"' not in raw or (b"\\" not in raw and self._is_clean(raw)):
+        if b'"' not in raw or (b"\\" not in raw and b'"args"' not in raw and self._is_clean(raw)):
             return raw
         kept = _NODE_PATHS if event_type in _NAMING_NODES else ()
         return self._json(raw, lambda data: self.value(data, kept))
@@ -125,6 +148,12 @@ class Scrubber:
     def _field(self, name: str, value: Any, kept: tuple[str, ...]) -> Any:
         if name in kept and not isinstance(value, dict):
             return value
+        if name == "args" and _are_texts(value):
+            return self.args(value)
+        if name == "source" and isinstance(value, dict) and _are_texts(lines := value.get("lines")):
+            return self.value(value | {"lines": None}, kept) | {
+                "lines": self.source("\n".join(lines)).split("\n")
+            }
         if not isinstance(value, str):
             return self.value(value, kept)
         if name == "scene" and _WEB_PAGE.fullmatch(value):
@@ -132,6 +161,9 @@ class Scrubber:
         return HIDDEN if len(value) >= LEAST_SECRET and _is_secret_field(name) else self.text(value)
 
     def _scrub(self, text: str) -> str:
+        return scrub_by_shape(self._without_known(text))
+
+    def _without_known(self, text: str) -> str:
         for secret in self._secrets:
             if secret[:LEAST_SECRET] in text:
                 # A title or a long message may have been cut in the middle of it.
@@ -139,7 +171,11 @@ class Scrubber:
                 text = re.sub(cut_short, HIDDEN, text.replace(secret, HIDDEN))
         for place, name in self._places.items():
             text = text.replace(place, name)
-        return scrub_by_shape(self._home.sub("~", text) if self._home else text)
+        return self._home.sub("~", text) if self._home else text
+
+
+def _are_texts(value: Any) -> TypeGuard[Sequence[str]]:
+    return isinstance(value, _SEQUENCES) and all(isinstance(item, str) for item in value)
 
 
 @lru_cache(256)
@@ -157,11 +193,17 @@ def scrub(text: str) -> str:
     return Scrubber().text(text)
 
 
+def stored_args(args: Sequence[str]) -> tuple[str, ...]:
+    """As the run of a launch with these arguments holds them."""
+    return tuple(Scrubber(args=args).args(args)) if args else ()
+
+
 def scrub_by_shape(text: str) -> str:
     """The part that is the same on every machine."""
     if not (_HINT.search(text.casefold()) or ("@" in text and "://" in text)):
         return text  # Many times faster than the patterns themselves.
-    return _HOMES.sub("~", _NAMED_SECRETS.sub(rf"\1{HIDDEN}", _SECRETS.sub(HIDDEN, text)))
+    text = _NAMED_SECRETS.sub(rf"\1{HIDDEN}", _SECRETS.sub(HIDDEN, text))
+    return _HOMES.sub("~", _AFTER_A_FLAG.sub(rf"\1{HIDDEN}", text))
 
 
 @lru_cache(1)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playgoblin.protocol.files import EVENTS, SAVE
 from playgoblin.protocol.run import Run
+from playgoblin.protocol.secrets import stored_args
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class Start:
     tape_seed: int = 0
     language: str = ""
     window: str = ""
+
+    def has_the_args_of(self, other: "Start") -> bool:
+        """A start from a tape has them without their secrets."""
+        return self.args == other.args or stored_args(self.args) == stored_args(other.args)
 
     @classmethod
     def from_tape(cls, run: Run, frames: int | None = None) -> "Start":
