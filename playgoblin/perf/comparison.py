@@ -18,7 +18,8 @@ from playgoblin.perf.new_faults import new_errors, new_leaks, outcomes
 from playgoblin.perf.places import Hitch, Zone, new_hitches, zones
 from playgoblin.perf.regressions import Regression, gather
 from playgoblin.perf.samples import Samples
-from playgoblin.protocol.events import Timing
+from playgoblin.protocol.box_notes import box_notes
+from playgoblin.protocol.events import ProcessExit, Timing
 from playgoblin.protocol.run import Run
 
 Verdict = Literal["pass", "inconclusive", "not_comparable", "fail"]
@@ -130,6 +131,9 @@ def _notes(runs: list[Run], until: float, *, aligned: bool, noise_measured: bool
         yield "The runs did not play the same inputs, so a change may come from where they went."
     if any(run.start.drawn != "all" for run in runs):
         yield "Nothing was drawn, so frame times are those of scripts and physics alone."
+    yield from dict.fromkeys(
+        note for run in runs for note in box_notes([*run.of(ProcessExit), *run.of(Timing)])
+    )
 
 
 def too_little(everything: list[Samples], config: Config) -> Iterator[str]:

@@ -153,6 +153,8 @@ class Timing(Data):
     look: Count = 0
     """Which round of a comparison that goes on until it can tell. With 0, there is only one."""
     pinned: bool = False
+    box_gap: str = ""
+    """As in `process_exit`, which a build that is a command may lack."""
 
 
 class SceneChange(Data):

@@ -7,6 +7,8 @@ from playgoblin.config import Config
 from playgoblin.engines.playable import Network, Playable
 
 MAX_WAYS_NAMED = 4
+LET_OUT = "The game was let onto the network, by [run] network."
+NOT_ISOLATED = "The system could not keep the game off the network"
 
 
 class Gaps(NamedTuple):
@@ -23,12 +25,13 @@ class Gaps(NamedTuple):
 
 def gaps_of(game: Playable, network: Network, config: Config) -> Gaps:
     if network == "open":
-        return Gaps(False, "The game was let onto the network, by [run] network.")
+        return Gaps(False, LET_OUT)
     if network == "isolated" or game.engine == "web":
         return Gaps(game.reaches_only_the_network)
-    cause = "The system could not keep the game off the network"
     if game.ways_out or not game.reaches_only_the_network:
         ways = ", ".join(game.ways_out[:MAX_WAYS_NAMED]) or "its own code"
-        return Gaps(False, f"{cause}, so it could have got out through {ways}.")
+        return Gaps(False, f"{NOT_ISOLATED}, so it could have got out through {ways}.")
     # On Windows that is the usual box.
-    return Gaps(True, "" if sys.platform == "win32" else f"{cause}, so its calls were cut inside the engine.")
+    return Gaps(
+        True, "" if sys.platform == "win32" else f"{NOT_ISOLATED}, so its calls were cut inside the engine."
+    )

@@ -2,17 +2,21 @@
 
 import os
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playgoblin.config import Config
+from playgoblin.engines.box.gaps import LET_OUT, NOT_ISOLATED
+from playgoblin.engines.box.home import throwaway_home
+from playgoblin.engines.box.isolation import can_isolate, dead_proxy, isolated, keeps_its_display
 from playgoblin.engines.box.relay import Relay
-from playgoblin.engines.box.scratch import scratch_folder
+from playgoblin.engines.box.scratch import OWNER, scratch_folder
 from playgoblin.engines.commands import split_command
 from playgoblin.engines.display import Display
 from playgoblin.engines.ending import close_log
 from playgoblin.engines.launch import RunPlan, play_run
-from playgoblin.engines.playable import Playable
+from playgoblin.engines.playable import Network, Playable
 from playgoblin.engines.process import GameProcess
 from playgoblin.engines.starts import unscrubbed_args
 from playgoblin.errors import GoblinError
@@ -57,26 +61,46 @@ class GameBuild:
 
 @dataclass(frozen=True)
 class CommandBuild:
+    """It runs where it lies, with a throwaway home and no network."""
+
     command: str
     config: Config
+
+    @property
+    def network(self) -> Network:
+        if self.config.run.network:
+            return "open"
+        return "isolated" if can_isolate() and keeps_its_display(os.environ) else "cut"
+
+    @property
+    def box_gap(self) -> str:
+        """How its launches are less boxed than usual, if they are."""
+        return {"open": LET_OUT, "cut": f"{NOT_ISOLATED}, so only its proxy variables led nowhere."}.get(
+            self.network, ""
+        )
 
     def play(self, scenario: Scenario, folder: Path, should_stop: Callable[[], bool]) -> None:
         folder.mkdir(parents=True)
         write_rules(folder, self.config)
-        with scratch_folder() as scratch:
-            relay = Relay(scratch / folder.name, folder, Scrubber())
+        with scratch_folder() as scratch, ExitStack() as stack:
+            home, network = scratch / "home", self.network
+            env = throwaway_home(home) | {OWNER: str(scratch)}
+            if network == "cut":
+                env |= stack.enter_context(dead_proxy())
+            words = split_command(self.command)
+            args = unscrubbed_args(scenario.start.args, self.config, scenario.name)
+            relay = Relay(scratch / folder.name, folder, Scrubber({home.as_posix(): "~"}, [*words, *args]))
             relay.raw.mkdir()
             values = {
                 OUT: str(relay.raw),
                 "{tape}": str((scenario.start.tape or Path()).absolute()),
                 "{scenario}": scenario.name,
             }
-            words = split_command(self.command)
             for name, value in values.items():
                 words = [word.replace(name, value) for word in words]
             with GameProcess(
-                [*words, *unscrubbed_args(scenario.start.args, self.config)],
-                os.environ,
+                isolated([*words, *args]) if network == "isolated" else [*words, *args],
+                env,
                 relay,
                 hang_seconds=self.config.run.hang_seconds,
                 should_stop=should_stop,

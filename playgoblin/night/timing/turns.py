@@ -15,7 +15,7 @@ from playgoblin.engines.ending import append_event
 from playgoblin.engines.starts import scenario_start
 from playgoblin.errors import GoblinError, StoppedError
 from playgoblin.night.tapes import find_tape, read_tape
-from playgoblin.night.timing.builds import Build, GameBuild, Scenario
+from playgoblin.night.timing.builds import Build, CommandBuild, GameBuild, Scenario
 from playgoblin.night.timing.cores import pinned
 from playgoblin.perf.comparison import compare
 from playgoblin.perf.evidence import scenario_of
@@ -85,7 +85,10 @@ class Session:
                         folder = self.out / TIMING / f"{self.stamp}-{number}-{side}-{turn}"
                         self._play_one(builds[side], scenario, folder, is_warm_up=turn == 0)
                         if turn:
-                            append_event(folder, with_fields(label, side=side, look=look), "", None)
+                            gap = build.box_gap if isinstance(build := builds[side], CommandBuild) else ""
+                            append_event(
+                                folder, with_fields(label, side=side, look=look, box_gap=gap), "", None
+                            )
                             folders[side].append(folder)
                             runs[side] += [read_run(folder)] if look else []
                     if not look or self._can_tell(runs, despite_mismatch=despite_mismatch):
