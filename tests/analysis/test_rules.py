@@ -126,6 +126,15 @@ def test_a_rule_that_no_run_could_decide_is_not_passed(tmp_path):
     )
 
 
+@pytest.mark.parametrize("more", ["within = 10", "", "value = 3", "within = 10\nshare = 0.5", "never = true"])
+def test_a_rule_about_an_event_that_no_run_has_is_not_checked(tmp_path, more):
+    analysis = analyze([story(tmp_path)], config(tmp_path, f'[[expect]]\nevent = "vicotry"\n{more}'))
+    (check,) = (check for check in analysis.checks if check.id == "expectation")
+    assert analysis.findings == []
+    assert check.status == "skipped"
+    assert "a misspelt name would look the same" in check.reason
+
+
 def told(folder, events, **start):
     """A run of (t, type, detail or data) in which the scene `hub` comes first."""
     lines = [
@@ -136,13 +145,15 @@ def told(folder, events, **start):
 
 
 LAUNCHED = {"source": "pilot", "fixed_fps": 60}
+WON_ELSEWHERE = [(5, "scene_change", "cave"), (20, "win", {})]
 AWAY_AND_BACK = [(5, "scene_change", "cave"), (50, "scene_change", "hub"), (54, "win", {})]
 
 
 @pytest.mark.parametrize(
     ("rule", "events", "start", "breach"),
     [
-        ('event = "win"\nwithin = 60', [(20, "death", {})], {}, "had not come when play ended"),
+        ('event = "win"\nwithin = 60', [(20, "death", {})], {}, None),
+        ('event = "win"\nwithin = 60\nscene = "hub"', WON_ELSEWHERE, {}, "had not come when play ended"),
         ('event = "win"\nwithin = 60', [(20, "death", {})], LAUNCHED, None),
         ('event = "win"\nwithin = 10\nscene = "hub"', AWAY_AND_BACK, {}, None),
         ('event = "win"\nwithin = 8\nscene = "hub"', AWAY_AND_BACK, {}, "came after 9.0 s"),

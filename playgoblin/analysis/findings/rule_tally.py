@@ -22,8 +22,10 @@ class RuleTally:
         self._open: Counter[str] = Counter()
         self._named: set[str] = set()
         """The rules whose event, with a value if they ask for one, or scene has occurred at all."""
+        self._knows_all_scenes = False
 
     def add(self, run: Run) -> None:
+        self._knows_all_scenes |= bool(self._rules and run.project and run.project.scenes)
         for words, rule in self._rules.items():
             outcome = judge(rule, run)
             if words not in self._named and _occurs(rule, run):
@@ -41,7 +43,10 @@ class RuleTally:
             held, decided, short = self._held[words], self._decided[words], self._open[words]
             if seen.type != CHECK.id:
                 yield seen
-            elif held + short < self._rules[words].share * (decided + short) - 1e-9:
+            elif (
+                not self._is_unnamed(words)
+                and held + short < self._rules[words].share * (decided + short) - 1e-9
+            ):
                 more = f", and {short} more could not tell" if short else ""
                 detail = f"It held in {held} of {plural(decided, 'run')}{more}. {seen.sighting.detail}"
                 yield replace(seen, sighting=replace(seen.sighting, detail=detail))
@@ -62,11 +67,18 @@ class RuleTally:
         rule = self._rules[words]
         if not self._is_decided(words):
             return "needs a run that is long enough, in its scene and scenario"
-        if (rule.never or rule.not_before) and words not in self._named:
+        if self._is_unnamed(words):
             value = " with a value" * (rule.value is not None)
             what = f"the event {rule.event}{value}" if rule.event else f"the scene {rule.reach}"
             return f"no run has {what} at all, and a misspelt name would look the same"
         return ""
+
+    def _is_unnamed(self, words: str) -> bool:
+        """No run shows that the game has such an event or scene at all."""
+        rule = self._rules[words]
+        # Without a list of the scenes, never getting to one is just what such a rule is there to find.
+        may_be_unreached = rule.reach and not (rule.never or rule.not_before or self._knows_all_scenes)
+        return not (rule.tick_ms or may_be_unreached or words in self._named)
 
     def _is_decided(self, words: str) -> bool:
         held, decided, short = self._held[words], self._decided[words], self._open[words]
@@ -76,6 +88,8 @@ class RuleTally:
 
 def _occurs(rule: Expect, run: Run) -> bool:
     if rule.reach:
-        return any(is_scene(visit.scene, rule.reach) for visit in run.visits)
+        listed = run.project.scenes if run.project and not (rule.never or rule.not_before) else ()
+        scenes = [*(visit.scene for visit in run.visits), *(scene.path for scene in listed)]
+        return any(is_scene(scene, rule.reach) for scene in scenes)
     own = (event for event in run.events if event.type == rule.event)
     return any(rule.value is None or value_of(event) is not None for event in own)
