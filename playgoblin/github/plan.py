@@ -102,6 +102,8 @@ def _next_for(issue: Issue, finding: Finding, night: Situation, *, is_fixed: boo
         return "reopen" if issue.state_reason == "completed" and is_newer else "left_closed"
     if marker is None or marker.fixed or marker.shown != essence(finding):
         return "update"
+    if marker.fingerprint != hashed_mark(finding).fingerprint:
+        return "update"  # Its code has moved, or another of its effects leads.
     has_moved = not finding.fingerprint and math.dist(marker.position or (), finding.position or ()) > MOVED_M
     return "update" if has_moved or night.played - marker.played > STALE_S else "known"
 

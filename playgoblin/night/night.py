@@ -16,8 +16,8 @@ from playgoblin.config import Config, find_config, load_config
 from playgoblin.engines.godot.locate import NO_GODOT, find_godot
 from playgoblin.engines.targets import Target, open_project
 from playgoblin.errors import NothingPlayedError, StoppedError
+from playgoblin.night.annotating import annotate, name_build
 from playgoblin.night.attended import steer_invited_games
-from playgoblin.night.excerpting import keep_excerpts
 from playgoblin.night.input_trial import try_input
 from playgoblin.night.limits import Limits
 from playgoblin.night.planning import planned
@@ -98,17 +98,19 @@ class _Night:
             if survey:
                 survey.record_in(folders)
                 folders += list(survey.after_play(folders, waves.dealer.archive, self._stop_at(proving_ends)))
-            keep_excerpts(target.folder, folders)
+            annotate(target, folders)
+            name_build(target, folders, request.out)
             if request.is_free_play and not request.changed:
                 save_ways(waves.dealer.archive, request.out)
             if not (request.tape or is_stopped()):
                 try_input(plan, folders, self._stop_at(proving_ends))
-            folders += photograph(plan, is_stopped)
+            annotate(target, photographed := list(photograph(plan, is_stopped)))
+            folders += photographed
             seconds = usual_budget(time.monotonic() - began) if minutes is None else minutes * 60
             if (seconds := min(seconds, self.limits.seconds_left(proving_ends))) > 0 and not is_stopped():
                 folders += self._prove(waves, folders, seconds, proving_ends)
             if old and not is_stopped():
-                folders += time_against(
+                timed = time_against(
                     old,
                     request,
                     plan,
@@ -117,6 +119,8 @@ class _Night:
                     folders[0],
                     self.limits.seconds_left(REPORT_BEGINS),
                 )
+                annotate(target, timed)
+                folders += timed
         return folders
 
     def _survey(self, waves: Waves) -> Survey | None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from playgoblin.analysis.derived.error_places import placed_errors
 from playgoblin.analysis.derived.errors import compile_errors, errors_from, normalise
 from playgoblin.analysis.derived.played import had_effect
 from playgoblin.analysis.derived.words import one_line, short_name
@@ -14,6 +15,7 @@ from playgoblin.proof.code_evidence import CodeTrail, CodeVerdict
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import DATA_TYPES, Click, Error, Event, Input, ProcessExit, SceneChange
 from playgoblin.protocol.run import Run
+from playgoblin.protocol.traces import Frame
 
 PROMPTED_WITHIN_S = 2.0
 """A fault that came this soon after a step was that step's doing. A later one waited for something."""
@@ -51,9 +53,9 @@ class FixEvidence:
         return error.file if error and error.file in compile_errors(self._case.run) else ""
 
     def judge(self, run: Run, *, steered: bool) -> Judgement:
-        known = {(normalise(e.detail), e.data.file, e.data.function) for e in self._case.run.of(Error)}
+        known = set(map(_as_logged, placed_errors(self._case.run)))
         errors = errors_from(run, "game", self._config.ignore.messages) if self.is_awaited else []
-        new = [e for e in errors if (normalise(e.detail), e.data.file, e.data.function) not in known]
+        new = [event for event in errors if _as_logged(event) not in known]
         if again := next(filter(self._is_the_same_error, new), None):
             return Judgement(recurrence=f"{again.data.function} ({again.data.file}:{again.data.line})")
         verdict = self._trail.judge(run, steered=steered) if self._trail else CodeVerdict()
@@ -130,6 +132,12 @@ class FixEvidence:
             yield f"{self._error.function} is no longer at {self._error.file}:{self._error.line}"
         elif not own and not _is_prompted(case.run, since, case.moment):
             yield "it came after a wait, and nothing in this game shows whether the code that failed has run"
+
+
+def _as_logged(event: Event[Error]) -> tuple[str, str, str]:
+    """By the top of its stack, since only some runs know which frames are wrappers."""
+    place = next(filter(None, map(Frame.parse, event.data.stack[:1])), event.data)
+    return normalise(event.detail), place.file, place.function
 
 
 def _types(run: Run) -> set[str]:

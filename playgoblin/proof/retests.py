@@ -84,10 +84,11 @@ def _outgrown(finding: Finding, swept: Swept) -> Outcome | None:
 
 
 def _reference(finding: Finding, swept: Swept) -> Outcome:
+    fingerprints = {finding.fingerprint, *finding.other_fingerprints}
     for name, facts in swept.broken:
         # A missing file that comes back in another letter case is missing still.
         forms = (facts, with_fields(facts, kind="file")) if facts.kind == "letter_case" else (facts,)
-        if any(digest(f"{finding.type}|{key_of(name, own)}") == finding.fingerprint for own in forms):
+        if any(digest(f"{finding.type}|{key_of(name, own)}") in fingerprints for own in forms):
             return "still_there", f"{facts.file} still names it", 1
     scenes = swept.project.scenes
     near = {finding.scene}.union(*(own.scripts for own in scenes if own.path == finding.scene))

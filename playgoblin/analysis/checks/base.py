@@ -11,6 +11,7 @@ from playgoblin.config import Config, Severity
 from playgoblin.protocol.events import CLICK_S, Click, Data, Event, Vec
 from playgoblin.protocol.excerpts import Excerpt
 from playgoblin.protocol.run import Run
+from playgoblin.protocol.traces import Frame
 
 SEVERITIES: tuple[Severity, ...] = ("critical", "high", "medium", "low")
 CLICKED_WITHIN_S = 1.5
@@ -55,6 +56,14 @@ class Sighting(Struct, kw_only=True):
     """Findings with the same cause are one, such as those of one missing file."""
     follows_from: Sequence[str] = ()
     """Causes that it joins if another sighting names them."""
+    other_causes: Sequence[str] = ()
+    """More names by which others may join it."""
+    effect_of: tuple[str, str] | None = None
+    """The key and variant of a sighting in the same run that brought it about."""
+    place: Frame | None = None
+    """In the code, where that is a part of its key."""
+    other_keys: Sequence[str] = ()
+    """Those that it has if it is placed elsewhere on its stack."""
 
     def __post_init__(self) -> None:
         if self.severity not in SEVERITIES:

@@ -8,6 +8,7 @@ from playgoblin.config import Config
 from playgoblin.protocol.events import BrokenReference, Event, ReferenceKind
 from playgoblin.protocol.excerpts import read_excerpts
 from playgoblin.protocol.run import Run
+from playgoblin.protocol.traces import Frame
 
 _TITLES: dict[ReferenceKind, str] = {
     "file": "The file {name} is missing",
@@ -26,12 +27,17 @@ _CASE = "The file is {real}. That works in the editor on Windows and macOS, but 
 _FILTER = "It is in the project. Add it to the preset's filter for non-resource files, or to its resources."
 _OF_A_FILE = ("file", "not_exported", "letter_case")
 
+_Scripts = dict[tuple[str, str], str]
+"""By scene and connected method."""
+
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
     same: dict[str, list[Event[BrokenReference]]] = {}
     for event in sorted(run.of(BrokenReference), key=lambda event: bool(event.data.doubt)):
         same.setdefault(key_of(event.detail, event.data), []).append(event)
     excerpts = read_excerpts(run.folder) if same else {}
+    wires = run.project.connections if same and run.project else ()
+    scripts = {(wire.scene, wire.method): wire.script for wire in wires}
     for key, events in same.items():
         name, first = events[0].detail, events[0].data
         places = list(dict.fromkeys(_place(event.data) for event in events))
@@ -51,8 +57,25 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             scene=first.file,
             source=excerpts.get(places[0]),
             is_at_a_moment=False,
-            cause=name if first.kind in _OF_A_FILE else places[0] * (first.line > 0),
+            cause=_cause(name, first, scripts),
+            follows_from=[_connection(name, first, scripts)] if first.kind == "signal" else [],
+            other_causes=places[1:] if first.line and first.kind not in _OF_A_FILE else [],
+            place=Frame("", first.file, first.line),
         )
+
+
+def _cause(name: str, broken: BrokenReference, scripts: _Scripts) -> str:
+    if broken.kind in _OF_A_FILE:
+        return name
+    if broken.kind == "signal":
+        # A leftover goes with each copy of its node, whatever script the new scene has.
+        return f"left over|{name}" if broken.doubt else _connection(name, broken, scripts)
+    return _place(broken) if broken.line else ""
+
+
+def _connection(name: str, broken: BrokenReference, scripts: _Scripts) -> str:
+    """A method that a script lacks is one fault, however many scenes connect to it."""
+    return f"connection|{scripts.get((broken.file, name)) or broken.file}|{name}"
 
 
 def key_of(name: str, broken: BrokenReference) -> str:

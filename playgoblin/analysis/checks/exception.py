@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting, recorded
-from playgoblin.analysis.derived.blocked_calls import follows_a_blocked_call
+from playgoblin.analysis.derived.blocked_calls import following_blocked_calls
+from playgoblin.analysis.derived.causes import Thrown, with_causes
 from playgoblin.analysis.derived.errors import (
     errors_from,
     games_own_frames,
@@ -18,6 +19,9 @@ from playgoblin.config import Config
 from playgoblin.protocol.events import Error, Event, ProcessExit
 from playgoblin.protocol.excerpts import read_excerpts
 from playgoblin.protocol.run import Run
+from playgoblin.protocol.traces import Frame
+
+WRAPPERS_DEEP = 6
 
 _QUOTED = re.compile(r"'[^']*'")
 _NODE_PATH = re.compile(r"""/root/[^\s"')]*""")
@@ -25,49 +29,56 @@ _BLOCKED = "It follows a network call that the bot blocked. `[run] network = tru
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
-    same: dict[tuple[str, str, str, int], list[Event[Error]]] = {}
-    crashed = any(end.data.cause == "crash" for end in run.of(ProcessExit))
-    for event in without_echoes(errors_from(run, "game", config.ignore.messages)):
-        if crashed and event.detail.startswith("FATAL: "):
-            continue  # The crash's own last words, which are its evidence.
-        error = event.data
-        same.setdefault((normalise(event.detail), error.file, error.function, error.line), []).append(event)
+    errors = without_echoes(errors_from(run, "game", config.ignore.messages))
+    if any(end.data.cause == "crash" for end in run.of(ProcessExit)):
+        # The crash's own last words are its evidence.
+        errors = [event for event in errors if not event.detail.startswith("FATAL: ")]
+    excused = following_blocked_calls(run, all_thrown := with_causes(run, errors))
+    same: dict[tuple[str, str], list[Thrown]] = {}
+    for thrown in all_thrown:
+        same.setdefault(_name(thrown), []).append(thrown)
     excerpts = read_excerpts(run.folder) if same else {}
-    # The engine often logs why a value is null, just before the statement that uses it throws.
-    thrown = {
-        (event.t, file, line): _statement(event, message)
-        for (message, file, _, line), events in same.items()
-        for event in events
-        if event.data.kind == "exception" and file.startswith("res://")
-    }
-    for (message, file, function, line), events in same.items():
-        first = events[0]
-        led_to = thrown.get((first.t, file, line), "") * (first.data.kind == "error")
-        place = ", in ".join(filter(None, [f"{file}:{line}" if file else "", function]))
+    for (key, variant), group in same.items():
+        events = sorted((event for thrown in group for event in thrown.events), key=lambda event: event.seq)
+        first, error = events[0], events[0].data
+        at = f"{error.file}:{error.line}"
+        place = ", in ".join(filter(None, [at if error.file else "", error.function]))
         title = one_line(first.detail.partition("\n")[0]) or "An error with no message"
         detail = [first.detail] if first.detail != title else []
         if place:
             detail.append(f"At {place}.")
-        loading = scene_being_loaded(run, first)
-        # Once without a blocked call shows that the fault is the game's own.
-        is_proven = not all(follows_a_blocked_call(run, event) for event in events)
+        loading, stack = scene_being_loaded(run, first), games_own_frames(error.stack)
+        is_proven = not excused.issuperset(group)
         detail += [] if is_proven else [_BLOCKED]
+        cause = group[0].cause if all(thrown.cause for thrown in group) else None
+        frames = filter(None, map(Frame.parse, stack[:WRAPPERS_DEEP]))
         yield Sighting(
-            severity="critical" if first.data.kind == "exception" else "high",
+            severity="critical" if error.kind == "exception" else "high",
             title=title,
             detail="\n".join(detail) or "The log does not say where in the code.",
             events=events[:3],
             position=None if loading else first.pos,
             scene=loading,
-            cause=missing_file(first) or _statement(first, message),
-            follows_from=[f"{file}:{line}", led_to],
-            key=f"{message}|{file}|{function}",
-            variant=str(line),
+            cause=missing_file(first) or _statement(first, normalise(first.detail)),
+            follows_from=[group[0].trace.missing_file if group[0].trace else "", at],
+            effect_of=_name(cause) if cause else None,
+            key=key,
+            variant=variant,
+            place=Frame(error.function, error.file, error.line) if error.file else None,
+            other_keys=[key_of(first.detail, frame) for frame in frames],
             proven=is_proven,
             count=sum(event.data.count for event in events),
-            stack=games_own_frames(first.data.stack),
-            source=excerpts.get(f"{file}:{line}"),
+            stack=stack,
+            source=excerpts.get(at),
         )
+
+
+def key_of(message: str, place: Error | Frame) -> str:
+    return f"{normalise(message)}|{place.file}|{place.function}"
+
+
+def _name(thrown: Thrown) -> tuple[str, str]:
+    return key_of(thrown.first.detail, thrown.first.data), str(thrown.first.data.line)
 
 
 def _statement(event: Event[Error], message: str) -> str:

@@ -1,31 +1,46 @@
-"""Tells which errors follow from the network that the bot keeps from the game."""
+"""Tells which errors follow from a network call that the bot really blocked."""
 
 import re
 
+from playgoblin.analysis.derived.causes import Thrown
+from playgoblin.analysis.derived.errors import ONE_FRAME_S
 from playgoblin.protocol.events import CallBlocked, Error, Event, ProcessExit
 from playgoblin.protocol.run import Run
 
 FOLLOWS_WITHIN_S = 0.055
 """Three frames."""
-_ABOUT_THE_NETWORK = re.compile(
-    r"\b(network|offline|internet|https?|(web)?sockets?|dns|hostname|blocked\.\.invalid)\b|(http|ws)s?://"
-    r"|\bconnection (failed|refused|error|lost|closed|timed|to)\b|\bno connection\b|failed to fetch"
-    r"|(n['o]t|failed to|unable to) (connect to|reach|resolve( \w+)? host)\b.*\b(server|host|service)"
-    r"|\b(server|host) (is )?(unreachable|unavailable|not resp)|\brequest (failed|timed out)",
-    re.IGNORECASE,
-)
+NOWHERE = "blocked..invalid"
+"""The writers send a call there to cut it, so only a blocked call can bring this name into a message."""
+_NETWORK_LIBRARY = re.compile(r"(at )?(System\.Net|UnityEngine\.Networking)\.")
 
 
-def follows_a_blocked_call(run: Run, error: Event[Error]) -> bool:
-    if any(call.seq < error.seq for call in run.between(CallBlocked, error.t - FOLLOWS_WITHIN_S, error.t)):
+def following_blocked_calls(run: Run, errors: list[Thrown]) -> set[Thrown]:
+    """Once without a blocked call shows that the fault is the game's own."""
+    following: set[Thrown] = set()
+    for thrown in errors:
+        if thrown.cause in following or all(_follows(run, thrown, event) for event in thrown.events):
+            following.add(thrown)
+    return following
+
+
+def _follows(run: Run, thrown: Thrown, error: Event[Error]) -> bool:
+    if NOWHERE in error.detail or _is_raised_by_the_call(run, error):
         return True
-    # Only some writers see each call, and a socket's failure shows when the game next looks at it.
-    has_called = bool(run.latest(CallBlocked, error.t, 1))
-    if has_called or any(end.data.offline for end in run.of(ProcessExit)):
-        return bool(_ABOUT_THE_NETWORK.search(error.detail[:500])) or (
-            has_called and _is_in_net_code(run, error)
-        )
-    return False
+    # The game may hear of the failure just before the writer does.
+    if not run.latest(CallBlocked, error.t + ONE_FRAME_S, 1):
+        return False
+    if thrown.trace:
+        return thrown.trace.on_network
+    calls = run.between(CallBlocked, error.t - FOLLOWS_WITHIN_S, error.t)
+    return any(call.seq < error.seq for call in calls) or _is_in_net_code(run, error)
+
+
+def _is_raised_by_the_call(run: Run, error: Event[Error]) -> bool:
+    """Where the system keeps a game in, its writer may not see the call. The engine's own client does."""
+    is_the_clients = any(map(_NETWORK_LIBRARY.match, error.data.stack[:1])) or (
+        run.start.engine == "unreal" and error.detail.startswith("LogHttp:")
+    )
+    return is_the_clients and any(end.data.offline for end in run.of(ProcessExit))
 
 
 def _is_in_net_code(run: Run, error: Event[Error]) -> bool:

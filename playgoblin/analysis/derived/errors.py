@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from playgoblin.analysis.derived.error_places import placed_errors
 from playgoblin.protocol.events import Error, Event, SceneChange
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.secrets import scrub_by_shape, scrubbed_pattern
@@ -28,6 +29,7 @@ _MISSING_FILE = re.compile(
     r"(?:not found|Cannot open file|Failed loading resource|No loader found for resource|Preload file"
     r"|Attempt to open script|non-existent resource at):? ['\"]?(res://.+?\.\w+)(?:['\"]|\.?$|\.? )"
 )
+_NAMING_FILE = re.compile(r"(res://.+?):\d+ - Parse Error: ")
 _IMPORTED_FILE = re.compile(r"res://\.godot/imported/([^/]+)-[0-9a-f]{32}\.")
 _ON_ENTERING = re.compile(r"(_ready|_enter_tree|_init|@implicit_\w+|Awake|OnEnable|Start)\b")
 _NOISY_ENGINE_FILES = re.compile(r"(\./)?(drivers|platform|servers/rendering/dummy)/")
@@ -40,7 +42,7 @@ def normalise(message: str) -> str:
 
 
 def errors_from(run: Run, source: Source, ignored: tuple[str, ...]) -> list[Event[Error]]:
-    errors = run.of(Error)
+    errors = placed_errors(run)
     start_up = _unreal_python_start_up(run, errors)
     return [
         event
@@ -78,6 +80,12 @@ def missing_file(event: Event[Error]) -> str:
     return found[1] if found else ""
 
 
+def file_that_failed(event: Event[Error]) -> str:
+    """The scene or resource that names what is missing."""
+    found = _NAMING_FILE.match(event.detail)
+    return found[1] if found else ""
+
+
 def scene_being_loaded(run: Run, event: Event[Error]) -> str:
     """A writer names a new scene only in the frame after its nodes have been made ready."""
     stack = event.data.stack
@@ -101,9 +109,16 @@ def _without_imported_copies(errors: list[Event[Error]]) -> list[Event[Error]]:
 
 def _without_loader_echoes(errors: list[Event[Error]]) -> list[Event[Error]]:
     """One missing file fails the load of everything that uses it, in the same frame."""
-    causes = {event.t for event in errors if not _LOAD_FAILED.search(event.detail)}
+    causes = {event.t for event in errors if _may_fail_a_load(event)}
     echoes = {event.detail for event in errors if event.t in causes and _LOAD_FAILED.search(event.detail)}
     return [event for event in errors if event.detail not in echoes]
+
+
+def _may_fail_a_load(event: Event[Error]) -> bool:
+    is_of_a_file = "res://" in event.detail or event.data.function == _GDSCRIPT_COMPILER
+    return (is_of_a_file or not event.data.file.startswith("res://")) and not _LOAD_FAILED.search(
+        event.detail
+    )
 
 
 def _without_compiler_echoes(errors: list[Event[Error]]) -> list[Event[Error]]:

@@ -21,12 +21,14 @@ from playgoblin.analysis.derived.played import SignsOfPlay, Unplayed
 from playgoblin.analysis.derived.screens import approved_for
 from playgoblin.analysis.derived.space import Axes
 from playgoblin.analysis.derived.words import plural
+from playgoblin.analysis.findings.builds import Build
 from playgoblin.analysis.findings.history import (
     compare,
     compare_again,
     extend_trend,
     is_of_the_same_runs,
     left_over,
+    on_this_build,
     with_commits,
 )
 from playgoblin.analysis.findings.intended import check_rules, set_aside
@@ -39,6 +41,7 @@ from playgoblin.analysis.findings.model import (
     RunSummary,
     TrendPoint,
 )
+from playgoblin.analysis.findings.moves import Moves
 from playgoblin.analysis.findings.occurrence import Occurrence
 from playgoblin.analysis.findings.replays import Replays
 from playgoblin.analysis.findings.rule_tally import RuleTally
@@ -135,7 +138,7 @@ def analyze_in_place_of(
     copies: Counter[str] = Counter()
     timelines: dict[str, Timeline] = {}
     scales: dict[str, float] = {}
-    overview = Overview()
+    overview, build = Overview(), Build()
     timed, rules, attempts = TimedRuns(), RuleTally(config.expect), Attempts(config)
 
     def take(given: Run, checks: list[_Tally]) -> None:
@@ -165,6 +168,7 @@ def analyze_in_place_of(
         else:
             take(run, tallies)
             rules.add(run)
+            build.add(run)
             if not start_name(run).startswith((SCREEN_START, LEVEL_START)):
                 signs.add(run)
         del run  # Before the next is read, or the findings are made: one run may be a whole night.
@@ -175,12 +179,14 @@ def analyze_in_place_of(
     # Another shard may have met what one did not.
     occurrences = [o for o in occurrences if o.type != LOST.id or o.sighting.key not in meetings.behaviours]
     occurrences = [*rules.apply(occurrences), *regressions]
-    merged = merge(occurrences, config.checks.merge_radius_m, before.everything if before else ())
+    moves = Moves(build.code, build.project)
+    merged = merge(occurrences, config.checks.merge_radius_m, before.everything if before else (), moves)
     ordered = [summary for _, summary in sorted(summaries.items())]
     first = replaced if replaced and not since and is_of_the_same_runs(replaced, ordered) else None
     merged = replays.apply(merged, before, again=first is not None)
     merged, absent = compare_again(merged, first) if first else compare(merged, before)
     merged = with_commits(merged, before, (met := meetings.summary()).change)
+    merged = on_this_build(merged, before, build.name)
     if replaced and since:
         absent += left_over(replaced, merged + absent, config.checks.merge_radius_m)
     findings, intended = set_aside(sorted(merged, key=rank), config.intended, scales)

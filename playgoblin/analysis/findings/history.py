@@ -30,6 +30,28 @@ def compare(findings: list[Finding], before: Report | None) -> tuple[list[Findin
     return [_present(finding, earlier.get(finding.id), before) for finding in findings], absent
 
 
+def on_this_build(findings: list[Finding], before: Report | None, build: str) -> list[Finding]:
+    """What was news on a build stays so on it, or playing it again would let a new bug through."""
+    earlier = {old.id: old for old in (before.everything if before else ())}
+
+    def judged(finding: Finding) -> Finding:
+        old = earlier.get(finding.id)
+        if finding.is_news:
+            return replace(finding, news_in=build, came_back=finding.last_status == "fixed")
+        if old is None:
+            return finding
+        finding = replace(finding, news_in=old.news_in, came_back=old.came_back)
+        if not build or old.news_in != build:
+            return finding
+        return (
+            replace(finding, status="back", last_status="fixed")
+            if old.came_back
+            else replace(finding, status="new")
+        )
+
+    return list(map(judged, findings))
+
+
 def with_commits(findings: list[Finding], before: Report | None, change: ChangeMet | None) -> list[Finding]:
     earlier = {old.id: old.commits for old in (before.everything if before else ())}
     commits = change.commits if change else []

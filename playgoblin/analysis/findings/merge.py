@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from playgoblin.analysis.checks.base import SEVERITIES
-from playgoblin.analysis.derived.words import without_instance_ids
+from playgoblin.analysis.checks.base import SEVERITIES, Sighting
+from playgoblin.analysis.derived.words import short_name, without_instance_ids
+from playgoblin.analysis.findings.folding import Group, by_cause
 from playgoblin.analysis.findings.identity import Identity, digest, pair_up
 from playgoblin.analysis.findings.model import Finding
+from playgoblin.analysis.findings.moves import Moves
 from playgoblin.analysis.findings.nearby import Nearby, Place
 from playgoblin.analysis.findings.occurrence import Occurrence
 from playgoblin.analysis.findings.original import original_fingerprints
@@ -16,11 +18,12 @@ MAX_IDENTITIES = 20
 MAX_OTHERS = 10
 ID_GRID_M = 4.0
 
-Group = list[Occurrence]
-
 
 def merge(
-    occurrences: Iterable[Occurrence], radius_m: float, earlier: Sequence[Finding] = ()
+    occurrences: Iterable[Occurrence],
+    radius_m: float,
+    earlier: Sequence[Finding] = (),
+    moves: Moves | None = None,
 ) -> list[Finding]:
     """The result does not depend on the order of the occurrences. Ids are inherited from `earlier`."""
     keyed: dict[tuple[str, str, str], Group] = {}
@@ -32,16 +35,21 @@ def merge(
         else:
             placed.setdefault((seen.type, seen.scene), []).append(seen)
     groups = [group for _, group in sorted(keyed.items(), key=lambda item: _natural(item[0]))]
-    groups = _by_cause(groups, {finding.fingerprint for finding in earlier})
+    groups = by_cause(groups, {finding.fingerprint for finding in earlier})
     for _, same_scene in sorted(placed.items()):
         groups += _by_place(same_scene, radius_m)
     identities = [[seen.identity for seen in group[:MAX_IDENTITIES]] for group in groups] if earlier else []
     heirs = pair_up(identities, [Identity.of(finding) for finding in earlier], radius_m)
     heirs |= _by_other_effects(groups, earlier, heirs)
+    moves, taken = moves or Moves(), set(heirs.values())
+    heirs |= moves.pair(
+        {index: group[0] for index, group in enumerate(groups) if index not in heirs},
+        {number: old for number, old in enumerate(earlier) if number not in taken},
+    )
     ids = _FreeIds({finding.id for finding in earlier})
     olds = (earlier[heirs[index]] if index in heirs else None for index in range(len(groups)))
     return [
-        _finding(group, old.id if old else ids.take(group[0]), old)
+        _finding(group, old.id if old else ids.take(group[0]), old, moves)
         for group, old in zip(groups, olds, strict=True)
     ]
 
@@ -75,32 +83,23 @@ def _other_fingerprints(group: Group, old: Finding | None) -> list[str]:
     return [own for own in known if own and own != group[0].fingerprint][:MAX_IDENTITIES]
 
 
-def _by_cause(groups: list[Group], known: set[str]) -> list[Group]:
-    """The group that leads is the best proved: first by play, then by what an earlier report had."""
-    causes = {group[0].sighting.cause for group in groups} - {""}
-    joined: dict[str | int, list[Group]] = {}
-    for number, group in enumerate(groups):
-        own = group[0].sighting
-        joined.setdefault(
-            next(filter(causes.__contains__, (*own.follows_from, own.cause)), number), []
-        ).append(group)
-
-    def rank_in_cause(group: Group) -> tuple[bool, ...]:
-        first = group[0]
-        return not first.sighting.proven, first.fingerprint not in known, not first.sighting.is_at_a_moment
-
-    return [[seen for group in sorted(same, key=rank_in_cause) for seen in group] for same in joined.values()]
-
-
 def _detail(group: Group) -> str:
     first = group[0].sighting
-    if all(seen.sighting.key == first.key for seen in group):
-        return first.detail
     others = {
-        seen.sighting.key: seen.sighting.title for seen in reversed(group) if seen.sighting.key != first.key
+        (seen.sighting.key, seen.sighting.variant): _in_brief(seen.sighting)
+        for seen in reversed(group)
+        if seen.sighting.key != first.key
     }
-    titles = sorted(set(map(without_instance_ids, others.values())) - {without_instance_ids(first.title)})
-    return first.detail + f"\nThe same cause also gives: {'; '.join(titles[:MAX_OTHERS])}" * bool(titles)
+    titles = sorted(set(others.values()) - {_in_brief(first)})
+    if not titles:
+        return first.detail
+    more = f"; and {len(titles) - MAX_OTHERS} more" if len(titles) > MAX_OTHERS else ""
+    return f"{first.detail}\nThe same cause also gives: {'; '.join(titles[:MAX_OTHERS])}{more}"
+
+
+def _in_brief(sighting: Sighting) -> str:
+    title, place = without_instance_ids(sighting.title), sighting.place
+    return f"{title} ({short_name(place.file)}:{place.line})" if place and sighting.is_at_a_moment else title
 
 
 def _natural(key: tuple[str, str, str]) -> tuple[str, str, int, str]:
@@ -144,7 +143,7 @@ class _FreeIds:
                 return name
 
 
-def _finding(group: Group, finding_id: str, old: Finding | None) -> Finding:
+def _finding(group: Group, finding_id: str, old: Finding | None, moves: Moves) -> Finding:
     first, sighting = group[0], group[0].sighting
     explored = sum(seen.sighting.count for seen in group if seen.exploring)
     repeats = [seen.sighting.proven_by_repeats for seen in group if seen.sighting.proven_by_repeats]
@@ -175,6 +174,7 @@ def _finding(group: Group, finding_id: str, old: Finding | None) -> Finding:
         source=next(filter(None, (seen.sighting.source for seen in group)), None),
         original_fingerprints=original_fingerprints(group),
         other_fingerprints=_other_fingerprints(group, old),
+        site=moves.site_of(sighting.place),
     )
 
 

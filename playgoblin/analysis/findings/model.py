@@ -39,6 +39,18 @@ class Proof(Struct, frozen=True, kw_only=True):
     """Whether steering to the place was seen to bring it about, with no tape."""
 
 
+class Site(Struct, frozen=True, omit_defaults=True):
+    """A finding's place in the code, by which it is known again when that has moved."""
+
+    file: str
+    function: str
+    line: int
+    statement: str = ""
+    """A hash of its text."""
+    twins: list[str] = []
+    """The other functions that had the same statement, as script:name."""
+
+
 class Finding(Struct, frozen=True, kw_only=True):
     id: str
     type: str
@@ -79,6 +91,11 @@ class Finding(Struct, frozen=True, kw_only=True):
     """Those between the last night without it and the first with it."""
     source: Excerpt | None = None
     """The lines of code around its place."""
+    site: Site | None = None
+    news_in: str = ""
+    """A hash of the build in which it was new, or back after a fix. It stays so on that build."""
+    came_back: bool = False
+    """That news was its return."""
 
     @property
     def ever_confirmed(self) -> bool:

@@ -51,7 +51,10 @@ def sighting_of(identity: Identity, run: Run, config: Config) -> Occurrence | No
     def alike() -> Iterator[Occurrence]:
         for check in checks_for(identity, config):
             for seen in Occurrence.each_of(check.id, _find(check, run, config), run):
-                if seen.identity.is_like(identity, max(config.checks.merge_radius_m, seen.sighting.radius_m)):
+                # Only the night's own runs know their wrappers, so a replay may place an error elsewhere.
+                elsewhere = (digest(f"{seen.type}|{key}") for key in seen.sighting.other_keys)
+                radius_m = max(config.checks.merge_radius_m, seen.sighting.radius_m)
+                if seen.identity.is_like(identity, radius_m) or identity.fingerprint in elsewhere:
                     yield seen
 
     return min(
