@@ -1,11 +1,12 @@
 """Whether a replay on another build ran the code that failed, after all that had led up to the fault."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from playgoblin.proof import statements
+from playgoblin.proof.corrections import Corrections
 from playgoblin.proof.edits import Edits, Place, place_at
 from playgoblin.protocol.code import NO_OPENER, Code, Function
 from playgoblin.protocol.events import CodeCounted, CodeReached, Error, Event
@@ -60,6 +61,8 @@ class CodeTrail:
         self._edits = Edits(self._old, code)
         self._fault = fault
         self._before = _Ran.of(run, fault.seq)
+        self._new = code
+        self._corrections = Corrections(self._old, code, self._edits, self._before.has)
         self._stack = list(self._frames(fault.data)) if isinstance(fault.data, Error) else []
 
     @property
@@ -104,6 +107,7 @@ class CodeTrail:
     def _what_stood_there(self, now: _Ran) -> _Stood | None:
         """From the innermost frame outwards, since a caller may guard it, or a function be gone."""
         stack, is_gone = self._from_the_report(), True
+        is_corrected = self._corrections.deciding(self._corrections.of_operators, now.has)
         for frame in stack:
             same = self._edits.unchanged(frame)
             place = same or self._in_place_of(frame)
@@ -111,10 +115,17 @@ class CodeTrail:
                 continue
             if is_gone and now.has(place):
                 return _Stood(place, is_edited=same is None or frame != stack[0])
-            for test in _tests_that_kept_from(place, now):
-                if self._is_new(test, frame) and self._is_about_the_fault(test, place):
+            tests = _tests_that_kept_from(place, now)
+            if any(self._turns_off(test, frame, place) for test in tests):
+                return None
+            for test in tests:
+                is_new = self._is_new(test, frame)
+                if is_new and self._is_about_the_fault(test, place):
                     return _Stood(test, is_edited=True)
-                if self._is_switch(test) or (is_gone and statements.is_report(place)):
+                if is_corrected(test) and (not is_new or test in self._corrections.of_operators):
+                    return _Stood(test, is_edited=True)
+                is_its_test = is_gone and statements.is_report(place) and not self._is_added(test, frame)
+                if self._is_switch(test) or is_its_test:
                     return _Stood(test, is_edited=self._is_switch(test))
             is_gone = False
         return None
@@ -143,6 +154,20 @@ class CodeTrail:
         if not self._knows_old_code:
             return statements.tests_presence(test)
         return test in self._edits.written_anew(frame.function)
+
+    def _is_added(self, test: Place, frame: Place) -> bool:
+        """It is new, and no statement stood in its place."""
+        return any(
+            test in news and len(news) > len(olds) for olds, news in self._edits.changes(frame.function)
+        )
+
+    def _turns_off(self, test: Place, old: Place, place: Place) -> bool:
+        def is_assigned(name: str) -> bool:
+            assignment = re.compile(rf"\b{name} (?:: [\w .]*)?= (?!=)")
+            return any(assignment.search(own.text) for home in self._new.functions for own in home.statements)
+
+        is_edited = self._is_new(test, old) and test not in self._corrections.of_operators
+        return self._knows_old_code and is_edited and statements.is_dead(test, place, is_assigned)
 
     def _is_about_the_fault(self, test: Place, place: Place) -> bool:
         failing = filter(None, map(self._edits.unchanged, self._stack[:1]))
@@ -176,6 +201,10 @@ class CodeTrail:
         openings = _openings(self._old)
         # What ran along with an excused block was most likely called from it.
         excused_frames = {to_frame(self._fault.t)} if stood and stood.is_edited else set()
+        corrections, excused_calls = self._corrections, set[str]()
+        if corrections.are_all_edits and any(map(now.has, corrections.of_any_kind)):
+            return  # Whatever no longer runs is their doing, perhaps by way of the physics or a signal.
+        is_corrected = corrections.deciding(corrections.of_any_kind, now.has)
         for block, frame in self._before.first_frames.items():
             old = openings.get(block)
             place = old and self._edits.unchanged(old)
@@ -185,15 +214,25 @@ class CodeTrail:
                 continue
             if steered and _hears_any_input(place):  # Steering presses keys of its own, or none.
                 continue
-            if self._is_excused(old, place, now, stood):
+            if (
+                place.function.name in excused_calls and not now.has(Place(place.function, 0))
+            ) or self._is_excused(old, place, now, stood, is_corrected):
                 excused_frames.add(frame)
+                mates = (own for own in place.function.statements if own.block == place.statement.block)
+                excused_calls.update(name for own in mates for name in statements.names_in(own.text))
             else:
                 yield str(place)
 
-    def _is_excused(self, old: Place, place: Place, now: _Ran, stood: _Stood | None) -> bool:
+    def _is_excused(
+        self, old: Place, place: Place, now: _Ran, stood: _Stood | None, is_corrected: Callable[[Place], bool]
+    ) -> bool:
         """Whether the mend itself is why a block no longer runs."""
         for test in _tests_that_kept_from(place, now):
             is_new = self._is_new(test, old)
+            if self._turns_off(test, old, place):
+                return False
+            if is_corrected(test) and (not is_new or test in self._corrections.of_any_kind):
+                return True
             if self._is_switch(test) or (stood and test == stood.place) or (is_new and not self._stack):
                 return True
             if (

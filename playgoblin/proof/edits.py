@@ -69,17 +69,24 @@ class Edits:
 
     def written_anew(self, old: Function) -> list[Place]:
         """The statements of its successor that it did not have."""
-        heir = self.successor(old)
-        changes = self._alignment(old, heir).get_opcodes() if heir else []
-        spans = (range(first, end) for kind, _, _, first, end in changes if kind != "equal")
-        return [Place(heir, number) for span in spans for number in span if heir]
+        return [place for _, news in self.changes(old) for place in news]
+
+    def changes(self, old: Function) -> list[tuple[list[Place], list[Place]]]:
+        """Each row of its statements that was changed, with what its successor has there."""
+        if (heir := self.successor(old)) is None:
+            return []
+        return [
+            ([Place(old, n) for n in range(first, end)], [Place(heir, n) for n in range(first_now, end_now)])
+            for kind, first, end, first_now, end_now in self._alignment(old, heir).get_opcodes()
+            if kind != "equal"
+        ]
 
     def _successor(self, old: Function) -> Function | None:
         def likeness(function: Function) -> float:
             return self._align(old, function).ratio()
 
         if same_name := self._new.get((old.script, old.name)):
-            return max(same_name, key=likeness)
+            return max(same_name, key=likeness) if len(same_name) > 1 else same_name[0]
         near = (own for own in self._added if own.script == old.script or likeness(own) >= LEAST_LIKENESS)
         return max(near, key=lambda own: (likeness(own), own.name == old.name), default=None)
 

@@ -1,6 +1,7 @@
 """What a statement's words say of it. They are those of `Statement.text`, with a space between each two."""
 
 import re
+from collections.abc import Callable, Iterator
 
 from playgoblin.proof.edits import Place
 
@@ -10,11 +11,19 @@ _PRESENCE = re.compile(
     r"\b(null|is_instance_valid|is_empty|has\w*|\w*exists)\b|^\w+ (not |! )?\w+( \. \w+)* :$"
 )
 _OF_THE_MOMENT = re.compile(r"[<>]|\b(rand\w*|Input|Time|event)\b")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_COMMON_WORDS = (
-    "if elif else while for in match not and or is as var const await return self true false null "
-    "get set has new to of on at the call deferred"
+_JOINTS = r" (?:and|or|& &|\| \|) "
+_FOREGONE = re.compile(
+    r"\brand\w* \(|\d{5}|\d e - \d|^(.+) (?:[=!<>] =|[<>]) \1$"
+    r"|(?:size \( \)|length \( \)|^len \(.*\)) (?:(?:> =|<) 0|[<>=!](?: =)? - \d+)$"
 )
+"""It rests on chance or on a number out of reach, or it compares what can only come out one way."""
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_KEYWORDS = frozenset(
+    re.findall(
+        r"\w+", "if elif else while for in match not and or is as var const await return self true false null"
+    )
+)
+_COMMON_WORDS = _KEYWORDS | {"get", "set", "has", "new", "to", "of", "on", "at", "the", "call", "deferred"}
 
 
 def is_test(place: Place) -> bool:
@@ -36,22 +45,42 @@ def tests_presence(test: Place) -> bool:
 
 def may_be_a_switch(test: Place) -> bool:
     """Some part of it depends on neither time, chance, input nor an amount."""
-    return not all(map(_OF_THE_MOMENT.search, re.split(r" (?:and|or|& &|\| \|) ", test.statement.text)))
+    return not all(map(_OF_THE_MOMENT.search, re.split(_JOINTS, test.statement.text)))
+
+
+def is_dead(test: Place, guarded: Place, is_assigned: Callable[[str], bool]) -> bool:
+    """Some part of it comes out the same whatever the game does, so it turns code off and guards nothing."""
+    condition = re.sub(r"^(?:el)?if |^while | :$", "", test.statement.text)
+    used = {name for text in _sources(guarded) for name in names_in(text)}
+    for part in re.split(_JOINTS, condition) if re.match("(el)?if |while ", test.statement.text) else ():
+        bare = re.sub(r"^(?:not |! |\( )*", "", part)
+        bare = bare.removesuffix(" )" * max(0, bare.count(")") - bare.count("(")))
+        names = names_in(bare)
+        is_flag = bare.isidentifier() and bare not in used and not is_assigned(bare)
+        if not (names or "$" in bare) or is_flag or _FOREGONE.search(bare):
+            return True
+    return False
+
+
+def names_in(text: str) -> set[str]:
+    return {word for word in text.split() if word.isidentifier()} - _KEYWORDS
 
 
 def is_about(test: Place, statement: Place) -> bool:
     """Whether the test names something that the statement uses, or that this was taken from."""
-    used = _words(statement.statement.text)
-    names = set(statement.statement.text.split())
-    for earlier in statement.function.statements[: statement.number]:
+    return bool(_words(test.statement.text) & _words(" ".join(_sources(statement))))
+
+
+def _sources(place: Place) -> Iterator[str]:
+    """Its text, and that of the statements which made its variables."""
+    yield place.statement.text
+    names = set(place.statement.text.split())
+    for earlier in place.function.statements[: place.number]:
         if (defined := re.match(r"(?:var |for )?(\w+) (?:in|=|:)", earlier.text)) and defined[1] in names:
-            used |= _words(earlier.text)
-    return bool(_words(test.statement.text) & used)
+            yield earlier.text
 
 
 def _words(text: str) -> set[str]:
     return {
-        word.lower().removesuffix("s")
-        for word in _WORD.findall(text)
-        if word.lower() not in _COMMON_WORDS.split()
+        word.lower().removesuffix("s") for word in _WORD.findall(text) if word.lower() not in _COMMON_WORDS
     }

@@ -4,6 +4,7 @@ A block is a row of statements that run together: it begins a function, a branch
 statement that may wait or leave. The stored outline holds no source, only a hash of each statement.
 """
 
+import hashlib
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -29,6 +30,10 @@ class Statement(Struct, array_like=True, omit_defaults=True, frozen=True, gc=Fal
     """The index of the statement that decides whether its block runs: a test, a wait or a way out."""
     text: str = ""
     """Without the statements inside it, comments and spacing. Never stored."""
+
+
+def key_of(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:8]
 
 
 class Function(Struct, omit_defaults=True, frozen=True):
