@@ -188,6 +188,13 @@ class WebSettings(Section, frozen=True):
     real_time: bool = False
     offline: bool = False
     px_per_m: Annotated[float, Meta(ge=0.001, le=1e6)] = 32
+    allow_hosts: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for host in self.allow_hosts:
+            if not re.fullmatch(r"(\*\.)?[\w-]+(\.[\w-]+)*(:\d{1,5})?", host, re.ASCII):
+                examples = "cdn.example.com, *.example.com or localhost:9000"
+                raise ValueError(f"{host!r} in allow_hosts is no host; write it like {examples}")
 
 
 class Config(Section, frozen=True):

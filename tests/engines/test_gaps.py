@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from playgoblin import analyze, read_run
-from playgoblin.config import Config
+from playgoblin.config import Config, WebSettings
 from playgoblin.engines.box import home
 from playgoblin.engines.box.gaps import gaps_of
 from playgoblin.engines.godot.ways_out import ways_out, ways_out_of_project
@@ -69,6 +69,15 @@ def test_which_launches_are_boxed(network, ways, is_known, is_boxed, says):
     assert says in gaps.note(is_piloted=True)
     assert bool(gaps.cause) == bool(says)
     assert "kept off" not in gaps.note(is_piloted=False)
+
+
+def test_a_web_game_that_may_ask_other_hosts_is_not_boxed():
+    facts = {"engine": "web", "program": "", "name": "", "source": Path(), "scratch": Path()}
+    game = Playable(**facts, reaches_only_the_network=True)
+    assert gaps_of(game, "cut", Config()) == (True, "")
+    gaps = gaps_of(game, "cut", Config(web=WebSettings(allow_hosts=("cdn.invalid",))))
+    assert not gaps.is_boxed
+    assert "cdn.invalid" in gaps.cause
 
 
 def test_a_game_that_starts_programs_is_not_made_to_buy_where_the_system_cannot_isolate_it(tmp_path):

@@ -26,6 +26,11 @@ class Gaps(NamedTuple):
 def gaps_of(game: Playable, network: Network, config: Config) -> Gaps:
     if network == "open":
         return Gaps(False, LET_OUT)
+    if game.engine == "web" and config.web.allow_hosts and not config.web.offline:
+        return Gaps(
+            False,
+            f"The game could ask {', '.join(config.web.allow_hosts)} for any address, by [web] allow_hosts.",
+        )
     if network == "isolated" or game.engine == "web":
         return Gaps(game.reaches_only_the_network)
     if game.ways_out or not game.reaches_only_the_network:

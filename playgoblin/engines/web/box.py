@@ -7,18 +7,22 @@ Playwright's routes would not do: they miss redirects, and turn the cache off.
 import base64
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import urljoin
 
+import requests
 from playwright.sync_api import APIRequestContext, Browser, Error
 
-from playgoblin.engines.web.reach import Reach
+from playgoblin.engines.web.reach import Reach, may_spell_addresses, stays_on_its_host
 from playgoblin.engines.web.shelf import Download, Shelf
 
 DOWNLOAD_S = 120
+SECOND_READING_S = 10
 LARGE_BYTES = 2**20
 
-_HEADERS_FOR_OTHERS = ("accept", "accept-language", "origin", "range", "referer", "user-agent")
+_HEADERS_FOR_OTHERS = ("origin", "range", "user-agent")
+_HEADERS_FOR_A_SECOND_READING = ("accept", "authorization", "cookie")
 _HEADERS_OF_THE_TRANSFER = ("content-encoding", "content-length", "transfer-encoding")
 
 Answer = tuple[str, dict[str, Any]]
@@ -63,18 +67,20 @@ class Box:
             self._opening.add(key)
             self.reach.move_home(url)
         if self.reach.is_direct(url):
+            if method == "GET" and self.reach.is_own(url) and may_spell_addresses(url, kind):
+                self.reach.spelled.read_own_later(url, partial(_read_again, url, headers))
             return "continueRequest", {}
         if method == "OPTIONS" and "access-control-request-method" in headers:
             return _grant_preflight(headers)
-        # A file may be kept anywhere, but the bot follows no page to another site.
-        is_redirected = url in self._redirect_targets and kind != "document"
-        if self.reach.may_download(method, url, kind, is_redirected=is_redirected):
-            return self._download(url, headers)
+        if self.reach.may_download(method, url, kind, is_redirected=url in self._redirect_targets):
+            return self._download(url, kind, headers)
         return self._refuse(url, kind)
 
-    def _download(self, url: str, headers: dict[str, str]) -> Answer:
+    def _download(self, url: str, kind: str, headers: dict[str, str]) -> Answer:
         if not self.reach.is_own(url):
-            headers = {name: value for name, value in headers.items() if name in _HEADERS_FOR_OTHERS}
+            # A page can write data into its own address, so the referer names only the site.
+            site = {"referer": urljoin(headers["referer"], "/")} if "referer" in headers else {}
+            headers = _only(headers, _HEADERS_FOR_OTHERS) | site
         try:
             response = self._downloader.get(url, headers=headers, max_redirects=0, timeout=1000 * DOWNLOAD_S)
             body = response.body()
@@ -82,7 +88,12 @@ class Box:
         except Error:
             return "failRequest", {"errorReason": "ConnectionFailed"}
         if "location" in response.headers:
-            self._redirect_targets.add(urljoin(url, response.headers["location"]))
+            if stays_on_its_host(url, target := urljoin(url, response.headers["location"])):
+                self._redirect_targets.add(target)
+        elif not self.reach.is_own(url):
+            self.reach.spelled.read_library(url, kind, body)
+        elif may_spell_addresses(url, kind):
+            self.reach.spelled.read_own(url, body)
         kept = [h for h in response.headers_array if h["name"].lower() not in _HEADERS_OF_THE_TRANSFER]
         if len(body) > LARGE_BYTES:
             download = Download(response.status, [(h["name"], h["value"]) for h in kept], body)
@@ -102,6 +113,19 @@ class Box:
         # Otherwise an error page would replace the game, and a stream would try again by the wall clock.
         is_called_off = kind in ("document", "eventsource")
         return "failRequest", {"errorReason": "Aborted" if is_called_off else "BlockedByClient"}
+
+
+def _only(headers: dict[str, str], names: tuple[str, ...]) -> dict[str, str]:
+    return {name: value for name, value in headers.items() if name in names}
+
+
+def _read_again(url: str, headers: dict[str, str]) -> bytes:
+    """A file that the browser fetched itself. Playwright would let other requests be judged meanwhile."""
+    with suppress(requests.RequestException), requests.Session() as session:
+        session.trust_env = False
+        headers = _only(headers, _HEADERS_FOR_A_SECOND_READING)
+        return session.get(url, headers=headers, allow_redirects=False, timeout=SECOND_READING_S).content
+    return b""
 
 
 def _kind_of(resource_type: str, headers: dict[str, str]) -> str:

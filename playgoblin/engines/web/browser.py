@@ -22,7 +22,8 @@ def launch(playwright: Playwright, home: str, options: Options) -> Box:
     """Playwright's own Chromium, else the system's, else an installed Chrome or Edge."""
     own = playwright.chromium.executable_path
     program = own if Path(own).is_file() else next(filter(None, map(shutil.which, _BROWSERS)), None)
-    reach = Reach(home, is_open=options.text("network") == "open", offline=options.web.offline)
+    is_open, web = options.text("network") == "open", options.web
+    reach = Reach(home, is_open=is_open, offline=web.offline, allow_hosts=web.allow_hosts)
     shelf = Shelf()
     switches = [*_SWITCHES.split(), *reach.switches(shelf.host)]
     reason = ""

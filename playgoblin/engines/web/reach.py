@@ -1,12 +1,18 @@
 """The rules for which addresses a browser game may reach, and with what."""
 
 import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from ipaddress import ip_address
 from urllib.parse import parse_qsl, urlsplit
 
+from playgoblin.engines.web.spelled import Spelled
+
+_TEXTS = "m?js|css|json|xml|txt|csv|atlas|fnt|tmx|tmj|tsj|ldtk|gltf|mtl|svg"
+_TEXT = re.compile(rf"\.({_TEXTS})(\.gz)?$", re.IGNORECASE)
 ASSET = re.compile(
-    r"\.(m?js|css|json|xml|txt|csv|wasm|data|pck|bin|unityweb|zip|atlas|skel|fnt|tmx|tmj|tsj|ldtk"
-    r"|glb|gltf|obj|mtl|fbx|glsl|vert|frag|wgsl|png|jpe?g|webp|avif|gif|svg|bmp|ico|ktx2?|basis|dds|hdr|exr"
+    rf"\.({_TEXTS}|wasm|data|pck|bin|unityweb|zip|skel"
+    r"|glb|obj|fbx|glsl|vert|frag|wgsl|png|jpe?g|webp|avif|gif|bmp|ico|ktx2?|basis|dds|hdr|exr"
     r"|mp3|ogg|opus|wav|m4a|aac|flac|mp4|webm|ogv|vtt|woff2?|ttf|otf)(\.gz|\.br)?$",
     re.IGNORECASE,
 )
@@ -27,6 +33,16 @@ def host_of(url: str) -> str:
     return urlsplit(url).netloc.rpartition("@")[2]
 
 
+def listed_address(url: str) -> str:
+    """For the report. A query may hold anything, and differ each time."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{host_of(url)}{parts.path}{'?…' if parts.query else ''}"
+
+
+def may_spell_addresses(url: str, kind: str) -> bool:
+    return kind in ("document", "script", "stylesheet") or bool(_TEXT.search(urlsplit(url).path))
+
+
 def is_loopback(url: str) -> bool:
     name = urlsplit(url).hostname or ""
     try:
@@ -35,13 +51,18 @@ def is_loopback(url: str) -> bool:
         return name.rpartition(".")[2] == "localhost"
 
 
+def stays_on_its_host(url: str, target: str) -> bool:
+    """A redirect may also lead from http to https."""
+    return host_of(url).lower() == host_of(target).lower()
+
+
 def _endpoint(url: str) -> str:
     parts, host = urlsplit(url), host_of(url).lower()
     return host if parts.port else f"{host}:{_PORTS.get(parts.scheme, 0)}"
 
 
 class Reach:
-    def __init__(self, home: str, *, is_open: bool, offline: bool) -> None:
+    def __init__(self, home: str, *, is_open: bool, offline: bool, allow_hosts: Sequence[str] = ()) -> None:
         self.home = home
         self.direct: list[str] | None = None
         """Each host or host:port that the browser itself may connect to. None stands for all."""
@@ -49,7 +70,9 @@ class Reach:
             self.direct = [_endpoint(home)] if is_loopback(home) else []
         elif offline:
             self.direct = list(_THIS_MACHINE)
+        self.spelled = Spelled()
         self._offline = offline
+        self._allowed = [host.lower() for host in allow_hosts]
         self._own = {_endpoint(home)}
 
     def switches(self, shelf: str) -> list[str]:
@@ -85,10 +108,25 @@ class Reach:
             or (self._offline and parts.hostname not in _THIS_MACHINE)
         ):
             return False
-        if is_redirected or self.is_own(url) or kind in ("stylesheet", "font"):
+        if self.is_own(url):
             return True
-        if kind == "script":
-            return not any(
-                _CALLBACK.fullmatch(key) and not value.isdigit() for key, value in parse_qsl(parts.query)
-            )
-        return kind in _FILE_KINDS and bool(ASSET.search(parts.path) and _CACHE_BUSTER.fullmatch(parts.query))
+        if kind == "document":  # The bot follows no page to another site.
+            return False
+        return is_redirected or self._is_allowed(url) or (is_file(url, kind) and url in self.spelled)
+
+    def _is_allowed(self, url: str) -> bool:
+        """A host without a port stands for the usual ports."""
+        spellings = (host_of(url).lower(), _endpoint(url))
+        return any(fnmatchcase(host, allowed) for allowed in self._allowed for host in spellings)
+
+
+def is_file(url: str, kind: str) -> bool:
+    """A call to an API may change something, even where its address is spelled out."""
+    parts = urlsplit(url)
+    if kind in ("stylesheet", "font"):
+        return True
+    if kind == "script":
+        return not any(
+            _CALLBACK.fullmatch(key) and not value.isdigit() for key, value in parse_qsl(parts.query)
+        )
+    return kind in _FILE_KINDS and bool(ASSET.search(parts.path) and _CACHE_BUSTER.fullmatch(parts.query))

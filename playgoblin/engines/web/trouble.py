@@ -11,7 +11,7 @@ from playwright.sync_api import ConsoleMessage, Page, Request, Response, WebSock
 from playwright.sync_api import Error as PageError
 
 from playgoblin.engines.web.engine_lines import EngineLines
-from playgoblin.engines.web.reach import ASSET, Reach, host_of
+from playgoblin.engines.web.reach import ASSET, Reach, host_of, listed_address
 from playgoblin.protocol.events import CallBlocked, Data, Error, RequestFailed
 
 LONGEST_LOAD_S = 10
@@ -76,7 +76,7 @@ class PageFault:
         return self._refusals[url.partition("?")[0]] > MAX_REFUSALS_A_FRAME
 
     def _add_blocked(self, url: str) -> None:
-        self.news.append((CallBlocked(), host_of(url)))
+        self.news.append((CallBlocked(listed_address(url)), host_of(url)))
 
     def _local(self, text: str) -> str:
         """The port is another in every run, and a query may hold the seed."""

@@ -12,6 +12,7 @@ from playgoblin.protocol.events import CallBlocked, Data, Error
 MAX_KINDS_OF_ERROR = 500
 MAX_BLOCKED_FRAMES = 1000
 MAX_HOSTS_A_FRAME = 5
+MAX_ADDRESSES = 50
 AFTERMATH_FRAMES = 3
 """The analysis holds a blocked call responsible for the errors of so many frames."""
 
@@ -27,6 +28,7 @@ class TroubleLog:
         self._last_blocked_frame = -math.inf
         self._hosts: list[str] = []
         """Those of that frame."""
+        self._addresses: set[str] = set()
 
     def is_aftermath(self, frame: int) -> bool:
         return frame - self._last_blocked_frame <= AFTERMATH_FRAMES
@@ -36,7 +38,7 @@ class TroubleLog:
             if isinstance(data, Error):
                 self._add_error(frame, data, detail)
             elif isinstance(data, CallBlocked):
-                self._add_blocked(frame, detail)
+                self._add_blocked(frame, data.address, detail)
             else:
                 self._write(data, detail)
 
@@ -46,15 +48,21 @@ class TroubleLog:
             self._write(msgspec.structs.replace(data, count=count), detail)
         self._repeats.clear()
 
-    def _add_blocked(self, frame: int, host: str) -> None:
+    def _add_blocked(self, frame: int, address: str, host: str) -> None:
         if frame != self._last_blocked_frame:
             self._last_blocked_frame, self._hosts = frame, []
             self._blocked_frames += 1
-        if host not in self._hosts and len(self._hosts) < MAX_HOSTS_A_FRAME:
+        if is_new_host := host not in self._hosts and len(self._hosts) < MAX_HOSTS_A_FRAME:
             self._hosts.append(host)
-            if self._blocked_frames <= MAX_BLOCKED_FRAMES:
-                self.write_repeats()  # They came before it.
-                self._write(CallBlocked(), host)
+        if (
+            is_new_address := address
+            and address not in self._addresses
+            and len(self._addresses) < MAX_ADDRESSES
+        ):
+            self._addresses.add(address)
+        if is_new_address or (is_new_host and self._blocked_frames <= MAX_BLOCKED_FRAMES):
+            self.write_repeats()  # They came before it.
+            self._write(CallBlocked(address if is_new_address else ""), host)
 
     def _add_error(self, frame: int, data: Error, detail: str) -> None:
         """A new error is written at once, and its repeats as counts. None is parted from a blocked call."""

@@ -1,6 +1,7 @@
 """What a browser game can reach. Every address here is a server of the test's own, on loopback."""
 
 import gzip
+import json
 import socket
 import threading
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,16 +14,19 @@ import pytest
 from playwright.sync_api import APIRequestContext, sync_playwright
 
 from playgoblin import read_run
+from playgoblin.config import WebSettings
 from playgoblin.engines.web import reach
 from playgoblin.engines.web.box import LARGE_BYTES
 from playgoblin.engines.web.browser import launch
 from playgoblin.engines.web.options import Options
 from playgoblin.engines.web.recorder import Recorder
+from playgoblin.engines.web.spelled import Spelled
 from playgoblin.engines.web.tab import Tab
 from playgoblin.engines.web.trouble import MAX_REFUSALS_A_FRAME
 from playgoblin.engines.web.trouble_log import MAX_BLOCKED_FRAMES, TroubleLog
 from playgoblin.protocol.events import PROTOCOL, CallBlocked, Error, RequestFailed, RunStart
 from playgoblin.protocol.log import RunLog
+from tests.helpers import GAMES
 from tests.playing import play
 
 TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml", "html": "text/html"}
@@ -377,7 +381,135 @@ def test_offline_fetches_scripts_only_from_this_machines_usual_names(new_player,
 )
 def test_what_counts_as_a_file(kind, path, allowed):
     rules = reach.Reach("http://localhost:1/", is_open=False, offline=False)
+    assert not rules.may_download("GET", f"http://localhost:2{path}", kind)
+    rules.spelled.read_own("http://localhost:1/", f"load('http://localhost:2{path}')".encode())
     assert rules.may_download("GET", f"http://localhost:2{path}", kind) == allowed
+
+
+BUILDER = """<body><script>
+var got = 0;
+const done = () => got++, at = (name) => "URL/" + name, add = (tag, fields) =>
+  document.body.append(Object.assign(document.createElement(tag), {onload: done, onerror: done}, fields));
+fetch(at("fetch.json")).then(done, done);
+Object.assign(request = new XMLHttpRequest(), {onloadend: done}).open("GET", at("xhr.json")); request.send();
+add("img", {src: at("image.png")});
+add("script", {src: at("script.js")});
+add("link", {rel: "stylesheet", href: at("style.css")});
+add("link", {rel: "preload", as: "script", href: at("preload.js")});
+add("link", {rel: "modulepreload", href: at("early.js")});
+add("link", {rel: "prefetch", href: at("prefetch.png")});
+add("audio", {src: at("sound.ogg")});
+import(at("module.js")).then(done, done);
+new FontFace("f", `url(${at("font.woff2")})`).load().then(done, done);
+new Worker(URL.createObjectURL(new Blob([
+  `try { importScripts("${at("worker.js")}") } catch {} postMessage(0)`]))).onmessage = done;
+document.body.style.background = `url(${at("background.png")})`;
+add("iframe", {srcdoc: `<img src=${at("framed.png")}>`});
+</script>"""
+BUILT = "fetch.json xhr.json image.png script.js style.css preload.js early.js prefetch.png sound.ogg"
+BUILT += " module.js font.woff2 worker.js background.png framed.png"
+
+
+def has_built(tab):
+    return tab.page.evaluate("got") >= 13
+
+
+def refused(run):
+    return {event.data.address for event in run.of(CallBlocked)} - {""}
+
+
+def test_an_address_that_the_game_puts_together_is_refused_and_listed(boxed, other):
+    run = boxed.play(BUILDER.replace("URL/", f"{other.url}/"), until=has_built)
+    assert (other.heard, other.connections) == ([], 0)
+    assert refused(run) == {f"{other.url}/{name}" for name in BUILT.split()}
+    assert trouble_of(run) == []
+    (note,) = run.problems
+    assert f"The box refused {other.url}/background.png, {other.url}/early.js, " in note
+
+
+def test_a_host_that_the_settings_allow_gets_any_get_and_no_post(new_player, other):
+    with running_site() as stranger:
+        other.moved["/away.js"] = f"{stranger.url}/away.js"
+        player = new_player(f'--playgoblin-web={{"allow_hosts": ["{other.host}"]}}')
+        more = "<script>fetch(at('levels?page=2')); navigator.sendBeacon(at('post'));"
+        more += "add('script', {src: at('away.js')})"
+        run = player.play(BUILDER.replace("URL/", f"{other.url}/") + more + "</script>", until=has_built)
+        assert stranger.connections == 0
+    assert set(other.heard) == {f"GET /{name}" for name in (*BUILT.split(), "levels?page=2", "away.js")}
+    assert refused(run) == {f"{other.url}/post", f"{stranger.url}/away.js"}
+
+
+def test_a_library_comes_with_its_parts_and_can_send_nothing(boxed, other):
+    boxed.home.files = {
+        "/main.js": "import 'lib/addons/sky.js'; fetch('assets.json').then((r) => r.json())"
+        ".then(([url]) => fetch(url)).then(() => window.got = 1)",
+        "/assets.json": json.dumps([f"{other.url}/hero.png"]).replace("/", "\\/"),
+    }
+    other.files = {
+        "/v1/addons/sky.js": f"import {{}} from '../core.js'; new Image().src = '{other.url}/visit.gif'",
+        "/v1/core.js": "",
+    }
+    run = boxed.play(
+        f"""<meta name=referrer content=unsafe-url><script>history.replaceState(0, "", "?score=5")</script>
+        <script type=importmap>{{"imports": {{"lib/": "{other.url}/v1/"}}}}</script>
+        <script type=module src=main.js></script>""",
+        until=lambda tab: tab.page.evaluate("window.got"),
+    )
+    assert set(other.heard) == {"GET /v1/addons/sky.js", "GET /v1/core.js", "GET /hero.png"}
+    assert "score" not in "".join(map(str, other.headers.values()))
+    assert refused(run) == {f"{other.url}/visit.gif"}
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "is_spelled"),
+    [
+        ('<link href="https://cdn.invalid/css?family=A+B&amp;x=1">', "/css?family=A+B&x=1", True),
+        ("<link href='//CDN.invalid:443/css?family=A B'>", "/css?family=A%20B", True),
+        ('<img srcset="https://cdn.invalid/a.png 1x, https://cdn.invalid/b.png 2x">', "/b.png", True),
+        ("p{background:url(https://cdn.invalid/x/../a.png#top)}", "/a.png", True),
+        ('["https:\\/\\/cdn.invalid\\/a (1).png?v=1\\u0026t=2"]', "/a%20(1).png?v=1&t=2", True),
+        ('<base href="https://cdn.invalid/v1/"><script src=game.js>', "/v1/game.js", True),
+        ("'https://cdn.invalid/a.png'", "/a.png?5", False),
+        ("'https://cdn.invalid/a.png?v=12'", "/a.png?v=1", False),
+        ("'https://cdn.invalid/' + 'a.png'", "/a.png", False),
+        ("`https://cdn.invalid/${name}.png`", "/a.png", False),
+        ("'https://bot@cdn.invalid/a.png'", "/a.png", False),
+        ("'https://cdn.invalid:8443/a.png'", "/a.png", False),
+        ("'https://[cdn.invalid/a.png' <base href=//[> type=importmap>[1]<", "/a.png", False),
+    ],
+)
+def test_what_is_spelled_out_whole(text, path, is_spelled):
+    spelled = Spelled()
+    spelled.read_own("http://localhost:1/", text.encode())
+    assert (f"https://cdn.invalid{path}" in spelled) == is_spelled
+
+
+@pytest.mark.parametrize(
+    ("host", "allowed"),
+    [
+        ("cdn.invalid", True),
+        ("a.b.files.invalid", True),
+        ("cdn.invalid:8443", False),
+        ("cdn.invalid.other.invalid", False),
+    ],
+)
+def test_which_hosts_the_settings_allow(host, allowed):
+    hosts = WebSettings(allow_hosts=("CDN.invalid", "*.files.invalid")).allow_hosts
+    rules = reach.Reach("http://localhost:1/", is_open=False, offline=False, allow_hosts=hosts)
+    assert rules.may_download("GET", f"https://{host}/a", "xhr") == allowed
+    with pytest.raises(ValueError, match="is no host"):
+        WebSettings(allow_hosts=(f"https://{host}/",))
+
+
+@pytest.mark.long
+def test_a_game_that_scores_by_get_sends_nothing_and_the_report_lists_it(tmp_path, other):
+    page = (GAMES / "nights" / "web-gets" / "index.html").read_text()
+    (tmp_path / "index.html").write_text(page.replace("http://127.0.0.1:9", other.url))
+    night = play(tmp_path / "index.html", tmp_path, "--headless", minutes=0.1)
+    assert other.connections == 0
+    assert night.report["findings"] == []
+    for name in ("report.html", "report.md"):
+        assert "leaderboard.json" in (night.out / name).read_text()
 
 
 @pytest.mark.long
