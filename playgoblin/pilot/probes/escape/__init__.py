@@ -27,7 +27,7 @@ CONFINED_S = 20.0
 LOOK_EVERY_S = 3.0
 REST_S = 10.0
 """After a test."""
-VERDICT_GRACE_S = 120.0
+VERDICT_GRACE_S = 240.0
 LEAVE_S = 45.0
 RIM_STEPS = 6
 
@@ -162,12 +162,14 @@ class EscapeProbe(Probe):
             self.world.walker.level,
         )
         if not any(math.dist(place, trap) < 2 + game.width for trap in level.memory.traps):
-            test = EscapeTest(walker.steering, world.actions, outside)
+            test = EscapeTest(walker.steering, world.actions, outside, list(world.trail.places))
             with game.overtime(VERDICT_GRACE_S):
                 escaped = test.run(since, lambda: world.trail.says_something_since(since - TEXT_LEAD_S))
             self._next_look_t, walker.progress_t = game.t + REST_S, game.t
             if escaped:
                 self._has_escaped = True
+                if test.has_opened:
+                    level.survey_again()
                 return
             if test.is_held and answers_again(world, since):
                 return

@@ -3,8 +3,11 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 from playgoblin.pilot.memory import SceneMemory
+from playgoblin.pilot.probes.escape.mechanisms import Things, Walls, corners, waist_of, was_shut_in
+from playgoblin.pilot.probes.escape.workings import Workings
 from playgoblin.pilot.world.actions import Actions
 from playgoblin.pilot.world.controls import rotate
 from playgoblin.pilot.world.level import Level
@@ -19,6 +22,11 @@ MAX_ROOM_M = 12.0
 WAIT_FOR_LIFTS_S = 4.0
 MAP_TRIES = 8
 MAP_TRY_S = 10.0
+WAIT_FOR_TIMERS_S = 120.0
+"""From when the game shut the player in."""
+ROOM_WIDTHS = 3.0
+"""So many of the player's widths, or metres, make a room that someone has laid out."""
+MAX_OPENINGS = 4
 
 
 def max_room(player_height: float) -> float:
@@ -26,12 +34,14 @@ def max_room(player_height: float) -> float:
 
 
 def extent(points: list[Vec]) -> float:
-    return max(max(p[axis] for p in points) - min(p[axis] for p in points) for axis in range(3))
+    return max(high - low for low, high in zip(*corners(points), strict=True))
 
 
 class EscapeTest:
-    def __init__(self, steering: Steering, actions: Actions, outside: list[Vec]) -> None:
-        """`outside` is ground that the player stood on before coming here."""
+    def __init__(
+        self, steering: Steering, actions: Actions, outside: list[Vec], trail: list[tuple[float, Vec]]
+    ) -> None:
+        """`outside` is ground that the player stood on before coming here, and `trail` its way until now."""
         self._steering = steering
         self._game = steering.game
         self._actions = actions
@@ -39,9 +49,14 @@ class EscapeTest:
         self._outside = outside
         self._stood = [self._game.pos]
         self._may_have_missed_a_way = False
+        self._trail = trail
+        self._things = Things(self._game)
+        self._may_be_opened = False
         self._contacts: set[frozenset[str]] = set()
         self._urges: set[str] = set()
         self._displacements = self._game.displacements
+        self.has_opened = False
+        """A wall has moved, so the map is out of date."""
         self.is_held = False
         """The player cannot stir, though nothing is in the way. That is no trap."""
 
@@ -50,7 +65,7 @@ class EscapeTest:
         game = self._game
         position, touching = game.player_position(), game.ask(GetContacts()).touching
         escape = Escape(escaped=False, tries=0, since=round(since, 2), touching=touching[:4])
-        for attempt in self._attempts():
+        for attempt in self._attempts(since):
             attempt()
             self._settle()
             escape.tries += 1
@@ -63,8 +78,9 @@ class EscapeTest:
                 return False
             # A person may make a jump that the pilot misses. New text may be an ending,
             # and a dead control is another fault.
+            may_have_a_way = self._may_have_missed_a_way or self._may_be_opened
             escape.exhausted = (
-                (self._is_wedged() or (not self._may_have_missed_a_way and self._is_walled_in()))
+                (self._is_wedged() or (not may_have_a_way and self._is_walled_in()))
                 and not game_has_spoken()
                 and self._steering.controls.go_every_way(game)
             )
@@ -73,7 +89,7 @@ class EscapeTest:
         game.log(escape, pos=position)
         return escape.escaped
 
-    def _attempts(self) -> Iterator[Callable[[], None]]:
+    def _attempts(self, since: float) -> Iterator[Callable[[], None]]:
         steering, game = self._steering, self._game
         count = 2 if game.view == "side" else 8
         ways = [rotate((1, 0), math.tau * index / count) for index in range(count)]
@@ -94,13 +110,39 @@ class EscapeTest:
         for _ in range(3):
             yield partial(game.wait, WAIT_FOR_LIFTS_S)
         yield from self._ways_on_the_map()
+        if self._is_walled_in() and not self._is_wedged():
+            yield from self._mechanisms(since, list(dict.fromkeys(extras)))
+
+    def _mechanisms(self, since: float, keys: list[str]) -> Iterator[Callable[[], None]]:
+        """Works whatever may open the room, and makes for the way out as soon as a wall moves."""
+        game, stood, openings = self._game, self._stood, 0
+        walls, touched = Walls(game, stood), set[str]().union(*self._contacts)
+        is_shut = was_shut_in(game, self._trail, stood)
+        places = [self._things.place_of(thing) for thing in self._things.within(stood, touched)]
+        workings = Workings(self._steering, keys, self._is_out)
+        timers = workings.wait_until(since + WAIT_FOR_TIMERS_S) if is_shut else ()
+        for work in chain(workings.use(places), workings.search(stood), timers):
+            work()
+            self._note_ground()
+            if self._is_out():
+                yield self._settle
+            if walls.have_moved() and openings < MAX_OPENINGS:
+                openings, self.has_opened = openings + 1, True
+                yield from self._ways_on_the_map()
+        # With a key that starts it again, a room that the game has shut is a puzzle that can be lost.
+        is_a_room = self._room() > ROOM_WIDTHS * max(1.0, game.width)
+        can_be_lost = is_shut and is_a_room and any(own.declared for own in self._actions.rescue)
+        # A person may win a fight, or solve a puzzle, that the pilot cannot.
+        self._may_be_opened |= (
+            walls.can_move or can_be_lost or bool(self._things.within(self._stood, touched))
+        )
 
     def _ways_on_the_map(self) -> Iterator[Callable[[], None]]:
         """A fresh map, which knows of no failed move and sees a wall that has only now closed."""
         level = Level(self._game, self._steering.controls, SceneMemory(), (0, 0))
         # Flat ground that was walked into can mostly be left again, by a gap that only a map would show.
         is_flat_and_unmapped = level.terrain.blind and self._game.view == "top"
-        self._may_have_missed_a_way = is_flat_and_unmapped and self._room() > self._game.width
+        self._may_have_missed_a_way |= is_flat_and_unmapped and self._room() > self._game.width
         for _ in range(0 if level.terrain.blind else MAP_TRIES):
             route, _ = level.route(level.here(), self._lies_outside)
             if route is None:
@@ -184,8 +226,7 @@ class EscapeTest:
         game = self._game
         if self._room() > game.width / 2:
             return True
-        u, v, height = game.pos
-        waist = height + (0 if game.view == "top" else game.height / 2)
+        u, v, waist = waist_of(game, game.pos)
         ways = straight_ways(game)
         rays = [((u, v, waist), (u + du * game.width, v + dv * game.width, waist)) for du, dv in ways]
         return sum(distance >= 0 for distance in game.rays(rays, from_inside=True).distance) >= 2
