@@ -99,6 +99,18 @@ class Button(Struct):
     harm: str = ""
 
 
+CUT_WATCH_S = 10.0
+"""Cut text that has not begun to move after so long is taken to stay cut."""
+
+
+class CutText(Struct):
+    """Text that is cut off now, and may yet come into view."""
+
+    path: str
+    point: Flat | None = None
+    """On the part that can be seen."""
+
+
 class Screen(Struct):
     size: Flat = (0, 0)
     buttons: list[Button] = []
@@ -106,6 +118,7 @@ class Screen(Struct):
     texts: list[str] = []
     aimed_at: str = ""
     look: str = ""
+    cut: list[CutText] = []
 
 
 class Target(Struct):

@@ -2,7 +2,9 @@
 
 import re
 
-from playgoblin.protocol.events import Click
+import pytest
+
+from playgoblin.protocol.events import Click, Escape, TextCut
 from tests.playing import play
 
 
@@ -30,3 +32,38 @@ def test_a_tooltip_under_the_pointer_spoils_no_click(tmp_path):
     for label in ("Worker", "Tank", "Drone"):
         assert {"setting Main._built" in own.data.changes for own in clicks if own.detail == label} == {True}
     assert next(own for own in clicks if own.detail == "Turret").data.behind_dialog
+
+
+def test_a_ticker_that_rests_before_it_scrolls_is_not_clipped(tmp_path):
+    night = play("healthy/marquee", tmp_path, "--headless", minutes=0.3)
+    assert night.report["findings"] == []
+    assert night.runs[0].of(TextCut)[0].data.hidden > 0.5
+
+
+def locked_room(folder, opened_by, **night):
+    return play("healthy/locked-room", folder, "--headless", "--seed", 1, faults=opened_by, **night)
+
+
+@pytest.mark.parametrize("opened_by", ["hidden-plate", pytest.param("timer", marks=pytest.mark.long)])
+def test_the_pilot_gets_out_of_a_room_that_a_mechanism_opens(tmp_path, opened_by):
+    night = locked_room(tmp_path, opened_by)
+    assert night.report["findings"] == []
+    assert night.runs[0].named("opened")
+    assert night.runs[0].of(Escape)[-1].data.escaped
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("opened_by", ["plate", "lever", "wave"])
+def test_a_room_with_a_plate_a_lever_or_a_wave_is_no_trap(tmp_path, opened_by):
+    night = locked_room(tmp_path, opened_by, runs=3, minutes=4)
+    assert night.report["findings"] == []
+    assert any(run.named("opened") for run in night.runs)
+
+
+@pytest.mark.parametrize(
+    ("opened_by", "is_trap"),
+    [("outside", False), ("cage", True), pytest.param("crank", False, marks=pytest.mark.long)],
+)
+def test_a_room_that_stays_shut_is_a_trap_only_if_nothing_could_open_it(tmp_path, opened_by, is_trap):
+    night = locked_room(tmp_path, opened_by, runs=3 if opened_by == "crank" else 1, minutes=3)
+    assert {(own["type"], own["confirmed"]) for own in night.report["findings"]} == {("trapped", is_trap)}

@@ -1,20 +1,29 @@
 extends RefCounted
-## Writes text that stands still while part of it cannot be seen, and again if it later is whole.
+## Writes text that stands still while part of it cannot be seen. It is written again when more of
+## it has been seen, and when it has stayed as it is for a long time.
 
 const GoblinRunLog := preload("run_log.gd")
+const GoblinCutWatch := preload("cut_watch.gd")
 const GoblinCensus := preload("../sense/census.gd")
 const GoblinScreen := preload("../sense/screen.gd")
 const GoblinButtons := preload("../sense/buttons.gd")
 const GoblinCutText := preload("../sense/cut_text.gd")
 
-const MAX_EVENTS: int = 500
+const MAX_TEXTS: int = 500
+## Text has stayed once it has not moved on for so long. It is more than the check asks.
+const STAY_S: float = 11.0
 
 var _run: GoblinRunLog
 var _census: GoblinCensus
-## By control: its text and place at the last scan, and when it was last measured.
-var _seen: Dictionary[int, int] = {}
-var _measured: Dictionary[int, int] = {}
-var _is_cut: Dictionary[String, bool] = {}
+var _watches: Dictionary[int, GoblinCutWatch] = {}
+## By path and then by text, the least share that has been written.
+var _written: Dictionary[String, Dictionary] = {}
+var _texts_written: int = 0
+## By path and text, the share at which it has stayed.
+var _stayed: Dictionary[Array, float] = {}
+## By path.
+var _scrolling: Dictionary[String, bool] = {}
+var _awaited: Array[Dictionary] = []
 
 
 func _init(run: GoblinRunLog, census: GoblinCensus) -> void:
@@ -22,43 +31,103 @@ func _init(run: GoblinRunLog, census: GoblinCensus) -> void:
 	_census = census
 
 
-## Returns whether anything was written.
+## For the pilot: the texts that were cut at the last scan, and may yet come into view.
+func awaited() -> Array[Dictionary]:
+	return _awaited
+
+
+## Returns whether text was newly found cut.
 func scan() -> bool:
-	var seen: Dictionary[int, int] = {}
-	var has_written: bool = false
-	for node: Node in _census.texts() if _is_cut.size() < MAX_EVENTS else []:
-		if node is Control and node.is_visible_in_tree():
+	var watches: Dictionary[int, GoblinCutWatch] = {}
+	var before: int = _texts_written
+	_awaited = []
+	for node: Node in _census.texts():
+		var text: String = GoblinScreen.text_of(node) if _is_readable(node) else ""
+		if text and not GoblinCutText.can_be_moved(node):
 			var id: int = node.get_instance_id()
-			var text: String = GoblinScreen.text_of(node)
-			seen[id] = hash([text, GoblinScreen.canvas_rect(node)])
-			if text and seen[id] == _seen.get(id) and seen[id] != _measured.get(id):
-				has_written = _measure(node, text, seen[id]) or has_written
-	_seen = seen
-	return has_written
+			watches[id] = _watches[id] if _watches.has(id) else GoblinCutWatch.new()
+			watches[id].update(node, text, _run.t)
+			if watches[id].hidden > 0.0 or _written:
+				_follow(node, watches[id])
+	_watches = watches
+	return _texts_written > before
 
 
-func _measure(control: Control, text: String, look: int) -> bool:
-	var is_typing: bool = control is not BaseButton and control.visible_ratio < 1.0
-	if is_typing or GoblinScreen.alpha_of(control) < 0.5 or not control.get_window().visible:
-		return false
-	_measured[control.get_instance_id()] = look
-	var cut: Array = (
-		[0.0, ""] if GoblinCutText.can_be_moved(control) else GoblinCutText.measure(control)
-	)
+func _follow(control: Control, watch: GoblinCutWatch) -> void:
+	var path: String = control.get_path()
+	var written: Dictionary = _written.get(path, {})
+	if watch.scrolls() or _scrolling.has(path):
+		_scrolling[path] = true
+		for text: String in written:
+			if written[text] > 0.0:
+				_write(control, text, 0.0, "")
+		return
+	var hidden: float = ceilf(clampf(watch.hidden, 0.0, 1.0) * 1000.0) / 1000.0
+	if hidden > 0.0 and _is_whole_elsewhere(control, watch.text):
+		hidden = 0.0
+	var is_known: bool = written.has(watch.text)
+	if is_known and hidden < written[watch.text] and watch.has_rested:
+		_write(control, watch.text, hidden, watch.by)
+	if hidden == 0.0 or written.get(watch.text) == 0.0 or _is_put_away(control, hidden):
+		return
+	if not is_known and _texts_written >= MAX_TEXTS:
+		return
+	var key: Array = [path, watch.text]
+	if not is_known and watch.is_still:
+		_texts_written += 1
+		_write(control, watch.text, hidden, watch.by)
+	elif is_known and _stayed.get(key) != written[watch.text] and _run.t - watch.since > STAY_S:
+		_stayed[key] = written[watch.text]
+		_write(control, watch.text, written[watch.text], watch.by)
+	if not _stayed.has(key) and (is_known or watch.is_new or watch.is_still):
+		_awaited.append(_describe(control))
+
+
+func _write(control: Control, text: String, hidden: float, by: String) -> void:
+	var path: String = control.get_path()
 	var group: Control = GoblinCutText.group_of(control)
-	# A whole panel that waits outside the window is put away, and not cut off.
-	if cut[0] >= 1.0 and not (group != control and GoblinScreen.is_shown(group)):
-		return false
-	var key: String = "%s\n%s" % [control.get_path(), text] if cut[0] or _is_cut else ""
-	if _is_cut.get(key, false) == (cut[0] > 0.0):
-		return false
-	_is_cut[key] = cut[0] > 0.0
+	_written.get_or_add(path, {})[text] = hidden
 	var data: Dictionary = {
-		"path": str(control.get_path()),
-		"hidden": ceilf(clampf(cut[0], 0.0, 1.0) * 1000.0) / 1000.0,
-		"by": cut[1],
+		"path": path,
+		"hidden": hidden,
+		"by": by if hidden else "",
 		"group": GoblinButtons.source(group) if group.owner else str(group.get_path()),
 		"is_button": control is BaseButton
 	}
 	_run.write("text_cut", text, [], data)
-	return true
+
+
+## Whether pointing at it shows the same words: in a tooltip, or in a label of the game's own.
+func _is_whole_elsewhere(control: Control, text: String) -> bool:
+	if GoblinCutText.is_in_a_tooltip(control, text):
+		return true
+	var button: BaseButton = GoblinButtons.hovered(control.get_tree().root)
+	if button == null or not (button == control or button.is_ancestor_of(control)):
+		return false
+	return _watches.values().any(
+		func(other: GoblinCutWatch) -> bool:
+			var is_later: bool = other.since > _watches.get(control.get_instance_id(), other).since
+			return is_later and other.hidden == 0.0 and other.text.contains(text)
+	)
+
+
+static func _is_readable(node: Node) -> bool:
+	if node is not Control or not node.is_visible_in_tree() or not node.get_window().visible:
+		return false
+	var is_typing: bool = node is not BaseButton and node.visible_ratio < 1.0
+	return not is_typing and GoblinScreen.alpha_of(node) >= 0.5
+
+
+## A whole panel that waits outside the window is put away, and not cut off.
+static func _is_put_away(control: Control, hidden: float) -> bool:
+	var group: Control = GoblinCutText.group_of(control)
+	return hidden >= 1.0 and not (group != control and GoblinScreen.is_shown(group))
+
+
+static func _describe(control: Control) -> Dictionary:
+	var window: Rect2 = Rect2(Vector2.ZERO, control.get_tree().root.size)
+	var shown: Rect2 = GoblinScreen.window_rect(control).intersection(window)
+	var point: Vector2 = shown.get_center().round()
+	return {
+		"path": str(control.get_path()), "point": [point.x, point.y] if shown.has_area() else null
+	}

@@ -12,29 +12,33 @@ const BLANK_EDGE: float = 0.3
 
 ## The share that is hidden, and what hides it: the window, a parent's path, or its own box.
 static func measure(control: Control) -> Array:
-	var own: Rect2 = Rect2(Vector2.ZERO, control.size)
-	var to_canvas: Transform2D = control.get_global_transform_with_canvas()
-	if is_zero_approx(to_canvas.determinant()) or not is_zero_approx(to_canvas.get_rotation()):
-		return [0.0, ""]
-	var frames: Dictionary[String, Rect2] = {}
-	if _cuts_itself(control):
-		frames["its own box"] = own
-	var parent: Node = control.get_parent()
-	while parent is CanvasItem:
-		if parent is Control and parent.clip_contents:
-			frames[str(parent.get_path())] = (
-				to_canvas.affine_inverse() * GoblinScreen.canvas_rect(parent)
-			)
-		parent = parent.get_parent()
-	frames[WINDOW] = to_canvas.affine_inverse() * control.get_viewport().get_visible_rect()
+	var frames: Dictionary[String, Rect2] = _frames_of(control)
 	for by: String in frames:
-		var frame: Rect2 = frames[by].grow(SLACK_PX)
-		var hidden: float = (
-			0.0 if frame.encloses(own) and by != "its own box" else _hidden(control, frame)
-		)
+		var hidden: float = hidden_by(control, frames[by])
 		if hidden > 0.0:
 			return [hidden, by]
 	return [0.0, ""]
+
+
+## The share that lies outside a frame, which is in the control's own coordinates.
+static func hidden_by(control: Control, frame: Rect2) -> float:
+	var view: Rect2 = frame.grow(SLACK_PX)
+	if view.encloses(Rect2(Vector2.ZERO, control.size)) and not _cuts_itself(control):
+		return 0.0
+	return _hidden(control, view)
+
+
+## The part of its text that is in view. Where none is, the nearest frame says how far off it lies.
+static func view_of(control: Control) -> Rect2:
+	var frames: Array = _frames_of(control).values()
+	var view: Rect2 = frames[0] if frames else Rect2(Vector2.ZERO, control.size)
+	for frame: Rect2 in frames:
+		view = view.intersection(frame) if view.intersects(frame) else view
+	if control is RichTextLabel:
+		view.position.y += control.get_v_scroll_bar().value
+	elif control is Label:
+		view.position.y += control.lines_skipped * control.get_line_height()
+	return view
 
 
 ## Whether the player can bring it into view: by scrolling, by moving the camera, or as a card.
@@ -56,6 +60,19 @@ static func can_be_moved(control: Control) -> bool:
 	return viewport is SubViewport or (is_in_world and viewport.get_camera_2d() != null)
 
 
+## Whether its tooltip, or that of a control which it lies in, has the whole text.
+static func is_in_a_tooltip(control: Control, text: String) -> bool:
+	var node: Node = control
+	while node is Control:
+		if (
+			node.mouse_filter != Control.MOUSE_FILTER_IGNORE
+			and node.atr(node.tooltip_text).contains(text)
+		):
+			return true
+		node = node.get_parent()
+	return false
+
+
 ## The outermost container that lays it out. What overflows there pushes all its neighbours too.
 static func group_of(control: Control) -> Control:
 	var group: Control = control
@@ -64,9 +81,28 @@ static func group_of(control: Control) -> Control:
 	return group
 
 
+## All that could cut it, from the inside out, in its own coordinates. Turned text is not judged.
+static func _frames_of(control: Control) -> Dictionary[String, Rect2]:
+	var frames: Dictionary[String, Rect2] = {}
+	var to_canvas: Transform2D = control.get_global_transform_with_canvas()
+	if is_zero_approx(to_canvas.determinant()) or not is_zero_approx(to_canvas.get_rotation()):
+		return frames
+	var to_own: Transform2D = to_canvas.affine_inverse()
+	if _cuts_itself(control):
+		frames["its own box"] = Rect2(Vector2.ZERO, control.size)
+	var parent: Node = control.get_parent()
+	while parent is CanvasItem:
+		if parent is Control and parent.clip_contents:
+			frames[str(parent.get_path())] = to_own * GoblinScreen.canvas_rect(parent)
+		parent = parent.get_parent()
+	frames[WINDOW] = to_own * control.get_viewport().get_visible_rect()
+	return frames
+
+
 static func _cuts_itself(control: Control) -> bool:
 	if control is RichTextLabel:
-		return control.clip_contents and not (control.scroll_active or control.fit_content)
+		var scrolls: bool = control.scroll_active or control.scroll_following
+		return control.clip_contents and not (scrolls or control.fit_content)
 	var is_marked: bool = control.get("text_overrun_behavior") != TextServer.OVERRUN_NO_TRIMMING
 	return control.get("clip_text") == true and not is_marked
 
@@ -74,7 +110,9 @@ static func _cuts_itself(control: Control) -> bool:
 static func _hidden(control: Control, frame: Rect2) -> float:
 	if control is not Label:
 		var box: Rect2 = _text_box(control)
-		return 1.0 - box.intersection(frame).get_area() / box.get_area() if box.has_area() else 0.0
+		if frame.encloses(box) or not box.has_area():
+			return 0.0
+		return 1.0 - box.intersection(frame).get_area() / box.get_area()
 	var text: String = control.atr(control.text).left(MAX_LETTERS)
 	var letters: Array = range(text.length()).filter(func(at: int) -> bool: return text[at] > " ")
 	var is_clipped: bool = control.clip_text and control.max_lines_visible < 0
