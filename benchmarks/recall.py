@@ -9,11 +9,12 @@ import copy
 import json
 import math
 import random
+import re
 import shutil
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ from benchmarks.games import imported
 from playgoblin import Finding, Run, analyze, read_run
 from playgoblin.config import Config
 from playgoblin.engines.godot.game import GodotGame
-from playgoblin.engines.godot.project import AUTOLOAD, PROJECT_FILE
+from playgoblin.engines.godot.project import PROJECT_FILE
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.night.waves import waves
 from playgoblin.pilot.memory import Memory
@@ -65,8 +66,9 @@ def with_planter(game: GodotGame) -> Subject:
     learned = next(iter(read_run(folder).of(Learned)), None)
     shutil.copytree(Path(__file__).with_name("planter"), game.project / "planter")
     settings = game.project / PROJECT_FILE
-    planter = f'{AUTOLOAD}\nPlanter="*res://planter/planter.gd"'
-    settings.write_bytes(settings.read_bytes().replace(AUTOLOAD.encode(), planter.encode()))
+    planter = rb'\g<0>\nPlanter="*res://planter/planter.gd"'
+    settings.write_bytes(re.sub(rb'PlayGoblin=".*"', planter, settings.read_bytes()))
+    game = replace(game, asks_for_the_bot=True)
     if learned is None:
         return Subject(game, {})
     view = VIEWS.get(learned.data.genre, "plan")

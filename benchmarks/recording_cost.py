@@ -6,6 +6,7 @@ Headless, so without pictures; the two take turns, and the best of five counts.
 import argparse
 import subprocess
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.games import imported
@@ -55,7 +56,8 @@ def main() -> None:
             for number in range(ROUNDS):
                 flags = {"tape": tape, "out": scratch / f"with-{number}"}
                 launch = Launch(display="none", flags=flags, home=scratch / "home")
-                with_writer.append(timed(game.command(launch), launch.home))
+                with replace(game, code=None).readied(launch) as ready:
+                    with_writer.append(timed(ready.command(launch), launch.home))
                 without.append(
                     timed([*bare, "--", str(tape), str(scratch / f"bare-{number}")], scratch / "home", ending)
                 )

@@ -1,8 +1,8 @@
 extends SceneTree
 ## The baseline for recording_cost.py: presses a tape's inputs and records nothing.
 
-const GoblinRunStart := preload("res://addons/playgoblin/record/run_start.gd")
-const GoblinHands := preload("res://addons/playgoblin/play/hands.gd")
+const GoblinRunStart := preload("res://.godot/playgoblin/record/run_start.gd")
+const GoblinHands := preload("res://.godot/playgoblin/play/hands.gd")
 
 var _hands: GoblinHands
 var _inputs: Array = []
@@ -11,7 +11,7 @@ var _last_frame: int = 0
 
 
 class SilentLog:
-	extends "res://addons/playgoblin/record/run_log.gd"
+	extends "res://.godot/playgoblin/record/run_log.gd"
 
 	func write(
 		_type: String, _detail: String = "", _pos: Array = [], _data: Variant = null

@@ -1,7 +1,7 @@
 extends RefCounted
 ## Takes the collision out of a patch of floor, and leaves it drawn as it was.
 
-const GoblinSpace := preload("res://addons/playgoblin/sense/space.gd")
+const GoblinSpace := preload("res://.godot/playgoblin/sense/space.gd")
 const PlanterPlaces := preload("places.gd")
 
 const FINEST_M: float = 0.3

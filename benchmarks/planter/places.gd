@@ -4,8 +4,8 @@ extends RefCounted
 ## It floods out from the spawn with steps that any player manages: one body height up, and over
 ## gaps as long. Points are in metres with Y up, as in the protocol.
 
-const GoblinBodies := preload("res://addons/playgoblin/sense/bodies.gd")
-const GoblinSpace := preload("res://addons/playgoblin/sense/space.gd")
+const GoblinBodies := preload("res://.godot/playgoblin/sense/bodies.gd")
+const GoblinSpace := preload("res://.godot/playgoblin/sense/space.gd")
 
 const MAX_PLACES: int = 3000
 const MAX_DROP_M: float = 6.0

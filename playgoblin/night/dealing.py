@@ -12,6 +12,7 @@ import msgspec
 from playgoblin.analysis.derived.features import first_seen
 from playgoblin.analysis.derived.game_events import LEVEL_START, SAVED_START
 from playgoblin.analysis.derived.options import LEFT_OPTIONS, options_left_by
+from playgoblin.engines.box.save_clock import date_next_launch
 from playgoblin.engines.launch import RunPlan
 from playgoblin.errors import GoblinError
 from playgoblin.pilot.archive import Archive
@@ -75,6 +76,7 @@ class Dealer:
                 is_usual = start.has_the_args_of(archive.listed[0])
                 if (kept := self._saves / folder.name).is_dir() and is_usual and not was_killed:
                     saves[kept] = len(first_seen(run))
+                    date_next_launch(kept, folder)
                     if options := options_left_by(run):
                         (kept / LEFT_OPTIONS).write_bytes(msgspec.json.encode(options))
         best = None if archive.saved else max(saves, key=saves.__getitem__, default=None)

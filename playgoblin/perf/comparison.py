@@ -213,6 +213,8 @@ def _judge_timing(
 def _excuse(metric: Metric, runs: list[Run]) -> str:
     if metric.needs_every_frame and any(run.start.sampled for run in runs):
         return "the log holds samples, not every frame"
+    if metric.needs_one_writer and len({run.start.writer_version for run in runs}) > 1:
+        return "the runs were timed by different versions of the writer"
     return next(filter(None, map(evidence.says_nothing_of_drawing, runs)), "") if metric.needs_drawing else ""
 
 

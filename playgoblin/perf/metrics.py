@@ -16,6 +16,8 @@ class Metric:
     action: Action
     needs_drawing: bool = False
     needs_every_frame: bool = False
+    needs_one_writer: bool = False
+    """Writers of different versions may cut a frame into its parts at different places."""
     lower_is_worse: bool = False
     percent_alone: float = 0
     """A wider margin for one run a side, where nothing tells a change from noise."""
@@ -31,8 +33,8 @@ METRICS = (
     Metric("frame_worst", "Frame time, worst", "ms", 100, 30, "off", needs_every_frame=True),
     Metric("over_budget", "Frames over budget", "%", 50, 2, "warn"),
     Metric("hitches", "Hitches", "/min", 50, 2, "warn", needs_every_frame=True),
-    Metric("update", "Update time", "ms", 30, 1, "fail"),
-    Metric("physics", "Physics time", "ms", 30, 1, "fail"),
+    Metric("update", "Update time", "ms", 30, 1, "fail", needs_one_writer=True),
+    Metric("physics", "Physics time", "ms", 30, 1, "fail", needs_one_writer=True),
     Metric("render", "Render time", "ms", 30, 1, "fail", needs_drawing=True),
     Metric("gpu", "GPU time", "ms", 30, 1, "fail", needs_drawing=True),
     Metric("draw_calls", "Draw calls", "", 25, 20, "fail", needs_drawing=True),

@@ -85,7 +85,7 @@ def test_a_run_can_be_cancelled(tmp_path):
         games = [
             p
             for p in psutil.Process().children(recursive=True)
-            if p.name() == "Xvfb" or "--playgoblin" in p.cmdline()
+            if p.name() == "Xvfb" or "--fixed-fps" in p.cmdline()
         ]
         call.cancel()
         deadline = time.monotonic() + 60

@@ -1,107 +1,106 @@
-"""Sends some calls of the copy's scripts through the add-on: for tapes that repeat, and for the box."""
+"""Sends some calls of the copy's scripts to the writer's stand-ins."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypeVar
 
+from playgoblin.engines.godot import stand_ins
 from playgoblin.engines.godot.gdscript import COMMENT_OR_STRING
-from playgoblin.engines.godot.project import project_files
+from playgoblin.engines.godot.project import INSTALLED, project_files
 
-Name = TypeVar("Name")
+HOLD_SCRIPTS = (".gd", ".tscn", ".tres")
 
-_LOADS, _BOX, _CLOCK, _DIALOGS = (
-    f'preload("res://addons/playgoblin/play/{name}.gd")' for name in ("loads", "box", "clock", "dialogs")
-)
-_STAND_INS = {
-    "ResourceLoader.load_threaded_request(": f"{_LOADS}.request(",
-    **{
-        f"Time.{name}(": f"{_CLOCK}.{name}("
-        for name in ("get_ticks_msec", "get_ticks_usec", "get_unix_time_from_system")
-    },
-    "RandomNumberGenerator.new(": f"{_CLOCK}.new_generator(",
-    "OS.shell_open(": f"{_BOX}.shell_open(",
-    "OS.has_feature(": f"{_BOX}.has_feature(",
-    "OS.alert(": f"{_DIALOGS}.alert(",
-    **{
-        f"DisplayServer.{name}(": f"{_DIALOGS}.{name}("
-        for name in ("dialog_show", "dialog_input_text", "file_dialog_show", "file_dialog_with_options_show")
-    },
-    **{f"{name} = true": f"{name} = false" for name in ("use_native_dialog", "force_native")},
-    "OS.get_system_dir(": f"{_BOX}.get_system_dir(",
-    "Engine.set_print_error_messages(": f"{_BOX}.set_print_error_messages(",
-    "Engine.print_error_messages": f"{_BOX}.engine().print_error_messages",
-}
-_CONNECTS = (
-    "connect_to_url connect_to_host set_dest_address create_client resolve_hostname "
-    "resolve_hostname_addresses resolve_hostname_queue_item set_http_proxy set_https_proxy"
-)
-"""The engine's methods whose first argument is an address."""
-_CALL = "|".join(
-    [*(rf"\b{re.escape(call)}" for call in _STAND_INS), *(rf"\.{name}\(" for name in _CONNECTS.split())]
-)
-# Comments and strings are matched too, so that a call that they only mention is passed over.
-_TOKENS = re.compile(rf"{COMMENT_OR_STRING}|(?P<call>{_CALL})|(?P<bracket>[()\[\]{{}},])")
-_RESEEDS = {".randomize()": ".set_seed(randi())", "randomize()": "seed(randi())"}
-_RANDOMIZE = re.compile(rf"{COMMENT_OR_STRING}|\.?\brandomize\(\)")
-_SETTINGS = """
-[physics]
-2d/run_on_separate_thread=false
-3d/run_on_separate_thread=false
-[debug]
-gdscript/warnings/unsafe_call_argument=0
-[rendering]
-rendering_device/fallback_to_opengl3=true
-"""
-"""Physics on a thread does not repeat, a wrapped address is a Variant, and a machine may lack Vulkan."""
+_BUILT_IN_SCRIPT = re.compile(r'^(script/source = ")([^"\\]*(?:\\.[^"\\]*)*)"', re.M | re.S)
+_NO_MEMBER = r"(?<![\w.$])(?<!func )(?<!signal )"
+_WAIT = r"(?P<lead>(?:^|[:;])[ \t]*)(?P<waited_on>[\w.]+(?:\[\w+\])?)\.wait\(\)"
+_CLOSES = re.compile(r"\s*\)")
 
 
-def override_settings(folder: Path) -> None:
-    with (folder / "override.cfg").open("a", encoding="utf-8") as overrides:
-        overrides.write(_SETTINGS)
+class Rerouter:
+    def __init__(self, scripts: Iterable[str]) -> None:
+        """`scripts` are all of the project's, since any of them may define a method that another calls."""
+        code = "\n".join(scripts)
+        defined = set(re.findall(r"\bfunc\s+(\w+)", code))
+        methods = stand_ins.REPLACED_METHODS.items()
+        self._replaced = stand_ins.REPLACED | stand_ins.REPLACED_ANYWHERE
+        self._replaced |= {f".{name}()": f".{call}" for name, call in methods if name not in defined}
+        self._wrapped = {f"{call}(": wrapper for call, wrapper in stand_ins.WRAPPED.items()}
+        self._wrapped |= {
+            f".{name}(": wrapper for name, wrapper in stand_ins.WRAPPED_METHODS.items() if name not in defined
+        }
+        calls = [*self._replaced, *self._wrapped]
+        self._signs = re.compile("|".join(map(re.escape, [*calls, ".wait()"])))
+        # Comments and strings are matched too, so that a call that they only mention is passed over.
+        tokens = [COMMENT_OR_STRING, f"(?P<call>{'|'.join(map(_pattern_of, calls))})", r"[()\[\]{},]"]
+        self._tokens = re.compile("|".join(tokens))
+        self._waits = re.compile(f"{COMMENT_OR_STRING}|{_WAIT}", re.M) if "Semaphore" in code else None
 
+    def file(self, name: str, data: bytes) -> bytes:
+        """A script, or a scene or resource, which may have scripts built into it."""
+        text = data.decode("utf-8", "surrogateescape")
+        text = self.script(text) if name.endswith(".gd") else _BUILT_IN_SCRIPT.sub(self._built_in, text)
+        return text.encode("utf-8", "surrogateescape")
 
-def reroute_calls(copy: Path) -> None:
-    ours = copy / "addons" / "playgoblin"
-    scripts = (path for path in project_files(copy) if path.suffix == ".gd" and not path.is_relative_to(ours))
-    for script, changed in rerouted_scripts({script: script.read_bytes() for script in scripts}).items():
-        script.write_bytes(changed)
+    def script(self, source: str) -> str:
+        """No line is added or removed."""
+        if not self._signs.search(source):
+            return source
+        is_wrapping: list[bool] = []
+        """For each open bracket, whether its first argument has been wrapped and not yet closed."""
 
+        def change(match: re.Match[str]) -> str:
+            token = match[0]
+            if token in self._wrapped and not _CLOSES.match(source, match.end()):
+                is_wrapping.append(True)
+                return f"{token}{self._wrapped[token]}("
+            if token in (")", "]", "}", ",") and is_wrapping:
+                closing = ")" if is_wrapping.pop() else ""
+                if token == ",":
+                    is_wrapping.append(False)
+                return closing + token
+            if token in ("(", "[", "{") or (match["call"] and token.endswith("(")):
+                is_wrapping.append(False)
+            return self._replaced.get(token, token)
 
-def rerouted_scripts(scripts: Mapping[Name, bytes]) -> dict[Name, bytes]:
-    """Those that change."""
-    sources = {name: data.decode("utf-8", "surrogateescape") for name, data in scripts.items()}
-    has_own_randomize, changes = any("func randomize(" in source for source in sources.values()), {}
-    for name, source in sources.items():
-        changed = rerouted(source) if re.search(_CALL, source) else source
-        if "randomize()" in source and not has_own_randomize:
-            changed = _RANDOMIZE.sub(lambda found: _RESEEDS.get(found[0], found[0]), changed)
-        if changed != source:
-            changes[name] = changed.encode("utf-8", "surrogateescape")
-    return changes
+        changed = self._tokens.sub(change, source)
+        return self._waits.sub(_rerouted_wait, changed) if self._waits else changed
 
-
-def rerouted(source: str) -> str:
-    """No line is added or removed."""
-    is_wrapping: list[bool] = []
-    """For each open bracket, whether its first argument has been wrapped and not yet closed."""
-
-    def change(match: re.Match[str]) -> str:
-        call, bracket = match["call"], match["bracket"]
-        if call and not call.endswith("("):
-            return _STAND_INS[call]
-        if call or bracket in ("(", "[", "{"):
-            has_address = bool(call) and call not in _STAND_INS and not _closes_at(source, match.end())
-            is_wrapping.append(has_address)
-            return f"{call}{_BOX}.address(" if has_address else _STAND_INS.get(call, match[0])
-        if not (bracket and is_wrapping):
+    def _built_in(self, match: re.Match[str]) -> str:
+        source = re.sub(r'\\([\\"])', r"\1", match[2])
+        if (changed := self.script(source)) == source:
             return match[0]
-        closing = ")" * is_wrapping.pop()
-        is_wrapping.extend([False] * (bracket == ","))
-        return closing + bracket
-
-    return _TOKENS.sub(change, source)
+        return match[1] + re.sub(r'([\\"])', r"\\\1", changed) + '"'
 
 
-def _closes_at(source: str, position: int) -> bool:
-    return bool(re.compile(r"\s*\)").match(source, position))
+def reroute_calls(*folders: Path) -> None:
+    """Changes the files in place. The first folder is the whole project."""
+    files = {
+        path.as_posix(): data
+        for folder in folders
+        for path in project_files(folder)
+        if path.suffix in HOLD_SCRIPTS and not path.is_relative_to(folder / INSTALLED)
+        if has_script(path.name, data := path.read_bytes())
+    }
+    for name, changed in rerouted_files(files).items():
+        Path(name).write_bytes(changed)
+
+
+def rerouted_files(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Those that change."""
+    rerouter = Rerouter(data.decode("utf-8", "replace") for data in files.values())
+    return {name: changed for name, data in files.items() if (changed := rerouter.file(name, data)) != data}
+
+
+def has_script(name: str, data: bytes) -> bool:
+    return name.endswith(".gd") or b"\nscript/source = " in data
+
+
+def _pattern_of(call: str) -> str:
+    if call in stand_ins.REPLACED_ANYWHERE:
+        return rf"\b{re.escape(call)}\b"
+    start = "" if call.startswith(".") else _NO_MEMBER
+    return start + re.escape(call) + ("" if call.endswith(("(", ")")) else r"\b")
+
+
+def _rerouted_wait(match: re.Match[str]) -> str:
+    return f"{match['lead']}{stand_ins.WAIT}({match['waited_on']})" if match["waited_on"] else match[0]

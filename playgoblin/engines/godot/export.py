@@ -17,20 +17,21 @@ from playgoblin.engines.godot.binary_settings import (
     is_on,
     text_of,
 )
-from playgoblin.engines.godot.calls import override_settings, rerouted_scripts
+from playgoblin.engines.godot.calls import rerouted_files
 from playgoblin.engines.godot.game import GodotGame, check_version, if_older
 from playgoblin.engines.godot.importing import export_pack
 from playgoblin.engines.godot.locate import OLDEST, version_of
 from playgoblin.engines.godot.mirrors import Mirrors
 from playgoblin.engines.godot.pack import Pack, read_pack
-from playgoblin.engines.godot.project import address_of, project_files
+from playgoblin.engines.godot.project import INSTALLED, address_of, project_files
 from playgoblin.engines.godot.ways_out import ways_out
+from playgoblin.engines.godot.writer import IN_THE_COPY, override_settings
 from playgoblin.engines.playable import FLAG, Launch
 from playgoblin.errors import GoblinError
 
 PRESETS = "export_presets.cfg"
 
-_PACK, _SETTINGS, _WRITER = "game.pck", "project.binary", "addons/playgoblin/"
+_PACK, _SETTINGS = "game.pck", "project.binary"
 _AUTOLOAD = "autoload/PlayGoblin"
 _NATIVE_CODE = re.compile(r"\.(so|dll|dylib)$|\.framework/|^\.godot/mono/")
 
@@ -41,8 +42,10 @@ class ExportedGame(GodotGame):
 
     def command(self, launch: Launch) -> list[str]:
         program, *rest = super().command(launch)
-        rest.insert(rest.index("--") + 1, f"{FLAG}-export=true")
         return [program, "--main-pack", str(self.project / _PACK), *rest]
+
+    def writer_flags(self, launch: Launch) -> list[str]:
+        return [*super().writer_flags(launch), f"{FLAG}-export=true"]
 
     def captures_mouse(self) -> bool:
         return not self.has_sources or super().captures_mouse()
@@ -63,7 +66,7 @@ def exported(game: GodotGame, preset: str) -> ExportedGame:
     with game.mirrors.one(game.marks) as mirror:
         export_pack(game.program, mirror, preset, game.scratch / _PACK, isolate=game.can_be_isolated)
         pack = read_pack(game.scratch / _PACK)
-        _lay_out(pack, _settings_of(pack), folder, mirror / _WRITER, {})
+        _lay_out(pack, _settings_of(pack), folder, mirror / IN_THE_COPY, {})
     pack.file.unlink()
     # Native code is loaded from disk, never from a pack.
     for path in (*project_files(game.project), *game.project.glob(".godot/mono/temp/bin/**/*.*")):
@@ -96,9 +99,9 @@ def prepare_pack(godot: str, file: Path, scratch: Path, commit: str) -> Exported
     scripts = {
         name: pack.read(name)
         for name in pack.entries
-        if name.endswith(".gd") and not name.startswith(_WRITER)
+        if name.endswith(".gd") and not name.startswith(INSTALLED)
     }
-    _lay_out(pack, settings, folder, GODOT_ADDON, rerouted_scripts(scripts))
+    _lay_out(pack, settings, folder, GODOT_ADDON, rerouted_files(scripts))
     name = text_of(settings, "application/config/name") or file.stem
     can_be_isolated = can_isolate(godot, "--headless", "--version")
     return ExportedGame(
@@ -135,14 +138,14 @@ def _lay_out(
 ) -> None:
     features = filter(None, (text_of(settings, "_custom_features"), "template"))
     ours = {
-        _AUTOLOAD: as_value(f"*res://{_WRITER}playgoblin.gd"),
+        _AUTOLOAD: as_value(f"*res://{IN_THE_COPY}playgoblin.gd"),
         "_custom_features": as_value(",".join(features)),
     }
     settings = ours | settings | ours  # Autoloads start in the order of their keys.
     settings.pop("application/config/disable_project_settings_override", None)
-    changes: dict[str, bytes | None] = {name: None for name in pack.entries if name.startswith(_WRITER)}
+    changes: dict[str, bytes | None] = {name: None for name in pack.entries if name.startswith(IN_THE_COPY)}
     changes |= {
-        _WRITER + own.relative_to(writer).as_posix(): own.read_bytes() for own in project_files(writer)
+        IN_THE_COPY + own.relative_to(writer).as_posix(): own.read_bytes() for own in project_files(writer)
     }
     folder.mkdir()
     pack.write(folder / _PACK, {**changes, **scripts, _SETTINGS: encode_settings(settings)})

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playgoblin.engines.box.isolation import can_isolate
+from playgoblin.engines.box.save_clock import date_save
 from playgoblin.engines.git import commit_of
-from playgoblin.engines.godot.calls import override_settings, reroute_calls
+from playgoblin.engines.godot.calls import reroute_calls
 from playgoblin.engines.godot.importing import IMPORT_SECONDS, import_assets
 from playgoblin.engines.godot.kept_imports import kept_import
 from playgoblin.engines.godot.levels import find_levels
@@ -18,7 +19,6 @@ from playgoblin.engines.godot.mirrors import Mirrors
 from playgoblin.engines.godot.project import (
     captures_mouse,
     copy_project,
-    install_addon,
     project_files,
     read_settings,
     setting,
@@ -26,6 +26,7 @@ from playgoblin.engines.godot.project import (
 )
 from playgoblin.engines.godot.shader_cache import shared_shaders
 from playgoblin.engines.godot.ways_out import ways_out_of_project
+from playgoblin.engines.godot.writer import AS_INSTALLED, asks_for_the_bot, hide_writer_in, leave_flags
 from playgoblin.engines.playable import FLAG, Launch, Playable
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.run import TAPE_FPS
@@ -41,6 +42,7 @@ class GodotGame(Playable):
     marks: Path | None = None
     """Holds the marked scripts, which take the place of the copy's own."""
     reads_sound_positions: bool = False
+    asks_for_the_bot: bool = True
     has_sources: bool = True
     left_out: frozenset[str] = frozenset()
     """The project's files that its export lacks."""
@@ -55,10 +57,13 @@ class GodotGame(Playable):
             if launch.display != "none" and not launch.is_timed:
                 stack.enter_context(shared_shaders(self.scratch / "shaders", launch.home, self.save_folder))
             mirror = stack.enter_context(self.mirrors.one(self.marks if is_marked else None))
+            leave_flags(mirror, self.writer_flags(launch))
+            if launch.save:
+                date_save(Path(str(launch.flags["save"])), launch.save)
             yield replace(self, project=mirror, code=self.code if is_marked else None)
 
     def places(self) -> dict[str, str]:
-        return {f"{self.project.as_posix()}/": "res://"}
+        return {f"{self.project.as_posix()}/": "res://"} | AS_INSTALLED
 
     def command(self, launch: Launch) -> list[str]:
         engine = ["--path", str(self.project), "--fixed-fps", str(TAPE_FPS)]
@@ -72,11 +77,19 @@ class GodotGame(Playable):
             engine += ["--windowed", "--disable-vsync"]
         if launch.display == "virtual":
             engine += ["--display-driver", "x11"]
-        more = [] if "draw" in launch.flags else [f"{FLAG}-draw=pictures"]
-        more += [f"{FLAG}-own-display=true"] * (launch.display == "virtual")
-        more += [f"{FLAG}-sound-positions=true"] * self.reads_sound_positions
-        more += [f"{FLAG}-made-with={self.made_with}"] * bool(self.made_with)
-        return [self.program, *engine, "--", *self.writer_flags(launch), *more, *launch.args]
+        return [self.program, *engine, "--", *launch.args]
+
+    def writer_flags(self, launch: Launch) -> list[str]:
+        more = {
+            "copy": True,
+            "draw": "pictures" if "draw" not in launch.flags else "",
+            "own-display": launch.display == "virtual",
+            "sound-positions": self.reads_sound_positions,
+            "unasked": not self.asks_for_the_bot,
+            "made-with": self.made_with,
+        }
+        ours = [f"{FLAG}-{name}={value}" for name, value in more.items() if value]
+        return super().writer_flags(launch) + ours
 
     def save_folder(self, home: Path) -> Path | None:
         data = home / "Library" / "Application Support"
@@ -101,14 +114,16 @@ def prepare(godot: str, project: Path, scratch: Path, leave_out: Collection[Path
     copy_project(project, copy, leave_out)
     if pointer := unfetched_asset(copy):
         raise GoblinError(f"{project / pointer} is only a Git LFS pointer; run `git lfs pull`")
-    install_addon(copy)
     can_be_isolated = can_isolate(godot, "--headless", "--version")
     kept = kept_import(copy, version)
     if "mono" in version:
         _build_c_sharp(copy, settings)
     kept.restore_or_make(lambda: import_assets(godot, copy, project, isolate=can_be_isolated))
-    override_settings(copy)
-    reroute_calls(copy)
+    code = mark_scripts(copy, scratch / _MARKED)
+    levels, ways_out = find_levels(copy, code), ways_out_of_project(copy)
+    is_asked = asks_for_the_bot(copy)
+    hide_writer_in(copy)
+    reroute_calls(copy, scratch / _MARKED)
     scripts = (path for path in project_files(copy) if path.suffix in (".gd", ".cs"))
     text = "\n".join(path.read_text(encoding="utf-8", errors="replace") for path in scripts)
     return GodotGame(
@@ -120,14 +135,15 @@ def prepare(godot: str, project: Path, scratch: Path, leave_out: Collection[Path
         version=version,
         commit=commit_of(project, leave_out),
         can_be_isolated=can_be_isolated,
-        code=(code := mark_scripts(copy, scratch / _MARKED)),
+        code=code,
         marks=scratch / _MARKED,
-        levels=find_levels(copy, code),
+        levels=levels,
         project=copy,
         mirrors=Mirrors.of(copy, project, text),
         reads_sound_positions="get_playback_position" in text,
         reaches_only_the_network=True,
-        ways_out=ways_out_of_project(copy),
+        ways_out=ways_out,
+        asks_for_the_bot=is_asked,
         custom_user_folder=(setting(settings, "config/custom_user_dir_name") or name)
         * (setting(settings, "config/use_custom_user_dir") == "true"),
         made_with=if_older(setting(settings, "config/features"), version),

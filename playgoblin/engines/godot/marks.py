@@ -5,11 +5,12 @@ from pathlib import Path
 
 from playgoblin.engines.godot.gdscript import outline
 from playgoblin.engines.godot.project import address_of, project_files
+from playgoblin.engines.godot.writer import IN_THE_COPY
 from playgoblin.protocol.code import Code, Function
 
-_BITS = "addons/playgoblin/marks.tres"
+_BITS = f"{IN_THE_COPY}marks.tres"
 _BITS_TEXT = """[gd_resource type="BitMap" format=3]
-[ext_resource type="Script" path="res://addons/playgoblin/record/marks.gd" id="1"]
+[ext_resource type="Script" path="res://{writer}record/marks.gd" id="1"]
 [resource]
 data = {{"data": PackedByteArray({zeros}), "size": Vector2i({blocks}, 1)}}
 script = ExtResource("1")
@@ -33,22 +34,21 @@ def mark_scripts(copy: Path, marked: Path) -> Code:
             blocks += len(found.starts)
         else:
             unknown.append(address_of(copy, path))
-    _write(marked / _BITS, _BITS_TEXT.format(zeros=",".join("0" * (blocks // 8 + 1)), blocks=blocks + 1))
+    zeros = ",".join("0" * (blocks // 8 + 1))
+    _write(marked / _BITS, _BITS_TEXT.format(writer=IN_THE_COPY, zeros=zeros, blocks=blocks + 1))
     return Code(blocks, tuple(functions), tuple(unknown), _hash_of_sources(copy))
 
 
 def with_marks(source: str, starts: list[int], first_block: int) -> str:
-    """Each mark shares its statement's line. As an `assert`, it brings no warning under any settings."""
-    parts, done, bits = [], 0, f"_playgoblin_{first_block}"  # A name that no parent script has.
+    """Each mark shares its statement's line, and adds no name to the script.
+
+    As an `assert`, it brings no warning under any settings.
+    """
+    parts, done, bits = [], 0, f'preload("res://{_BITS}")'
     for block, start in sorted(enumerate(starts, first_block), key=lambda pair: pair[1]):
-        parts += [
-            source[done:start],
-            f'assert({bits}.get_bit({block}, 0) or {bits}.call(&"note", {block})); ',
-        ]
+        parts += [source[done:start], f"assert({bits}.get_bit({block}, 0) or {bits}.note({block})); "]
         done = start
-    return "".join(
-        [*parts, source[done:], f'\nconst {bits}: BitMap = preload("res://{_BITS}")\n' * bool(starts)]
-    )
+    return "".join([*parts, source[done:]])
 
 
 def _write(path: Path, text: str) -> None:

@@ -11,7 +11,7 @@ from playgoblin.errors import GoblinError
 from playgoblin.protocol.files import write_whole
 
 PROJECT_FILE = "project.godot"
-AUTOLOAD = 'PlayGoblin="*res://addons/playgoblin/playgoblin.gd"'
+INSTALLED = "addons/playgoblin/"
 
 _LFS_POINTER = b"version https://git-lfs."
 # Editors keep files in their folders locked, and Windows then lets nobody read them.
@@ -29,15 +29,19 @@ def setting(settings: str, key: str) -> str:
 
 
 def install_addon(project: Path) -> None:
+    shutil.copytree(GODOT_ADDON, project / INSTALLED, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    add_autoload(project, INSTALLED)
+
+
+def add_autoload(project: Path, writer: str) -> None:
     """First among the autoloads, so that it hears the errors of the others."""
-    target = project / "addons" / "playgoblin"
-    shutil.copytree(GODOT_ADDON, target, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    autoload = f'PlayGoblin="*res://{writer}playgoblin.gd"'
     settings = re.sub(r"^PlayGoblin\s*=.*\n?", "", read_settings(project), flags=re.MULTILINE)
     newline = "\r\n" if "\r\n" in settings else "\n"
     if section := re.search(r"^\[autoload\]\s*\n", settings, re.MULTILINE):
-        settings = settings[: section.end()] + AUTOLOAD + newline + settings[section.end() :]
+        settings = settings[: section.end()] + autoload + newline + settings[section.end() :]
     else:
-        settings += newline.join(["", "[autoload]", "", AUTOLOAD, ""])
+        settings += newline.join(["", "[autoload]", "", autoload, ""])
     write_whole(project / PROJECT_FILE, settings.encode("utf-8", "surrogateescape"))
 
 

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.helpers import event, found, walk
 
 
@@ -33,3 +35,18 @@ def test_protocol_1_drops_are_placed_too(run):
         event(t, "fps_drop", pos=[x, 0, 0], ms="50", seconds="1.2") for t, x in ((9, 0), (19, 3), (29, 60))
     ]
     assert [finding.occurrences for finding in found("fps_drop", run(drops, "unity"))] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("gpu", "scripts_ms", "drops"),
+    [
+        ("llvmpipe (LLVM 21.1.8, 256 bits)", 0.3, 0),
+        ("llvmpipe (LLVM 21.1.8, 256 bits)", 90, 1),
+        ("Radeon", 0.3, 1),
+    ],
+)
+def test_drawing_in_software_is_not_the_games_cost(run, gpu, scripts_ms, drops):
+    events = play(lambda t: [160 if t in (10, 11) else 8] * 30)
+    for frames in (line["data"] for line in events if line["type"] == "frames"):
+        frames["update_ms"] = [scripts_ms if frames["ms"][0] > 8 else 0.3] * 30
+    assert len(found("fps_drop", run(events, machine={"gpu": gpu}))) == drops

@@ -5,19 +5,26 @@ import re
 
 import pytest
 
-from playgoblin.engines.godot.calls import rerouted
+from playgoblin.bundled import GODOT_ADDON
+from playgoblin.engines.godot import stand_ins
+from playgoblin.engines.godot.calls import Rerouter, rerouted_files
 from playgoblin.engines.godot.gdscript import outline
 from playgoblin.engines.godot.marks import mark_scripts, with_marks
 from tests.helpers import ROOT
 
-MARK = re.compile(r"assert\(_playgoblin_\d+\.get_bit\((\d+), 0\) or [^;]*\); ")
-CONSTANT = "\nconst _playgoblin_"
+MARK = re.compile(r"assert\(preload\([^)]*\)\.get_bit\((\d+), 0\) or [^;]*\); ")
 
 
 def marked(source):
-    return MARK.sub(r"<\1>", with_marks(source, outline("res://a.gd", source, 0).starts, 0)).partition(
-        CONSTANT
-    )[0]
+    return MARK.sub(r"<\1>", with_marks(source, outline("res://a.gd", source, 0).starts, 0))
+
+
+def rerouted(source, *others):
+    return by_name(Rerouter([source, *others]).script(source))
+
+
+def by_name(source):
+    return re.sub(r'preload\(\\?"res://[^"]*/(\w+)\.gd\\?"\)', lambda found: found[1].upper(), source)
 
 
 def test_a_block_begins_a_function_a_branch_or_a_loop_and_follows_a_wait_or_a_way_out():
@@ -46,7 +53,7 @@ def test_marks_only_add_and_keep_each_line(line_end):
         source = script.read_text().replace("\n", line_end)
         found = outline("res://a.gd", source, 5)
         result = with_marks(source, found.starts, 5)
-        assert MARK.sub("", result).partition(CONSTANT)[0] == source
+        assert MARK.sub("", result) == source
         assert sorted(map(int, MARK.findall(result))) == list(range(5, 5 + len(found.starts)))
 
 
@@ -70,14 +77,42 @@ def test_a_script_that_cannot_be_read_is_unknown_and_left_alone(tmp_path):
         ),
         ("print('OS.shell_open(') # x.connect_to_url(y)", None),
         ("lobby.create_client()", None),
+        ("var now = Time.get_ticks_msec", "var now = CLOCK.get_ticks_msec"),
+        ("MyTime.get_ticks_msec() + a.Time.get_ticks_msec() + Time.get_ticks_msec_twice()", None),
+        ("seed(f(1, 2)); rng.randomize()", "CHANCE.set_seed(f(1, 2)); rng.set_seed(CHANCE.fresh_seed())"),
+        ("func seed(n): field.seed(n); reseed(n)", None),
+        ("func randomize(): deck.randomize()", None),
+        (
+            "c.load(FileAccess.file_exists(a))",
+            "c.load(LETTER_CASE.opened(FileAccess.file_exists(LETTER_CASE.asked_for(a))))",
+        ),
+        ("func load(slots): saves.load([1])", None),
+        ("f(FileAccess.open_compressed(a, 1))", None),
+        ("var s: Semaphore\nif a: self.s.wait()", "var s: Semaphore\nif a: WAITS.wait(self.s)"),
+        ("var s: Semaphore\nawait door.wait(); x = door.wait()", None),
     ],
 )
 def test_calls_are_rerouted(source, wanted):
-    assert re.sub(r"preload\(.*?box.gd.\)", "BOX", rerouted(source)) == (wanted or source)
+    assert rerouted(source) == (wanted or source)
 
 
 def test_only_real_calls_are_rerouted():
     call = "ResourceLoader.load_threaded_request("
     mentions = f'# don\'t {call}\nprint("a \\" {call})")\n'
-    stand_in = 'preload("res://addons/playgoblin/play/loads.gd").request(path)\n'
+    stand_in = "LOADS.load_threaded_request(path)\n"
     assert rerouted(f"{mentions}{call}path)\n") == mentions + stand_in
+
+
+def test_a_script_that_is_built_into_a_scene_is_rerouted_too():
+    scene = 'text = "seed(1)"\nscript/source = "print(\\"seed(\\\\\\")\n{}(1)\n"\n'
+    changed = rerouted_files({"a.tscn": scene.format("seed").encode()})["a.tscn"].decode()
+    assert by_name(changed) == scene.format("CHANCE.set_seed")
+
+
+def test_every_stand_in_is_in_the_writer():
+    tables = (stand_ins.REPLACED, stand_ins.REPLACED_METHODS, stand_ins.WRAPPED, stand_ins.WRAPPED_METHODS)
+    calls = " ".join([stand_ins.WAIT, *(call for table in tables for call in table.values())])
+    named = set(re.findall(r'(stand_ins/\w+\.gd)"\)\.(\w+)', calls))
+    assert len(named) > 40
+    for script, function in named:
+        assert f"static func {function}(" in (GODOT_ADDON / script).read_text()

@@ -19,13 +19,16 @@ const GoblinLooks := preload("record/prototype_look.gd")
 const GoblinCensus := preload("sense/census.gd")
 const GoblinBodies := preload("sense/bodies.gd")
 const GoblinHands := preload("play/hands.gd")
-const GoblinClock := preload("play/clock.gd")
-const GoblinSounds := preload("play/sounds.gd")
 const GoblinPopups := preload("play/popups.gd")
-const GoblinBox := preload("play/box.gd")
-# Only the game calls these, but they must be compiled while warnings are off.
-const GoblinLoads := preload("play/loads.gd")
-const GoblinDialogs := preload("play/dialogs.gd")
+const GoblinBox := preload("stand_ins/box.gd")
+const GoblinClock := preload("stand_ins/clock.gd")
+const GoblinDialogs := preload("stand_ins/dialogs.gd")
+const GoblinLetterCase := preload("stand_ins/letter_case.gd")
+const GoblinLoads := preload("stand_ins/loads.gd")
+const GoblinSounds := preload("stand_ins/sounds.gd")
+const GoblinThreads := preload("stand_ins/threads.gd")
+# Only the game calls this, but it must be compiled while warnings are off.
+const GoblinTraces := preload("stand_ins/traces.gd")
 
 const SCENE_SETTLE_S: float = 1.5
 const MAX_BLOCKED_CALLS: int = 2000
@@ -52,6 +55,7 @@ var _option_values: GoblinOptionValues
 var _scenes_met: GoblinScenesMet
 var _clicks: GoblinClicks
 var _sounds: GoblinSounds
+var _letter_case: GoblinLetterCase
 var _warps_cursor: bool
 var _fixed_fps: int
 var _purpose: String
@@ -61,7 +65,8 @@ var _next_scan: float = 0.0
 var _scenes_looked_at: Dictionary[String, bool] = {}
 
 
-func _init(options: GoblinOptions) -> void:
+func _init(game_tree: SceneTree, options: GoblinOptions) -> void:
+	tree = game_tree
 	_fixed_fps = int(options.number("fps", 0.0))
 	_purpose = options.text("purpose")
 	var folder: String = options.run_folder()
@@ -76,6 +81,13 @@ func _init(options: GoblinOptions) -> void:
 	GoblinBox.network = options.text("network", "cut")
 	GoblinBox.is_export = options.has("export")
 	GoblinBox.on_blocked = _write_blocked_call
+	if GoblinBox.network != "open":
+		tree.node_added.connect(GoblinBox.guard)
+	# A pack minds the letter case on every system, and only a copy may be given links.
+	if options.has("copy") and not GoblinBox.is_export:
+		_letter_case = GoblinLetterCase.new()
+		GoblinLetterCase.is_on = true
+		ResourceLoader.add_resource_format_loader(_letter_case, true)
 	meter = GoblinMeter.new(run)
 	pictures = GoblinPictures.new(run, meter, options)
 	census = GoblinCensus.new()
@@ -86,8 +98,8 @@ func _init(options: GoblinOptions) -> void:
 		_sounds = GoblinSounds.new(census, _fixed_fps, options.has("sound-positions"))
 
 
-func begin(game_tree: SceneTree) -> void:
-	tree = game_tree
+## Called when the root has entered the tree, and no other node has.
+func begin() -> void:
 	var is_headless: bool = DisplayServer.get_name() == "headless"
 	# The headless window is 64 x 64, and every click would miss.
 	if is_headless or start.has_other_window():
@@ -117,14 +129,24 @@ func begin(game_tree: SceneTree) -> void:
 	pictures.begin(tree.root, census)
 
 
+func begin_physics() -> void:
+	if Engine.get_physics_frames() <= 1 and _fixed_fps:
+		GoblinClock.advance_to(-1.0 / _fixed_fps)
+	meter.begin_physics()
+
+
 ## Records what the last frame did.
 func observe() -> void:
 	Engine.print_error_messages = true
 	code.write_reached()
+	meter.leave_out(GoblinClock.stretched_us())
 	var real_seconds: float = meter.begin_frame()
 	run.frame += 1
 	run.t = float(run.frame) / _fixed_fps if _fixed_fps else run.t + real_seconds
 	GoblinClock.advance_to(run.t)
+	if _fixed_fps:
+		_wait_for_threads()
+	GoblinLetterCase.remove_second_names()
 	if _sounds:
 		_sounds.tick(run.frame)
 	if run.frame == 0:
@@ -183,8 +205,19 @@ func end(reason: String) -> void:
 	meter.write_batch()
 	run.close(reason)
 	OS.remove_logger(_errors)
-	if tree and reason != "quit":
+	if _letter_case:
+		ResourceLoader.remove_resource_format_loader(_letter_case)
+	if reason != "quit":
 		tree.quit()
+
+
+func _wait_for_threads() -> void:
+	for region: Node in census.navigation_regions():
+		GoblinLoads.watch_region(region)
+	if GoblinThreads.has_any():
+		meter.pause()
+		GoblinThreads.keep_pace()
+		meter.resume()
 
 
 func _write_blocked_call(host: String) -> void:

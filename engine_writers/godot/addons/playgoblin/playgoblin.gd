@@ -1,15 +1,27 @@
 extends Node
-## The autoload. Without [code]--playgoblin[/code] it loads nothing and does nothing.
+## The autoload. It starts a run if it is asked to, and leaves the tree before the game enters it.
 ##
 ## A game logs an event of its own, with or without the add-on, through
 ## [code]get_tree().call_group("playgoblin", "log_event", "coin", {"total": 3})[/code],
 ## and asks whether a bot is playing with [code]get_tree().has_group("playgoblin")[/code].
 
 const WARNINGS: String = "debug/gdscript/warnings/enable"
+## The launcher leaves its flags here, since a game may read its command line.
+const LAUNCHERS_FLAGS: String = "flags.json"
 
 
 func _init() -> void:
+	var tree: SceneTree = Engine.get_main_loop() as SceneTree
+	@warning_ignore("return_value_discarded")
+	tree.root.tree_entered.connect(_leave, CONNECT_ONE_SHOT)
+	var own: Script = get_script()
+	var folder: String = own.resource_path.get_base_dir()
 	var args: PackedStringArray = OS.get_cmdline_args() + OS.get_cmdline_user_args()
+	if FileAccess.file_exists(folder.path_join(LAUNCHERS_FLAGS)):
+		var flags: String = FileAccess.get_file_as_string(folder.path_join(LAUNCHERS_FLAGS))
+		var listed: Array = JSON.parse_string(flags)
+		args = PackedStringArray(listed) + args
+		ProjectSettings.set_setting("autoload/PlayGoblin", null)
 	if not args.has("--playgoblin"):
 		return
 	if not ClassDB.class_exists("Logger"):
@@ -18,15 +30,18 @@ func _init() -> void:
 	# A project can make any warning an error, in add-ons too.
 	var has_warnings: Variant = ProjectSettings.get_setting(WARNINGS, true)
 	_set_warnings(false)
-	var session: GDScript = load("res://addons/playgoblin/session.gd")
+	var session: GDScript = load(folder.path_join("session.gd"))
 	_set_warnings(has_warnings)
 	if session and session.can_instantiate():
-		var node: Node = session.call(&"new", args)
-		add_child(node)
+		session.call(&"new", tree, args)
 	else:
 		# Otherwise the game would run on unwatched, until the launcher gave up on it.
-		@warning_ignore("return_value_discarded")
-		ready.connect(func() -> void: get_tree().quit(1))
+		tree.quit(1)
+
+
+func _leave() -> void:
+	get_parent().remove_child(self)
+	free.call_deferred()
 
 
 func _set_warnings(enabled: Variant) -> void:

@@ -1,59 +1,58 @@
-extends Node
+extends RefCounted
 ## One run: wires the recorders to a source of input, and drives both once a frame.
+##
+## It is no node, so that a game finds nothing of ours in its tree. The tree's signals drive it.
 
 # The prefix keeps these apart from a game's own global class names, which would win.
 const GoblinOptions := preload("options.gd")
 const GoblinGame := preload("game.gd")
+const GoblinListener := preload("listener.gd")
+const GoblinSaves := preload("saves.gd")
 const GoblinSource := preload("play/source.gd")
 const GoblinLink := preload("play/link.gd")
 const GoblinTape := preload("play/tape.gd")
 const GoblinWander := preload("play/wander.gd")
 const GoblinPerson := preload("play/person.gd")
 const GoblinPilotStarter := preload("play/pilot_starter.gd")
+const GoblinChance := preload("stand_ins/chance.gd")
 
-const FIRST: int = -1073741824
 const STOP_KEY: Key = KEY_F8
-const USER_FOLDERS: PackedStringArray = [
-	"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "XDG_DATA_HOME", "XDG_CONFIG_HOME"
-]
 
+## A signal does not keep its listener alive.
+static var _running: RefCounted
+
+var _tree: SceneTree
 var _options: GoblinOptions
 var _game: GoblinGame
 var _source: GoblinSource
-var _saves: DirAccess
-var _seed: int
+var _saves: GoblinSaves
 var _skipped_frames: int = 0
 
 
-func _init(args: PackedStringArray) -> void:
-	name = "Session"
-	process_mode = Node.PROCESS_MODE_ALWAYS
-	process_priority = FIRST
-	process_physics_priority = FIRST
-	add_to_group("playgoblin")
+func _init(tree: SceneTree, args: PackedStringArray) -> void:
+	_running = self
+	_tree = tree
 	_options = GoblinOptions.new(args)
-	_seed = _options.run_seed()
-	seed(_seed)
-	_game = GoblinGame.new(_options)
-	add_child(_game.meter)
+	GoblinChance.begin(_options.run_seed())
+	_game = GoblinGame.new(tree, _options)
 	_source = _choose_source()
 	_game.start.source = _source.kind()
-	if not _options.has("own-saves"):
-		_use_throwaway_saves()
-	if _options.has("save"):
-		_copy(_options.text("save"), OS.get_user_data_dir(), true)
+	_saves = GoblinSaves.new(_options)
+	# Connected before any script of the game has run, so each of these is called first.
+	tree.root.tree_entered.connect(_begin)
+	tree.physics_frame.connect(_on_physics_frame)
+	tree.process_frame.connect(_on_process_frame)
+	tree.root.tree_exiting.connect(_end)
 
 
-func _enter_tree() -> void:
-	get_tree().node_added.connect(_game.GoblinBox.guard)
-
-
-func _ready() -> void:
+func _begin() -> void:
 	if _game.ended():
-		get_tree().quit(2)
+		_tree.quit(2)
 		return
-	_game.begin(get_tree())
-	get_tree().root.window_input.connect(_on_window_input)
+	if not _options.has("unasked"):
+		_tree.root.add_child(GoblinListener.new(_game.run), false, Node.INTERNAL_MODE_FRONT)
+	_game.begin()
+	_tree.root.window_input.connect(_on_window_input)
 	_game.hands.frames_skipped.connect(_on_frames_skipped)
 	_source.begin()
 	# A script that did not compile on another build shows here whether it does now.
@@ -61,13 +60,13 @@ func _ready() -> void:
 		load(_options.text("compile"))
 
 
-func _physics_process(_delta: float) -> void:
-	_game.meter.begin_physics()
+func _on_physics_frame() -> void:
+	_game.begin_physics()
 	var skipped: int = roundi(_skipped_frames * Engine.physics_ticks_per_second / GoblinTape.FPS)
-	_reseed((Engine.get_physics_frames() + skipped) * 2)
+	GoblinChance.reseed((Engine.get_physics_frames() + skipped) * 2)
 
 
-func _process(_delta: float) -> void:
+func _on_process_frame() -> void:
 	if _game.ended():
 		return
 	_game.keep_pace()
@@ -79,23 +78,13 @@ func _process(_delta: float) -> void:
 	_game.meter.begin_update()
 
 
-func _exit_tree() -> void:
+func _end() -> void:
 	_game.end("quit")
-
-
-## Called by games, through the group.
-func log_event(type: String, data: Variant = null) -> void:
-	var reserved: bool = type in _game.run.PROTOCOL_TYPES
-	_game.run.write(("game_" + type) if reserved else type, "", _game.run.player_pos, data)
-
-
-## Undoes a game's own randomize(), so that a tape meets the same random events.
-func _reseed(moment: int) -> void:
-	seed(hash([_seed, moment]))
+	_running = null
 
 
 func _reseed_frame() -> void:
-	_reseed((_game.run.frame + _skipped_frames) * 2 + 1)
+	GoblinChance.reseed((_game.run.frame + _skipped_frames) * 2 + 1)
 
 
 func _on_frames_skipped(count: int) -> void:
@@ -121,25 +110,6 @@ func _choose_source() -> GoblinSource:
 	if pilot.has("port"):
 		return GoblinLink.new(_game, pilot.port, pilot.token)
 	return GoblinWander.new(_game, _options)
-
-
-## Godot works out user:// from the environment each time that it is used.
-func _use_throwaway_saves() -> void:
-	var shader_cache: String = OS.get_user_data_dir().path_join("shader_cache")
-	_saves = DirAccess.create_temp("playgoblin")
-	for variable: String in USER_FOLDERS:
-		OS.set_environment(variable, _saves.get_current_dir())
-	# The renderer has made its folders already, and logs errors if they go missing.
-	_copy(shader_cache, OS.get_user_data_dir().path_join("shader_cache"), false)
-
-
-func _copy(from: String, to: String, with_files: bool) -> void:
-	DirAccess.make_dir_recursive_absolute(to)
-	if DirAccess.dir_exists_absolute(from):
-		for folder: String in DirAccess.get_directories_at(from):
-			_copy(from.path_join(folder), to.path_join(folder), with_files)
-		for file: String in DirAccess.get_files_at(from) if with_files else PackedStringArray():
-			DirAccess.copy_absolute(from.path_join(file), to.path_join(file))
 
 
 func _on_window_input(event: InputEvent) -> void:

@@ -17,7 +17,7 @@ namespace PlayGoblin.Core
         /// <summary>Pressed at the start, to see whether input arrives. Games do not use it.</summary>
         public const string ProbeKey = "key:ScrollLock";
 
-        const string WriterVersion = "0.2.0";
+        const string WriterVersion = "0.3.0";
 
         readonly Options options;
         readonly Recorder game;

@@ -16,7 +16,8 @@ from playgoblin.engines.godot.sweep.keys import lone_keys
 from playgoblin.engines.godot.sweep.longer_texts import LongerTexts, Outgrown, texts_in
 from playgoblin.engines.godot.sweep.references import References, undefined_methods
 from playgoblin.engines.godot.sweep.scripts import Script
-from playgoblin.engines.godot.sweep.sources import WRITER, Sources
+from playgoblin.engines.godot.sweep.sources import Sources
+from playgoblin.engines.godot.writer import IN_THE_COPY
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.protocol.events import Error, Event
 from playgoblin.protocol.messages import End, GetNames, Inspect, Inspection, Link, Names
@@ -73,7 +74,7 @@ def sweep(like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None
         sources, files, undefined_methods(sources, scripts), last.project.texts if last else {}
     )
     errors: list[Event[Error]] = []
-    start = Start(scene=f"{WRITER}sense/empty.tscn", args=like.mission.config.run.args)
+    start = Start(scene=f"res://{IN_THE_COPY}sense/empty.tscn", args=like.mission.config.run.args)
     for launch in range(MAX_LAUNCHES):
         folder, fatal = game.scratch / f"sweep-{like.folder.name}-{launch}", len(loading.fatal)
         plan = RunPlan(

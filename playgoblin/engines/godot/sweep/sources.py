@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from playgoblin.engines.godot.gdscript import COMMENT_OR_STRING
 from playgoblin.engines.godot.marks import NOT_THE_GAMES_CODE
-from playgoblin.engines.godot.project import address_of, project_files
+from playgoblin.engines.godot.project import INSTALLED, address_of, project_files
+from playgoblin.engines.godot.writer import IN_THE_COPY
 
 SETTINGS = "res://project.godot"
-WRITER = "res://addons/playgoblin/"
+WRITERS = (f"res://{INSTALLED}", f"res://{IN_THE_COPY}")
 _TEXTS = (".gd", ".cs", ".tscn", ".tres", ".gdshader", ".godot", ".json", ".cfg", ".dialogue", ".dtl")
 _OWN_UID = re.compile(r'\A(?:\[gd_\w+ [^\n]*uid="|)(uid://\w+)|^uid="(uid://\w+)"', re.M)
 _RESOURCE = re.compile(r'\[ext_resource (?:.*\buid="(uid://\w+)")?.*\bpath="(.+?)"')
@@ -45,7 +46,7 @@ class Sources:
     def __init__(self, copy: Path, original: Path) -> None:
         """The imported copy knows every uid, but the calls of its scripts have been changed."""
         paths = {address_of(copy, path): path for path in project_files(copy)}
-        self.paths = {name: path for name, path in paths.items() if not name.startswith(WRITER)}
+        self.paths = {name: path for name, path in paths.items() if not name.startswith(WRITERS)}
         self.texts: dict[str, str] = {}
         """Scripts are without their comments."""
         self._by_uid: dict[str, str] = {}
@@ -120,7 +121,7 @@ class Sources:
                     address = self._by_uid.get(address, address.partition("::")[0])
                     is_folder = address.startswith("res") and not posixpath.splitext(address)[1]
                     is_part = bool(more or is_folder or _FILLED_IN.search(address))
-                    yield from [Mention(address, number, line, is_part)] * (not address.startswith(WRITER))
+                    yield from [Mention(address, number, line, is_part)] * (not address.startswith(WRITERS))
             if name.endswith(".gd"):
                 yield from (Mention(_beside(name, own), number, line) for own in _RELATIVE.findall(line))
 

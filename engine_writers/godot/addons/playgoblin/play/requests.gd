@@ -7,10 +7,12 @@ const GoblinBodies := preload("../sense/bodies.gd")
 const GoblinButtons := preload("../sense/buttons.gd")
 const GoblinFaces2D := preload("../sense/faces_2d.gd")
 const GoblinFaces3D := preload("../sense/faces_3d.gd")
+const GoblinInspector := preload("../sense/inspector.gd")
 const GoblinLook := preload("../sense/look.gd")
 const GoblinRays := preload("../sense/rays.gd")
 const GoblinScreen := preload("../sense/screen.gd")
 const GoblinTargets := preload("../sense/targets.gd")
+const GoblinTrialLayout := preload("../sense/trial_layout.gd")
 const GoblinSpace := preload("../sense/space.gd")
 
 const SUPPORTED: PackedStringArray = [
@@ -35,14 +37,11 @@ const SUPPORTED: PackedStringArray = [
 	"lay_out",
 	"cut_texts"
 ]
-## Loaded only when they are asked for, which few runs do.
-const INSPECTOR: String = "res://addons/playgoblin/sense/inspector.gd"
-const TRIAL_LAYOUT: String = "res://addons/playgoblin/sense/trial_layout.gd"
 
 var _game: GoblinGame
 var _scenery: RefCounted
 var _scenery_load: int = -1
-var _layout: RefCounted
+var _layout: GoblinTrialLayout = GoblinTrialLayout.new()
 
 
 func _init(game: GoblinGame) -> void:
@@ -155,21 +154,20 @@ func _inspect(request: Dictionary) -> Dictionary:
 	# A log that grows shows the launcher that a long sweep has not hung.
 	_game.run.write("scene_met", request.path)
 	_game.run.flush()
-	return load(INSPECTOR).inspect(request.path)
+	return GoblinInspector.inspect(request.path)
 
 
 func _names(request: Dictionary) -> Dictionary:
-	return load(INSPECTOR).names(request.methods)
+	return GoblinInspector.names(request.methods)
 
 
 func _lay_out(request: Dictionary) -> Dictionary:
-	_layout = _layout if _layout else load(TRIAL_LAYOUT).new()
 	_layout.lay_out(_game.tree, request.path, request.texts)
 	return {}
 
 
 func _cut_texts(_request: Dictionary) -> Dictionary:
-	return {"cuts": _layout.cut_texts() if _layout else []}
+	return {"cuts": _layout.cut_texts()}
 
 
 func _contacts(_request: Dictionary) -> Dictionary:

@@ -6,9 +6,7 @@ const GoblinCode := preload("code.gd")
 
 const MAX_MESSAGES_A_PLACE: int = 20
 ## They act for the game, so their errors are the game's.
-const STAND_INS: PackedStringArray = [
-	"res://addons/playgoblin/play/loads.gd", "res://addons/playgoblin/play/box.gd"
-]
+const STAND_INS: String = "/playgoblin/stand_ins/"
 const MAX_STACK: int = 30
 const NEVER: int = -2
 const NO_RENDERER: String = "servers/rendering/dummy/"
@@ -60,14 +58,17 @@ func _log_error(
 		"stack": [],
 		"count": 1
 	}
+	var is_callers: bool = (
+		STAND_INS in file or not (file.begins_with("res://") or NO_RENDERER in file)
+	)
 	for trace: ScriptBacktrace in script_backtraces:
 		for i: int in mini(trace.get_frame_count(), MAX_STACK):
-			if trace.get_frame_file(i) in STAND_INS:
+			if STAND_INS in trace.get_frame_file(i):
 				continue
 			var frame: Array = [
 				trace.get_frame_function(i), trace.get_frame_file(i), trace.get_frame_line(i)
 			]
-			if data.stack.is_empty() and not (file.begins_with("res://") or NO_RENDERER in file):
+			if data.stack.is_empty() and is_callers:
 				data.merge({"function": frame[0], "file": frame[1], "line": frame[2]}, true)
 			data.stack.append("%s (%s:%d)" % frame)
 	var fatal: String = "FATAL: " if code.begins_with("FATAL: ") else ""

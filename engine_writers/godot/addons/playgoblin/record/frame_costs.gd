@@ -1,5 +1,5 @@
 extends RefCounted
-## What drawing cost in each frame, and the work that could explain a hitch.
+## What scripts and drawing cost in each frame, and the work that could explain a hitch.
 
 const GoblinRunLog := preload("run_log.gd")
 
@@ -14,8 +14,12 @@ const COMPILATIONS: Array[Performance.Monitor] = [
 ]
 
 var _run: GoblinRunLog
+var _tree: SceneTree
 var _viewport: RID
-var _batch: Dictionary[String, Array] = {"render_ms": [], "gpu_ms": [], "draw_calls": []}
+var _batch: Dictionary[String, Array] = {
+	"update_ms": [], "physics_ms": [], "render_ms": [], "gpu_ms": [], "draw_calls": []
+}
+var _scripts_us: Dictionary[String, int] = {"update_ms": 0, "physics_ms": 0}
 var _spawned: int = 0
 var _first_spawned: String = ""
 var _resources: int = 0
@@ -24,12 +28,23 @@ var _compiled: int = 0
 
 func _init(run: GoblinRunLog, tree: SceneTree) -> void:
 	_run = run
+	_tree = tree
 	_viewport = tree.root.get_viewport_rid()
 	RenderingServer.viewport_set_measure_render_time(_viewport, true)
 	tree.node_added.connect(_on_node_added)
 
 
+## Called before the nodes' update or physics step. A timer of no length fires just after them.
+func time_scripts(is_physics: bool) -> void:
+	var series: String = "physics_ms" if is_physics else "update_ms"
+	var timer: SceneTreeTimer = _tree.create_timer(0.0, true, is_physics, true)
+	timer.timeout.connect(_on_scripts_done.bind(series, Time.get_ticks_usec()))
+
+
 func close_frame() -> void:
+	for series: String in _scripts_us:
+		_batch[series].append(roundi(_scripts_us[series] / 10.0) / 100.0)
+		_scripts_us[series] = 0
 	var render_ms: float = (
 		RenderingServer.viewport_get_measured_render_time_cpu(_viewport)
 		+ RenderingServer.get_frame_setup_time_cpu()
@@ -48,7 +63,7 @@ func close_frame() -> void:
 func take_batch() -> Dictionary:
 	var known: Dictionary = {}
 	for series: String in _batch:
-		if _batch[series].max():
+		if _batch[series].max() or series in _scripts_us:
 			known[series] = _batch[series]
 		_batch[series] = []
 	return known
@@ -71,6 +86,10 @@ func _write_work() -> void:
 	_first_spawned = ""
 	_resources = resources
 	_compiled = compiled
+
+
+func _on_scripts_done(series: String, began_us: int) -> void:
+	_scripts_us[series] += Time.get_ticks_usec() - began_us
 
 
 func _on_node_added(node: Node) -> void:

@@ -1,10 +1,10 @@
-extends Node
-## Times each frame. It runs after every other node, as the session runs before them.
+extends RefCounted
+## Times each frame, and in a timed run its scripts and its physics too.
 
 const GoblinRunLog := preload("run_log.gd")
 const GoblinCosts := preload("frame_costs.gd")
+const GoblinWaits := preload("../stand_ins/waits.gd")
 
-const LAST: int = 1073741824
 const BYTES_PER_MB: float = 1048576.0
 const COUNTERS: Dictionary[String, Performance.Monitor] = {
 	"draw_calls": Performance.RENDER_TOTAL_DRAW_CALLS_IN_FRAME,
@@ -20,38 +20,30 @@ var costs: GoblinCosts
 
 var _run: GoblinRunLog
 var _frame_began_us: int = 0
-var _part_began_us: int = 0
 var _paused_us: int = 0
 var _pauses: int = 0
-var _update_us: int = 0
-var _physics_us: int = 0
 var _batch_ends: float = 1.0
 var _ms: PackedFloat64Array = []
-var _update_ms: PackedFloat64Array = []
-var _physics_ms: PackedFloat64Array = []
 
 
 func _init(run: GoblinRunLog) -> void:
 	_run = run
-	name = "FrameMeter"
-	process_priority = LAST
-	process_physics_priority = LAST
-
-
-func _physics_process(_delta: float) -> void:
-	_physics_us += Time.get_ticks_usec() - _part_began_us
-
-
-func _process(_delta: float) -> void:
-	_update_us = Time.get_ticks_usec() - _part_began_us
 
 
 func begin_physics() -> void:
-	_part_began_us = Time.get_ticks_usec()
+	if costs:
+		costs.time_scripts(true)
 
 
 func begin_update() -> void:
-	_part_began_us = Time.get_ticks_usec()
+	if costs:
+		costs.time_scripts(false)
+
+
+## Leaves time out of this frame that the game would not have taken without the bot.
+func leave_out(usec: int) -> void:
+	if _frame_began_us:
+		_frame_began_us += usec
 
 
 ## Closes the frame before, and returns its length in seconds.
@@ -60,12 +52,9 @@ func begin_frame() -> float:
 	var length_us: int = maxi(0, now - _frame_began_us) if _frame_began_us else 0
 	if _frame_began_us:
 		_ms.append(roundi(length_us / 10.0) / 100.0)
-		_update_ms.append(roundi(_update_us / 10.0) / 100.0)
-		_physics_ms.append(roundi(_physics_us / 10.0) / 100.0)
 		if costs:
 			costs.close_frame()
 	_frame_began_us = now
-	_physics_us = 0
 	if _run.t >= _batch_ends:
 		_batch_ends = floorf(_run.t) + 1.0
 		write_batch()
@@ -76,13 +65,15 @@ func begin_frame() -> float:
 func pause() -> void:
 	if _pauses == 0:
 		_paused_us = Time.get_ticks_usec()
+		GoblinWaits.set_game_running(false)
 	_pauses += 1
 
 
 func resume() -> void:
 	_pauses -= 1
 	if _pauses == 0:
-		_frame_began_us += Time.get_ticks_usec() - _paused_us
+		leave_out(Time.get_ticks_usec() - _paused_us)
+		GoblinWaits.set_game_running(true)
 
 
 func write_batch() -> void:
@@ -96,12 +87,8 @@ func write_batch() -> void:
 			counters[counter] = (
 				snappedf(value / BYTES_PER_MB, 0.01) if counter.ends_with("_mb") else value
 			)
-	var data: Dictionary = {
-		"ms": _ms, "update_ms": _update_ms, "physics_ms": _physics_ms, "counters": counters
-	}
+	var data: Dictionary = {"ms": _ms, "counters": counters}
 	if costs:
 		data.merge(costs.take_batch())
 	_run.write("frames", "", [], data)
 	_ms.clear()
-	_update_ms.clear()
-	_physics_ms.clear()

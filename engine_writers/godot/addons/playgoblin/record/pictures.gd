@@ -26,6 +26,7 @@ var _every_s: float
 var _draw_on_demand: bool
 var _is_headless: bool = DisplayServer.get_name() == "headless"
 var _possible: bool = not _is_headless
+var _is_window_drawn: bool = true
 var _count: int = 0
 var _last_t: float = -INF
 var _due: float
@@ -47,6 +48,9 @@ func begin(root: Window, census: GoblinCensus) -> void:
 	_census = census
 	if _draw_on_demand:
 		RenderingServer.render_loop_enabled = false
+		# The engine still draws after any frame in which a mesh or a texture was freed.
+		RenderingServer.frame_pre_draw.connect(_meter.pause)
+		RenderingServer.frame_post_draw.connect(_meter.resume)
 		# Quality that a small picture cannot show costs a software renderer seconds.
 		RenderingServer.viewport_set_msaa_3d(
 			root.get_viewport_rid(), RenderingServer.VIEWPORT_MSAA_DISABLED
@@ -59,8 +63,8 @@ func begin(root: Window, census: GoblinCensus) -> void:
 
 func tick() -> void:
 	if _draw_on_demand or _is_headless:
-		_wake(RenderingServer.frame_pre_draw)
-		_wake(RenderingServer.frame_post_draw)
+		_announce_frame()
+		_rest_window()
 	if automatic and _every_s > 0.0 and _run.t >= _due:
 		take()
 	elif _census.has_screen_notifiers and _possible and _run.frame % NOTIFIER_FRAMES == 0:
@@ -109,6 +113,9 @@ func draw_every_frame() -> void:
 		return
 	_draw_on_demand = false
 	RenderingServer.render_loop_enabled = true
+	RenderingServer.frame_pre_draw.disconnect(_meter.pause)
+	RenderingServer.frame_post_draw.disconnect(_meter.resume)
+	_set_window_drawn(true)
 	RenderingServer.viewport_set_msaa_3d(_root.get_viewport_rid(), _root.msaa_3d as int)
 	RenderingServer.viewport_set_scaling_3d_scale(_root.get_viewport_rid(), _root.scaling_3d_scale)
 	RenderingServer.directional_shadow_atlas_set_size(
@@ -128,12 +135,28 @@ func _save(subfolder: String, file: String, quality: float) -> Image:
 	return image
 
 
-## A game that awaits a drawn frame, behind a loading screen say, would wait for ever.
-func _wake(drawn: Signal) -> void:
-	for connection: Dictionary in drawn.get_connections():
-		if connection.flags & CONNECT_ONE_SHOT:
-			drawn.emit()
+## A game that waits for a drawn frame, behind a loading screen say, would wait for ever.
+func _announce_frame() -> void:
+	var before: Signal = RenderingServer.frame_pre_draw
+	var after: Signal = RenderingServer.frame_post_draw
+	for connection: Dictionary in before.get_connections() + after.get_connections():
+		var listener: Object = connection.callable.get_object()
+		var is_a_scripts: bool = listener and listener != _meter and listener.get_script()
+		if is_a_scripts or connection.flags & CONNECT_ONE_SHOT:
+			before.emit()
+			after.emit()
 			return
+
+
+## Makes the frames that the engine draws unasked cheap, unless a notifier depends on them.
+func _rest_window() -> void:
+	_set_window_drawn(_census.has_screen_notifiers or not _draw_on_demand)
+
+
+func _set_window_drawn(is_drawn: bool) -> void:
+	if is_drawn != _is_window_drawn:
+		_is_window_drawn = is_drawn
+		RenderingServer.viewport_set_active(_root.get_viewport_rid(), is_drawn)
 
 
 func _draw() -> void:
@@ -141,7 +164,9 @@ func _draw() -> void:
 		# Tells the launcher that a long silence is a slow renderer, not a hang.
 		var marker: String = _run.folder.path_join(".drawing")
 		FileAccess.open(marker, FileAccess.WRITE)
+		_set_window_drawn(true)
 		RenderingServer.force_draw(false)
+		_rest_window()
 		DirAccess.remove_absolute(marker)
 
 

@@ -4,7 +4,7 @@ extends RefCounted
 const GoblinOptions := preload("../options.gd")
 const GoblinSpace := preload("../sense/space.gd")
 
-const WRITER_VERSION: String = "0.2.0"
+const WRITER_VERSION: String = "0.3.0"
 const MAX_SIDE_PX: int = 8192
 
 var source: String = "wander"

@@ -21,6 +21,7 @@ var _bodies: Dictionary[int, Node] = {}
 var _areas: Dictionary[int, Node] = {}
 var _sounds: Dictionary[int, Node] = {}
 var _markers: Dictionary[int, Node] = {}
+var _regions: Dictionary[int, Node] = {}
 var _key_names: RegEx = RegEx.create_from_string("\\bKEY_([A-Z0-9]|TAB|SHIFT)\\b")
 var _reads_input: Dictionary[Script, bool] = {}
 
@@ -39,9 +40,8 @@ static func is_screen(root: Node) -> bool:
 	return is_interface and not root.find_children("*", "BaseButton", true, false).is_empty()
 
 
+## Called before any of the game's nodes has entered the tree.
 func watch(tree: SceneTree) -> void:
-	for node: Node in tree.root.find_children("*", "", true, false):
-		_add(node)
 	tree.node_added.connect(_add)
 	tree.node_removed.connect(_remove)
 
@@ -75,6 +75,10 @@ func areas() -> Array:
 ## Points that a game has marked, such as those that a card snaps to.
 func markers() -> Array:
 	return _markers.values()
+
+
+func navigation_regions() -> Array:
+	return _regions.values()
 
 
 func sounds() -> Array:
@@ -114,6 +118,8 @@ func _add(node: Node) -> void:
 		_bodies[id] = node
 	elif node is Marker2D or node is Marker3D:
 		_markers[id] = node
+	elif node is NavigationRegion2D or node is NavigationRegion3D:
+		_regions[id] = node
 	elif node is Window:
 		window_added.emit(node)
 	elif _is_worth_a_visit(node):
@@ -136,6 +142,7 @@ func _remove(node: Node) -> void:
 	_areas.erase(id)
 	_sounds.erase(id)
 	_markers.erase(id)
+	_regions.erase(id)
 
 
 func _could_be_steered(node: Node) -> bool:

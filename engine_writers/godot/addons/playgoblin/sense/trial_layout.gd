@@ -29,7 +29,7 @@ func lay_out(tree: SceneTree, path: String, texts: Dictionary) -> void:
 ## Containers need a few frames to settle first.
 func cut_texts() -> Array:
 	var cuts: Array = []
-	for node: Node in [_root] + _root.find_children("*", "Control", true, false):
+	for node: Node in [_root] + _root.find_children("*", "Control", true, false) if _root else []:
 		if not has_text(node) or not node.is_visible_in_tree() or GoblinCutText.can_be_moved(node):
 			continue
 		var cut: Array = GoblinCutText.measure(node)

@@ -89,7 +89,7 @@ private:
             {"protocol", 2},
             {"engine", "unreal"},
             {"run_id", game.run.id()},
-            {"writer_version", "0.2.0"},
+            {"writer_version", "0.3.0"},
             {"commit", options.text("commit")},
             {"seed", options.seed()},
             {"scene", game.engine.game.scene()},

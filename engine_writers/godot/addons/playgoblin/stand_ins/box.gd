@@ -38,9 +38,8 @@ static func address(wanted: Variant) -> Variant:
 
 ## A request needs its node in the tree, so none is missed, whatever language it is made in.
 static func guard(node: Node) -> void:
-	if node is HTTPRequest and network != "open" and not node.has_meta(&"_playgoblin"):
-		var request: HTTPRequest = node
-		request.set_meta(&"_playgoblin", true)
+	var request: HTTPRequest = node as HTTPRequest
+	if request and not request.request_completed.is_connected(_on_request_completed):
 		request.request_completed.connect(_on_request_completed)
 		if network == "cut":
 			request.set_http_proxy(NOWHERE, 1)

@@ -3,15 +3,24 @@ extends RefCounted
 ## far too long under fast-forward, and for another number of frames in each run.
 
 const GoblinCensus := preload("../sense/census.gd")
+const GoblinClock := preload("clock.gd")
 
 const EVERY_FRAMES: int = 5
 const STILL: float = 0.00001
+
+static var _mixer: Mixer = Mixer.new()
+static var _ticked_at_us: int = GoblinClock.now_us()
 
 var _census: GoblinCensus
 var _fps: int
 var _keeps_positions: bool
 ## By playback, the seconds of it that have been played.
 var _played: Dictionary[int, float] = {}
+
+
+## Takes the speed that a script gives the real mixer, which stands still.
+class Mixer:
+	var playback_speed_scale: float = 1.0
 
 
 func _init(census: GoblinCensus, fps: int, keeps_positions: bool) -> void:
@@ -24,9 +33,30 @@ func _init(census: GoblinCensus, fps: int, keeps_positions: bool) -> void:
 		AudioServer.playback_speed_scale = STILL
 
 
+static func mixer() -> Mixer:
+	return _mixer
+
+
+static func get_playback_speed_scale() -> float:
+	return _mixer.playback_speed_scale
+
+
+static func set_playback_speed_scale(scale: float) -> void:
+	_mixer.playback_speed_scale = scale
+
+
+static func get_time_since_last_mix() -> float:
+	return (GoblinClock.now_us() - _ticked_at_us) / 1000000.0
+
+
+static func get_time_to_next_mix() -> float:
+	return EVERY_FRAMES * GoblinClock.FRAME_US / 1000000.0 - get_time_since_last_mix()
+
+
 func tick(frame: int) -> void:
 	if frame % EVERY_FRAMES:
 		return
+	_ticked_at_us = GoblinClock.now_us()
 	var played: Dictionary[int, float] = {}
 	for sound: Variant in _census.sounds():
 		if not (GoblinCensus.is_present(sound) and sound.has_stream_playback()):
@@ -35,7 +65,7 @@ func tick(frame: int) -> void:
 		var id: int = playback.get_instance_id()
 		played[id] = _played.get(id, 0.0)
 		if sound.playing and not sound.stream_paused and sound.can_process():
-			var seconds: float = float(EVERY_FRAMES) / _fps
+			var seconds: float = _mixer.playback_speed_scale * EVERY_FRAMES / _fps
 			played[id] += seconds * sound.pitch_scale
 			if _keeps_positions:
 				_decode(playback, seconds, sound.pitch_scale)

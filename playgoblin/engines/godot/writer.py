@@ -1,0 +1,58 @@
+"""Puts the writer into a project's copy, where the game does not come across it."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from playgoblin.bundled import GODOT_ADDON
+from playgoblin.engines.godot.project import INSTALLED, PROJECT_FILE, add_autoload, project_files
+
+IN_THE_COPY = ".godot/playgoblin/"
+"""A game that lists its own folders is not shown `.godot`."""
+AS_INSTALLED = {f"res://{IN_THE_COPY}": f"res://{INSTALLED}"}
+"""A run folder names the writer's scripts in one way, however it was started."""
+
+_OVERRIDES = "override.cfg"
+_SETTINGS = """
+[physics]
+2d/run_on_separate_thread=false
+3d/run_on_separate_thread=false
+[navigation]
+world/map_use_async_iterations=false
+world/region_use_async_iterations=false
+[debug]
+gdscript/warnings/unsafe_call_argument=0
+[rendering]
+rendering_device/fallback_to_opengl3=true
+"""
+"""Threads do not fast-forward, a wrapped argument is a Variant, and a machine may lack Vulkan."""
+_MAY_NAME_THE_BOT = (".gd", ".cs", ".tscn", ".tres")
+
+
+def hide_writer_in(copy: Path) -> None:
+    shutil.copytree(GODOT_ADDON, copy / IN_THE_COPY, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    add_autoload(copy, IN_THE_COPY)
+    override_settings(copy)
+
+
+def override_settings(folder: Path) -> None:
+    """In the file that the engine reads last. A project is not given one that it did not have."""
+    has_only_its_own = (folder / PROJECT_FILE).is_file() and not (folder / _OVERRIDES).is_file()
+    with (folder / (PROJECT_FILE if has_only_its_own else _OVERRIDES)).open("a", encoding="utf-8") as file:
+        file.write(_SETTINGS)
+
+
+def leave_flags(mirror: Path, flags: Sequence[str]) -> None:
+    """The writer reads them from there, and the command line stays the game's own."""
+    (mirror / IN_THE_COPY).mkdir(parents=True, exist_ok=True)
+    (mirror / IN_THE_COPY / "flags.json").write_text(json.dumps(flags), encoding="utf-8")
+
+
+def asks_for_the_bot(project: Path) -> bool:
+    """Whether it may use the group "playgoblin". Only then does the writer put a node into the tree."""
+    return any(
+        b"playgoblin" in path.read_bytes()
+        for path in project_files(project)
+        if path.suffix in _MAY_NAME_THE_BOT and not path.is_relative_to(project / INSTALLED)
+    )
