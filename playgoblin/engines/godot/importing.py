@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from pathlib import Path
 from playgoblin.engines.box.home import throwaway_home
 from playgoblin.engines.box.isolation import isolated
 from playgoblin.engines.godot.project import PROJECT_FILE, address_of, project_files, read_settings, setting
+from playgoblin.engines.programs import find_program
 from playgoblin.errors import GoblinError
 
 IMPORT_SECONDS = 3600
@@ -65,7 +65,7 @@ def _carry_editor_settings(env: Mapping[str, str]) -> bool:
     """They say where Blender and the programs of import plugins are. Returns whether Blender is known."""
     own = {path.name: _text(path) for path in _editor_folder(os.environ).glob("editor_settings-4*.tres")}
     named = (setting(own[name], f"{_BLENDER}/blender_path") for name in sorted(own, reverse=True))
-    blender = next(filter(None, map(shutil.which, (*named, "blender"))), None)
+    blender = next(filter(None, map(find_program, (*named, "blender"))), None)
     # With a port, the import would go to the Blender of an editor that is open.
     added = (
         f'\n{_BLENDER}/rpc_port = 0\n{_BLENDER}/blender_path = "{Path(blender).as_posix()}"\n'

@@ -104,7 +104,7 @@ def test_only_real_calls_are_rerouted():
 
 
 def test_a_script_that_is_built_into_a_scene_is_rerouted_too():
-    scene = 'text = "seed(1)"\nscript/source = "print(\\"seed(\\\\\\")\n{}(1)\n"\n'
+    scene = 'text = "seed(1)"\nscript/source = "print(\\"seed(\\\\\\\\\\")\n{}(1)\n"\n'
     changed = rerouted_files({"a.tscn": scene.format("seed").encode()})["a.tscn"].decode()
     assert by_name(changed) == scene.format("CHANCE.set_seed")
 
