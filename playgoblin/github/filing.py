@@ -17,7 +17,7 @@ from playgoblin.github import evidence
 from playgoblin.github.api import Api, RefusedError, UnclearError
 from playgoblin.github.body import Links, build_of, essence, section, titles
 from playgoblin.github.comments import comment_once
-from playgoblin.github.marker import Marker, hashed_mark, with_section
+from playgoblin.github.marker import Marker, hashed_mark, statement_mark, with_section
 from playgoblin.github.plan import LABEL, Issue, Kind, Label, Situation, Step, plan
 
 WRITES_A_BODY = ("create", "update", "reopen")
@@ -163,6 +163,7 @@ class Filing:
         return Marker(
             id=step.finding.id,
             **hashed_mark(step.finding)._asdict(),
+            statement=statement_mark(step.finding),
             key=self._game_key,
             shown=essence(step.finding),
             played=night.played,

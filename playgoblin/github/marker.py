@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from playgoblin.analysis.derived.errors import normalise
 from playgoblin.analysis.findings.identity import Identity, digest
 from playgoblin.analysis.findings.model import Finding
 from playgoblin.protocol.events import Position
@@ -25,6 +26,8 @@ class Marker(Struct, frozen=True, kw_only=True):
     scene: str
     position: Position | None
     radius_m: Annotated[float, Meta(ge=0, le=1e6)] = 0
+    statement: str = ""
+    """A hash of its message and statement, by which it is known after a move."""
     key: str = ""
     """A hash of the name that keeps this game's issues from another's."""
     shown: str = ""
@@ -52,6 +55,16 @@ def hashed_mark(finding: Finding) -> Identity:
     )
     return Identity(
         kind, fingerprint, variant, digest(finding.scene), finding.position, min(finding.radius_m, 1e6)
+    )
+
+
+def statement_mark(finding: Finding) -> str:
+    """Empty if another function has the same statement, since that may come to fail in the same way."""
+    site = finding.site
+    return (
+        digest(f"{normalise(finding.title)}|{site.statement}")
+        if site and site.statement and not site.twins
+        else ""
     )
 
 

@@ -13,7 +13,7 @@ from playgoblin.analysis.findings.model import Finding
 from playgoblin.analysis.findings.stored import Report
 from playgoblin.github.api import Post
 from playgoblin.github.body import essence
-from playgoblin.github.marker import Marker, hashed_mark, original_fingerprint, read_marker
+from playgoblin.github.marker import Marker, hashed_mark, original_fingerprint, read_marker, statement_mark
 
 LABEL = "playgoblin"
 SAME_ID_M = 8.0
@@ -109,7 +109,7 @@ def _next_for(issue: Issue, finding: Finding, night: Situation, *, is_fixed: boo
 
 
 def _match(findings: list[Finding], report: Report, issues: Sequence[Issue]) -> dict[str, Issue]:
-    """By id, then by what and where, then by the original's marker. Among twins, the open one counts."""
+    """By id, by what and where, by statement, then by the original's marker. An open twin counts first."""
     free = {issue.number: issue for issue in sorted(issues, key=lambda i: (i.state != "open", i.number))}
     markers = {number: marker for number, issue in free.items() if (marker := issue.marker)}
     matched: dict[str, Issue] = {}
@@ -124,6 +124,10 @@ def _match(findings: list[Finding], report: Report, issues: Sequence[Issue]) -> 
     rest, numbers = [finding for finding in findings if finding.id not in matched], list(markers)
     pairs = pair_up([[hashed_mark(f)] for f in rest], [marker.mark for marker in markers.values()], 0)
     matched |= {rest[new].id: free.pop(numbers[old]) for new, old in pairs.items()}
+    moved = {markers[number].statement: number for number in reversed(markers) if number in free}
+    for finding in (finding for finding in rest if finding.id not in matched):
+        if (statement := statement_mark(finding)) and statement in moved:
+            matched[finding.id] = free.pop(moved.pop(statement))
     originals = {
         original_fingerprint(issue.body or ""): issue for issue in reversed(free.values()) if not issue.marker
     }

@@ -7,19 +7,29 @@ from contextlib import suppress
 from pathlib import Path
 
 from playgoblin.analysis.findings.stored import FINDINGS
-from playgoblin.engines.godot.tracing import keep_traces
+from playgoblin.engines.godot.tracing import Tracing
 from playgoblin.engines.targets import Target
 from playgoblin.engines.web.game import is_address
+from playgoblin.errors import GoblinError
 from playgoblin.night.excerpting import keep_excerpts
+from playgoblin.night.script_wrappers import wrappers_in
 from playgoblin.protocol.build import write_build
+from playgoblin.protocol.reader import read_run
+from playgoblin.protocol.traces import write_traces
 
 _CODE = (".dll", ".so", ".dylib", ".exe", ".wasm", ".js", ".mjs", ".html", ".cs", ".cpp", ".h")
 _NOT_THE_BUILD = ("node_modules", "Intermediate", "Saved", "DerivedDataCache")
 
 
 def annotate(target: Target, folders: Sequence[Path]) -> None:
-    if target.engine == "godot" and not target.is_pack:
-        keep_traces(target.folder, folders)
+    is_gdscript = target.engine == "godot" and not target.is_pack
+    has_scripts = is_gdscript or (target.engine == "web" and not is_address(target.address))
+    tracing = Tracing(target.folder)
+    for folder in folders if has_scripts else ():
+        with suppress(GoblinError):
+            run = read_run(folder)
+            if traces := wrappers_in(target.folder, run) | (tracing.of(run) if is_gdscript else {}):
+                write_traces(folder, traces)
     keep_excerpts(target.folder, folders)  # After the traces, which may move an error to a caller.
 
 

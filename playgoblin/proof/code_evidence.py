@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from playgoblin.analysis.findings.model import Site
 from playgoblin.proof import statements
 from playgoblin.proof.corrections import Corrections
 from playgoblin.proof.edits import Edits, Place, place_at
@@ -12,9 +13,9 @@ from playgoblin.protocol.code import NO_OPENER, Code, Function
 from playgoblin.protocol.events import CodeCounted, CodeReached, Error, Event
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.tape import to_frame
+from playgoblin.protocol.traces import Frame
 
 LEAD_UP_S = 2.0
-_FRAME = re.compile(r"(?P<function>.*?) \((?P<script>res://.*):(?P<line>\d{1,9})\)")
 
 
 class CodeVerdict(NamedTuple):
@@ -54,7 +55,7 @@ class _Stood(NamedTuple):
 class CodeTrail:
     """The code's part in one fault, laid over the build that is being tried."""
 
-    def __init__(self, run: Run, fault: Event[Any], code: Code) -> None:
+    def __init__(self, run: Run, fault: Event[Any], code: Code, site: Site | None = None) -> None:
         # A run from before code was marked names its function and line, and nothing else.
         self._knows_old_code = run.code is not None
         self._old = run.code or code
@@ -63,7 +64,14 @@ class CodeTrail:
         self._before = _Ran.of(run, fault.seq)
         self._new = code
         self._corrections = Corrections(self._old, code, self._edits, self._before.has)
-        self._stack = list(self._frames(fault.data)) if isinstance(fault.data, Error) else []
+        frames = (
+            list(filter(None, map(Frame.parse, fault.data.stack))) if isinstance(fault.data, Error) else []
+        )
+        at_site = (
+            n for n, own in enumerate(frames) if site and (own.file, own.line) == (site.file, site.line)
+        )
+        self._wrappers = next(at_site, 0)
+        self._stack = list(self._places(frames[self._wrappers :]))
 
     @property
     def knows_the_place(self) -> bool:
@@ -92,11 +100,11 @@ class CodeTrail:
         needs_all = isinstance(self._fault.data, Error) and not steered and not (stood and stood.is_edited)
         return CodeVerdict(missed=tuple(self._missed(now, stood, needs_all=needs_all, steered=steered)))
 
-    def _frames(self, error: Error) -> Iterator[Place]:
-        for frame in filter(None, map(_FRAME.fullmatch, error.stack)):
-            is_lambda = "lambda" in frame["function"]
-            place = place_at(self._old.functions, frame["script"], int(frame["line"]), innermost=is_lambda)
-            if place and (self._knows_old_code or is_lambda or place.function.name == frame["function"]):
+    def _places(self, frames: list[Frame]) -> Iterator[Place]:
+        for frame in (own for own in frames if own.file.startswith("res://")):
+            is_lambda = "lambda" in frame.function
+            place = place_at(self._old.functions, frame.file, frame.line, innermost=is_lambda)
+            if place and (self._knows_old_code or is_lambda or place.function.name == frame.function):
                 yield place
 
     def _whereabouts(self) -> str:
@@ -116,6 +124,7 @@ class CodeTrail:
             if is_gone and now.has(place):
                 return _Stood(place, is_edited=same is None or frame != stack[0])
             tests = _tests_that_kept_from(place, now)
+            is_report = statements.is_report(place) or (self._wrappers > 0 and frame == stack[0])
             if any(self._turns_off(test, frame, place) for test in tests):
                 return None
             for test in tests:
@@ -124,7 +133,7 @@ class CodeTrail:
                     return _Stood(test, is_edited=True)
                 if is_corrected(test) and (not is_new or test in self._corrections.of_operators):
                     return _Stood(test, is_edited=True)
-                is_its_test = is_gone and statements.is_report(place) and not self._is_added(test, frame)
+                is_its_test = is_gone and is_report and not self._is_added(test, frame)
                 if self._is_switch(test) or is_its_test:
                     return _Stood(test, is_edited=self._is_switch(test))
             is_gone = False
@@ -167,7 +176,8 @@ class CodeTrail:
             return any(assignment.search(own.text) for home in self._new.functions for own in home.statements)
 
         is_edited = self._is_new(test, old) and test not in self._corrections.of_operators
-        return self._knows_old_code and is_edited and statements.is_dead(test, place, is_assigned)
+        added = statements.added_to(test, {own.key for own in old.function.statements})
+        return self._knows_old_code and is_edited and statements.is_dead(added, place, is_assigned)
 
     def _is_about_the_fault(self, test: Place, place: Place) -> bool:
         failing = filter(None, map(self._edits.unchanged, self._stack[:1]))

@@ -9,6 +9,7 @@ from playgoblin.analysis.derived.error_places import placed_errors
 from playgoblin.analysis.derived.errors import compile_errors, errors_from, normalise
 from playgoblin.analysis.derived.played import had_effect
 from playgoblin.analysis.derived.words import one_line, short_name
+from playgoblin.analysis.findings.model import Site
 from playgoblin.config import Config
 from playgoblin.proof.case import Case
 from playgoblin.proof.code_evidence import CodeTrail, CodeVerdict
@@ -32,13 +33,13 @@ class Judgement(NamedTuple):
 
 
 class FixEvidence:
-    def __init__(self, case: Case, code: Code | None, config: Config) -> None:
+    def __init__(self, case: Case, code: Code | None, config: Config, site: Site | None = None) -> None:
         self._case = case
         self._config = config
         self._error = case.event.data if isinstance(case.event.data, Error) else None
         self.is_awaited = not case.errand.aim.is_tested and case.policy.shorten != "never"
         """The fault is something that happens, where others are put to a test or judged on a whole run."""
-        self._trail = CodeTrail(case.run, case.event, code) if code and self.is_awaited else None
+        self._trail = CodeTrail(case.run, case.event, code, site) if code and self.is_awaited else None
 
     @property
     def flags(self) -> dict[str, object]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from playgoblin.proof.edits import Place
+from playgoblin.protocol.code import key_of
 
 _TEST = re.compile(r"(if|elif|while|for|match)\b")
 _REPORT = re.compile(r"(\w+ \. )*\w*(error|assert|fail|fatal|panic|log)\w* (\. \w+ )?\(", re.IGNORECASE)
@@ -48,11 +49,23 @@ def may_be_a_switch(test: Place) -> bool:
     return not all(map(_OF_THE_MOMENT.search, re.split(_JOINTS, test.statement.text)))
 
 
-def is_dead(test: Place, guarded: Place, is_assigned: Callable[[str], bool]) -> bool:
+def added_to(test: Place, old_keys: set[str]) -> str:
+    """Its condition, without the start or the end that was all of an old test's."""
+    found = re.fullmatch(r"(if|elif|while) (.*) :", test.statement.text, re.DOTALL)
+    if not found:
+        return ""
+    for joint in re.finditer(_JOINTS, found[2]):
+        start, end = found[2][: joint.start()], found[2][joint.end() :]
+        for old, added in ((start, end), (end, start)):
+            if key_of(f"{found[1]} {old} :") in old_keys:
+                return added
+    return found[2]
+
+
+def is_dead(condition: str, guarded: Place, is_assigned: Callable[[str], bool]) -> bool:
     """Some part of it comes out the same whatever the game does, so it turns code off and guards nothing."""
-    condition = re.sub(r"^(?:el)?if |^while | :$", "", test.statement.text)
     used = {name for text in _sources(guarded) for name in names_in(text)}
-    for part in re.split(_JOINTS, condition) if re.match("(el)?if |while ", test.statement.text) else ():
+    for part in filter(None, re.split(_JOINTS, re.sub(r"\".*?\"|'.*?'", '""', condition))):
         bare = re.sub(r"^(?:not |! |\( )*", "", part)
         bare = bare.removesuffix(" )" * max(0, bare.count(")") - bare.count("(")))
         names = names_in(bare)

@@ -14,7 +14,8 @@ from playgoblin.protocol.files import read_own_json, write_whole
 
 TRACES = "traces.json"
 
-_FRAME = re.compile(r"(.*?) \(((?:res://.*|[^()]*)):(\d{1,9})\)")
+_FRAME = re.compile(r"(.*?) \((res://.*|[^()]*):(\d{1,9})\)")
+_OF_A_BROWSER = re.compile(r"at (?:.+? \()?(\S+):(\d{1,9}):\d+\)?")
 
 
 class Frame(NamedTuple):
@@ -24,7 +25,9 @@ class Frame(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Frame | None":
-        """From a line of a stack, as the Godot writer spells it."""
+        """From a line of a stack, as Godot or a browser spells it. A built script's names do not last."""
+        if found := _OF_A_BROWSER.fullmatch(text[:1000]):
+            return cls("", found[1], int(found[2]))
         found = _FRAME.fullmatch(text[:1000])
         return cls(found[1], found[2], int(found[3])) if found else None
 

@@ -117,7 +117,9 @@ def test_new_means_first_seen_on_this_build(run, commit, next_commit):
 def test_an_effect_that_any_run_meets_without_its_cause_stands_alone(run):
     cause, effect = thrown(message="Lost"), thrown(function="draw", line=30, message="Null", t=5)
     both, alone = run([cause, effect]), run([effect])
-    write_traces(both, {2: Trace(spoils=["res://a.gd:9"]), 3: Trace(kept=[["res://a.gd:9"]])})
+    write_traces(
+        both, {2: Trace(spoils=["res://a.gd:9"]), 3: Trace(spoils=["res://a.gd:30"], kept=[["res://a.gd:9"]])}
+    )
     assert [finding.title for finding in found("exception", both)] == ["Lost"]
     assert len(found("exception", both, alone)) == 2
 

@@ -3,6 +3,8 @@
 import os
 from datetime import UTC, datetime
 
+import msgspec
+
 from playgoblin.analysis.findings.folders import History, analyze_folders
 from playgoblin.analysis.findings.model import Verification
 from playgoblin.analysis.findings.stored import add_verifications, read_report
@@ -32,7 +34,7 @@ def noon(day):
     return datetime(2030, 1, day, 12, tzinfo=UTC).timestamp()
 
 
-def night(home, day, bugs, *, since=None, fixed=(), **start):
+def night(home, day, bugs, *, since=None, fixed=(), code=None, **start):
     """`fixed` holds words of the titles that a verify of the previous report found to be gone."""
     if fixed:
         gone = [f for f in read_report(since).findings if any(word in f.title + f.place for word in fixed)]
@@ -40,6 +42,8 @@ def night(home, day, bugs, *, since=None, fixed=(), **start):
     start = {"commit": f"c0ffee{day}", "game": "Keep", "fixed_fps": 60} | start
     run = write_run(home / f"runs-{day}" / f"203001{day:02}-020000-s1", [*walk(0, 20), *bugs], **start)
     add_picture(run, 20)
+    if code:
+        (run / "code.json").write_bytes(msgspec.json.encode(code))
     with claimed(out := home / f"report-{day}"):
         write_report(analyze_folders([run], Config(), History.of(out, since)), out)
     return out

@@ -1,15 +1,17 @@
 """One cause is one finding, and two causes are two. All cases are played in one game."""
 
+import json
 import re
 import shutil
 
 import pytest
 
-from tests.helpers import GAMES
+from tests.helpers import GAMES, goblin
 from tests.playing import play
 
 LOG = """extends Node
 var said := {}
+var theme
 func note(text):
     _write("E", text)
 func _write(level, text):
@@ -190,6 +192,79 @@ func later():
     boss.hide()
 """,
     ),
+    "a_node_that_is_named_on_several_lines": (
+        [["Node not found", "one"]],
+        """
+func later():
+    one()
+    two()
+func one():
+    $Gone.hide()
+func two():
+    $Gone.visible = true
+""",
+    ),
+    "a_value_of_an_autoload": (
+        [["theme_3", "_ready"]],
+        """
+func _ready():
+    Log.theme = load("res://theme_%d.tres" % 3)
+func later():
+    if get_child_count() == 0: print(Log.theme.default_font)
+""",
+    ),
+    "through_a_signal_and_a_wait": (
+        [["foe_2", "later"]],
+        """
+signal made(scene)
+func _ready():
+    made.connect(_on_made)
+func later():
+    var scene: PackedScene = load(
+        "res://foe_%d.tscn" % 2
+    )
+    made.emit(scene)
+    await get_tree().create_timer(1.0).timeout
+    print(scene.get_state())
+func _on_made(scene):
+    scene.instantiate()
+""",
+    ),
+    "handed_to_a_setter": (
+        [["art_5", "_ready"]],
+        """
+var art
+func _ready():
+    dress(load("res://art_%d.png" % 5))
+func dress(with):
+    art = with
+func later():
+    print(art.get_size())
+""",
+    ),
+    "two_missing_files": (
+        [["one_1", "_ready"], ["two_2", "_ready"]],
+        """
+var one
+var two
+func _ready():
+    one = load("res://one_%d.tres" % 1)
+    two = load("res://two_%d.tres" % 2)
+func later():
+    use_one()
+    two.get_size()
+func use_one():
+    one.get_size()
+""",
+    ),
+    "two_complaints_from_one_loop": (
+        [["No roof", "later"], ["The door is stuck", "later"]],
+        """
+func later():
+    for fault in ["No roof", "The door is stuck"]:
+        push_error(fault)
+""",
+    ),
     "one_engine_call_that_logs_three_errors": (
         [["Error constructing", "later"]],
         """
@@ -344,3 +419,15 @@ def test_only_what_rests_on_a_blocked_call_is_excused(tmp_path):
     assert sum(finding["confirmed"] for finding in findings) == 3, confirmed
     assert all(words in confirmed for words in ("'offline'", "'network'", "roads"))
     assert all(words in excused for words in ("classement", "Rien ne va", "'best'"))
+
+
+@pytest.mark.long
+def test_an_error_in_a_wrapper_is_replayed_and_verified(tmp_path):
+    source = 'var stock = 0\nfunc later():\n    if stock < 1:\n        Log.note("The shop is empty")\n'
+    game = game_of(tmp_path, {"shop": source})
+    night = play(game, tmp_path, "--headless", minutes=0.06, proof=True, code=3)
+    (finding,) = night.confirmed()
+    assert (finding["site"]["file"], finding["replay"]["happened"]) == ("res://shop.gd", 3)
+    for stock, result in (("0", "still_there"), ("1", "fixed")):
+        (game / "shop.gd").write_text("extends Node\n" + source.replace("= 0", f"= {stock}"))
+        assert json.loads(goblin("verify", night.out, "--json").stdout)["findings"][0]["result"] == result

@@ -44,6 +44,10 @@ func audit():
 func warn():
 	if gold < 0:
 		push_error("In debt")
+
+func gamble():
+	if randf() < 0.5:
+		print(debts[1])
 """
 FIRST = ["gold -= pay", "gold += pay", "if gold"]
 USE = ("print(items[slot])", ["if Engine", "earn(10)", *FIRST, "borrow()", "slot = 3"])
@@ -133,6 +137,12 @@ def test_a_slip_that_is_put_right_is_accepted(run, fault, old, new, more):
 )
 def test_code_that_is_turned_off_is_not(run, fault, old, new, now_runs, more):
     assert not is_accepted(run, fault, [(old, new), *more], now_runs)
+
+
+def test_a_guard_that_is_added_to_a_test_of_chance_is_accepted(run):
+    fault = ("print(debts[1])", ["if randf"])
+    assert is_accepted(run, fault, [("randf() < 0.5", "randf() < 0.5 and debts.size() > 1")], ["if randf"])
+    assert not is_accepted(run, fault, [("randf() < 0.5", "randf() < 0.01 and debts != null")], ["if randf"])
 
 
 @pytest.mark.long

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting, recorded
 from playgoblin.analysis.derived.blocked_calls import following_blocked_calls
 from playgoblin.analysis.derived.causes import Thrown, with_causes
+from playgoblin.analysis.derived.error_places import WRAPPERS_DEEP
 from playgoblin.analysis.derived.errors import (
     errors_from,
     games_own_frames,
@@ -20,8 +21,6 @@ from playgoblin.protocol.events import Error, Event, ProcessExit
 from playgoblin.protocol.excerpts import read_excerpts
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.traces import Frame
-
-WRAPPERS_DEEP = 6
 
 _QUOTED = re.compile(r"'[^']*'")
 _NODE_PATH = re.compile(r"""/root/[^\s"')]*""")

@@ -41,7 +41,9 @@ class Thrown:
 
 def with_causes(run: Run, errors: list[Event[Error]]) -> list[Thrown]:
     """In the order in which they first came, so a cause stands before its effects."""
-    traces, same = read_traces(run.folder) if errors else {}, dict[tuple[object, ...], Thrown]()
+    # One that spoils nothing only counts wrappers, in a language whose values are not followed.
+    traces = {seq: own for seq, own in read_traces(run.folder).items() if own.spoils} if errors else {}
+    same: dict[tuple[object, ...], Thrown] = {}
     for event in errors:
         error = event.data
         key = (normalise(event.detail), error.file, error.function, error.line, *error.stack)

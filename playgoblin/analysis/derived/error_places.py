@@ -1,4 +1,4 @@
-"""Moves an error from where Godot logged it to the line of the game that is at fault."""
+"""Moves an error from where it was logged to the line of the game that is at fault."""
 
 import re
 from collections.abc import Iterable
@@ -11,6 +11,7 @@ from playgoblin.protocol.run import Run
 from playgoblin.protocol.traces import Frame, read_traces
 
 MAX_STACK = 30
+WRAPPERS_DEEP = 6
 
 _COPY = re.compile(r"^.*/playgoblin-[^/]+/(?:game|mirror-\d+)/")
 _THROWN_FRAME = re.compile(r"\s+at ([^(]+)\(.*?\)(?:\+\S+\(\))?(?: in (.+):line (\d{1,9}))?\s*")
@@ -20,7 +21,7 @@ _MADE_BY_THE_COMPILER = re.compile(r"(?:[.+]<>c\w*)?[.+]<+([\w.]+)>.*")
 
 def placed_errors(run: Run) -> list[Event[Error]]:
     errors = run.of(Error)
-    if not errors or run.start.engine != "godot":
+    if not errors or run.start.engine not in ("godot", "web"):
         return errors
     traces, callers = read_traces(run.folder), dict[tuple[str, ...], Frame | None]()
 

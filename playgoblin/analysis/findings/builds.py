@@ -16,10 +16,13 @@ class Build:
 
     def add(self, run: Run) -> None:
         self._commits.add(run.start.commit)
-        self._files.add(read_build(run.folder))
+        self._files.add(files := read_build(run.folder))
         if run.code and run.code.is_whole:
             self.code = run.code
             self._files.add(run.code.sources)
+        elif run.code and not files:  # A page at an address is known only by the scripts that it loaded.
+            keys = (own.key for function in run.code.functions for own in function.statements)
+            self._files.add(digest("".join(keys)))
         if run.project:
             self.project = run.project
             self._files.add(digest(repr(sorted(run.project.files.items()))))

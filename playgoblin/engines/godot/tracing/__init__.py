@@ -2,8 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from pathlib import Path
 
 from playgoblin.analysis.derived.errors import compile_errors, games_own_frames, missing_file
@@ -26,11 +25,9 @@ from playgoblin.engines.godot.tracing.origins import (
 from playgoblin.engines.godot.tracing.scene_files import emptied_variables
 from playgoblin.engines.godot.tracing.scripts import Line, Scripts
 from playgoblin.engines.godot.tracing.wrappers import REPORTS, count_wrappers
-from playgoblin.errors import GoblinError
 from playgoblin.protocol.events import CallBlocked, Error, Event
-from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import Run
-from playgoblin.protocol.traces import Frame, Trace, write_traces
+from playgoblin.protocol.traces import Frame, Trace
 
 MAX_ERRORS_A_RUN = 300
 MAX_SKIPPED = 500
@@ -40,13 +37,13 @@ _NOT_MADE = re.compile(r"^Error constructing a GDScriptInstance: '\w+\((.+?\.gd)
 _NO_NODE = re.compile(r'^Node not found: "(?:.*/)?(.+?)"')
 
 
-def keep_traces(project: Path, folders: Iterable[Path]) -> None:
-    """While the source is still that of the build which was played."""
-    network = Network(scripts := Scripts(project))
-    for folder in folders:
-        with suppress(GoblinError):
-            if traces := _Tracer(read_run(folder), scripts, network).traces():
-                write_traces(folder, traces)
+class Tracing:
+    def __init__(self, project: Path) -> None:
+        self._scripts = Scripts(project)
+        self._network = Network(self._scripts)
+
+    def of(self, run: Run) -> dict[int, Trace]:
+        return _Tracer(run, self._scripts, self._network).traces()
 
 
 class _Tracer:
@@ -137,7 +134,9 @@ class _Tracer:
         if type_script := self._scripts.named.get(self._program.type_of(line, chain)):
             trace.kept.append([f"object of {posixpath.basename(type_script)}"])
         if len(chain) == 1 and is_local(line, chain[0].name):
-            name = f"{chain[0].name} from {' '.join(trace.needs) or line.function.name}"
+            name = (
+                f"{chain[0].name} from {' '.join(trace.needs) or (line.function.script, line.function.name)}"
+            )
             trace.needs.append(name)
             trace.spoils.append(name)
         elif (owner := self._program.owner(line, chain)) and self._is_set_once(owner, chain[-1:]):
