@@ -129,13 +129,12 @@ class EscapeTest:
             if walls.have_moved() and openings < MAX_OPENINGS:
                 openings, self.has_opened = openings + 1, True
                 yield from self._ways_on_the_map()
-        # With a key that starts it again, a room that the game has shut is a puzzle that can be lost.
-        is_a_room = self._room() > ROOM_WIDTHS * max(1.0, game.width)
-        can_be_lost = is_shut and is_a_room and any(own.declared for own in self._actions.rescue)
-        # A person may win a fight, or solve a puzzle, that the pilot cannot.
-        self._may_be_opened |= (
-            walls.can_move or can_be_lost or bool(self._things.within(self._stood, touched))
-        )
+        self._may_be_opened = walls.can_move
+        # In a mere cell all has now been tried. A room has space for a fight or a puzzle, which a person
+        # may win. With a key that starts it again, one that the game has shut is a puzzle that can be lost.
+        if self._room() > ROOM_WIDTHS * max(1.0, game.width):
+            can_be_lost = is_shut and any(own.declared for own in self._actions.rescue)
+            self._may_be_opened |= can_be_lost or bool(self._things.within(stood, touched))
 
     def _ways_on_the_map(self) -> Iterator[Callable[[], None]]:
         """A fresh map, which knows of no failed move and sees a wall that has only now closed."""

@@ -25,11 +25,13 @@ class Workings:
         self._is_out = is_out
 
     def use(self, places: list[Vec]) -> Iterator[Act]:
-        """Stands on each thing, and presses every action at it."""
+        """Stands on each thing, and presses and holds every action at it."""
         for place in places[:MAX_THINGS]:
             yield partial(self._go_to, place)
             yield from self.wait_until(self._game.t + STAND_S)
-            yield from (partial(self._press_at, place, name) for name in self._keys)
+            for name in self._keys:
+                yield partial(self._press_at, place, name)
+                yield partial(self._game.hold, [name], STAND_S)
 
     def search(self, stood: Sequence[Vec]) -> Iterator[Act]:
         """Goes over the room row by row, since a switch may be only a place that a script measures from."""
