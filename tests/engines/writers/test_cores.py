@@ -81,7 +81,7 @@ def test_the_gate_works_unchanged(game, tmp_path):
 
 def test_scenarios_take_turns_and_a_broken_rule_replays(game, tmp_path):
     more = """[[scenario]]\nname = "calm"\n[[scenario]]\nname = "direct"\nargs = ["--faults=no_menu"]
-[[expect]]\nevent = "reward"\nwithin = 5\nscenario = "direct\""""
+[[expect]]\nevent = "game_click"\nvalue = 1\nwithin = 5\nscenario = "direct\""""
     flags = ("--headless", "--scenario", "calm", "--scenario", "direct")
     night = play(game, tmp_path, *flags, faults="", more=more, runs=2, minutes=0.3, proof=True)
     assert [cost["scenario"] for cost in night.report["ticks"]] == ["calm", "direct"]
