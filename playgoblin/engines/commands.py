@@ -3,8 +3,8 @@
 import os
 import re
 import shlex
-import shutil
 
+from playgoblin.engines.programs import find_program
 from playgoblin.errors import GoblinError
 
 _WINDOWS_PART = re.compile(r'''"([^"]*)"|(?<![^\s="])'(.*?)'(?![^\s"])|([^\s"])|(?P<space>\s+)|"''', re.S)
@@ -19,7 +19,7 @@ def split_command(command: str, *, windows: bool = os.name == "nt") -> list[str]
     if not words:
         raise GoblinError("the command is empty")
     # Windows itself finds only .exe files, and many tools are .cmd files.
-    return [shutil.which(words[0]) or words[0], *words[1:]] if windows else words
+    return [find_program(words[0], windows=True) or words[0], *words[1:]] if windows else words
 
 
 def _split_for_windows(command: str) -> list[str]:

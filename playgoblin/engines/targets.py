@@ -1,6 +1,5 @@
 """From the GAME that the user names to something that can be played."""
 
-import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -19,6 +18,7 @@ from playgoblin.engines.godot.locate import NO_GODOT, find_godot
 from playgoblin.engines.godot.pack import find_pack, read_pack
 from playgoblin.engines.godot.project import PROJECT_FILE, install_addon, read_settings, setting
 from playgoblin.engines.playable import Playable
+from playgoblin.engines.programs import find_program
 from playgoblin.engines.unity import game as unity
 from playgoblin.engines.web import game as web
 from playgoblin.errors import GoblinError
@@ -105,7 +105,7 @@ def find_target(given: str | Path, godot_program: str | None) -> Target:
     if pack := find_pack(path):
         program = _godot(godot_program, None, "{}.{}".format(*read_pack(pack).engine))
         return Target("godot", str(pack), pack.parent, program)
-    if shutil.which(str(path)):
+    if find_program(str(path)):
         return _built("", path)
     raise GoblinError(
         f"{given} is not a game: it has no {PROJECT_FILE}, .pck, .uproject, index.html or player{_hint(path)}"

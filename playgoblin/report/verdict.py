@@ -183,7 +183,13 @@ def _notes(analysis: Analysis) -> list[str]:
     if labels := sorted({one_line(label, 40) for run in analysis.runs for label in run.kept_off}):
         listed = ", ".join(f"“{label}”" for label in labels[:MAX_NOTES])
         notes.append(f"The bot kept off {plural(len(labels), 'button')} that may quit or do harm: {listed}.")
-    notes += [f"Run {run.id}: {problem}" for run in analysis.runs for problem in run.problems]
+    runs_with: dict[str, list[str]] = {}
+    for run in analysis.runs:
+        for problem in run.problems:
+            runs_with.setdefault(problem, []).append(run.id)
+    for problem, ids in runs_with.items():
+        where = f"Run {ids[0]}" if len(ids) == 1 else f"In {plural(count_runs(ids), 'run')}"
+        notes.append(f"{where}: {problem}")
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES:] = [f"findings.json lists {len(notes) - MAX_NOTES:,} more."]
     return notes
