@@ -47,10 +47,10 @@ var player: GoblinPlayer
 var pictures: GoblinPictures
 var hands: GoblinHands
 var code: GoblinCode
+var cut_texts: GoblinCutTexts
 
 var _errors: GoblinErrors
 var _texts: GoblinTexts
-var _cut_texts: GoblinCutTexts
 var _option_values: GoblinOptionValues
 var _scenes_met: GoblinScenesMet
 var _clicks: GoblinClicks
@@ -120,7 +120,7 @@ func begin() -> void:
 	scenes = GoblinScenes.new(run, tree, census)
 	player = GoblinPlayer.new(run, census)
 	_texts = GoblinTexts.new(run, census)
-	_cut_texts = GoblinCutTexts.new(run, census)
+	cut_texts = GoblinCutTexts.new(run, census)
 	_option_values = GoblinOptionValues.new(run, census)
 	_clicks = GoblinClicks.new(run, tree, census, pictures)
 	hands = GoblinHands.new(run, tree.root, _warps_cursor)
@@ -233,7 +233,7 @@ func _scan() -> void:
 	if _purpose != "timing":
 		_scenes_met.scan()
 		_option_values.scan()
-		if _cut_texts.scan():
+		if cut_texts.scan():
 			pictures.want(0.4)
 	if _errors.take_news():
 		pictures.want(1.0)

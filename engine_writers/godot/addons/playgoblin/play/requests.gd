@@ -140,6 +140,7 @@ func _screen(request: Dictionary) -> Dictionary:
 		"size": [size.x, size.y],
 		"buttons": GoblinButtons.describe(GoblinButtons.shown(_game.census), _game.census),
 		"texts": texts.map(GoblinScreen.text_of),
+		"cut": _game.cut_texts.awaited(),
 		"aimed_at": GoblinButtons.aimed_at(_game.hands.pointer, _game.census, _game.tree.root),
 		"look": GoblinLook.of(_game.tree.root, _game.census) if request.get("look") else "",
 	}
