@@ -40,6 +40,18 @@ def test_a_ticker_that_rests_before_it_scrolls_is_not_clipped(tmp_path):
     assert night.runs[0].of(TextCut)[0].data.hidden > 0.5
 
 
+def test_text_that_comes_into_view_in_any_way_is_not_clipped(tmp_path):
+    night = play("healthy/moving-text", tmp_path, "--headless", "--seed", 1, minutes=0.2)
+    assert night.report["findings"] == []
+    cut = {event.detail.split()[0] for event in night.runs[0].of(TextCut) if event.data.hidden}
+    assert cut >= {"Slow", "Jump", "Letters", "Story", "Thanks", "Grow", "Slide", "Wide", "Echo"}
+
+
+def test_text_that_stays_cut_is_clipped_though_it_moves_or_goes(tmp_path):
+    night = play("healthy/moving-text", tmp_path, "--headless", "--seed", 1, faults="stuck", minutes=0.2)
+    assert [text.split()[0] for text in quoted(night.confirmed())] == ["Late", "Short", "Still", "Toast"]
+
+
 def locked_room(folder, opened_by, **night):
     return play("healthy/locked-room", folder, "--headless", "--seed", 1, faults=opened_by, **night)
 

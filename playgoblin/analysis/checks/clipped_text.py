@@ -1,11 +1,15 @@
 """Text, or a button's label, stays cut off."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
-from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting, recorded
+from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting, recorded, where_it_showed
+from playgoblin.analysis.derived.aim import Aim
 from playgoblin.analysis.derived.words import one_line, without_instance_ids
 from playgoblin.config import Config
-from playgoblin.protocol.events import Event, TextCut
+from playgoblin.protocol.events import Event, Input, TextCut
+from playgoblin.protocol.messages import CUT_WATCH_S
 from playgoblin.protocol.run import Run
 
 SURE_SHARE = 0.08
@@ -14,29 +18,58 @@ PUT_AWAY_SHARE = 0.85
 """A parent that hides more than this may be meant to."""
 
 
+class _Cut(NamedTuple):
+    event: Event[TextCut]
+    stays: bool
+
+
 def find(run: Run, config: Config) -> Iterator[Sighting]:
-    # A drawer that opens, or a banner that slides in, is whole at another time.
-    whole = {(event.data.path, event.detail) for event in run.of(TextCut) if not event.data.hidden}
-    groups: dict[str, list[Event[TextCut]]] = {}
+    # A drawer that opens, or a ticker that scrolls, is whole at another time.
+    whole = {(without_instance_ids(e.data.path), e.detail) for e in run.of(TextCut) if not e.data.hidden}
+    histories: dict[tuple[str, str], list[Event[TextCut]]] = {}
     for event in run.of(TextCut):
-        if (event.data.path, event.detail) not in whole:
-            group = event.data.group or f"{event.scene}|{event.data.path}"
-            groups.setdefault(without_instance_ids(group), []).append(event)
-    for key, events in groups.items():
+        if (without_instance_ids(event.data.path), event.detail) not in whole:
+            histories.setdefault((event.data.path, event.detail), []).append(event)
+    groups: dict[str, list[_Cut]] = {}
+    for history in histories.values():
+        least = min(history, key=lambda event: event.data.hidden)
+        group = without_instance_ids(least.data.group or f"{least.scene}|{least.data.path}")
+        groups.setdefault(group, []).append(_Cut(least, _stays(run, least, history)))
+    for key, cuts in groups.items():
         # The longest text is the likeliest to have pushed the others out.
-        worst = max(events, key=lambda event: (event.data.hidden >= SURE_SHARE, len(event.detail)))
-        cut, others = worst.data, len({event.data.path for event in events}) - 1
+        worst, stays = max(
+            cuts, key=lambda own: (own.event.data.hidden >= SURE_SHARE, own.stays, len(own.event.detail))
+        )
+        cut, others = worst.data, len({own.event.data.path for own in cuts}) - 1
         what = "A button" if cut.is_button else "Text"
+        detail = f"{cut.hidden:.0%} of {cut.path} lies outside {cut.by}."
+        if others:
+            detail += f" {others} more in its container are cut off too."
+        if not stays:
+            detail += " The bot moved on too soon to see whether it comes into view."
+        is_put_away = cut.by.startswith("/") and cut.hidden > PUT_AWAY_SHARE
         yield Sighting(
             severity="high" if cut.is_button and cut.hidden == 1 else "medium",
             title=f"{what} is cut off{_setting(run)}: “{one_line(worst.detail, 60)}”",
-            detail=f"{cut.hidden:.0%} of {cut.path} lies outside {cut.by}."
-            + f" {others} more in its container are cut off too." * (others > 0),
+            detail=detail,
             events=[worst],
             key=key,
             cause=f"cut|{key}",
-            proven=cut.hidden >= SURE_SHARE and not (cut.by.startswith("/") and cut.hidden > PUT_AWAY_SHARE),
+            proven=stays and cut.hidden >= SURE_SHARE and not is_put_away,
         )
+
+
+def _stays(run: Run, cut: Event[TextCut], history: list[Event[TextCut]]) -> bool:
+    """Whether it had time to move: it was still cut much later, or nothing was pressed until then."""
+    end = cut.t + CUT_WATCH_S
+    is_left_alone = not any(given.data.hold for given in run.between(Input, cut.t, end))
+    return history[-1].t >= end or (is_left_alone and run.events[-1].t >= end)
+
+
+def _aim(run: Run, sighting: Sighting) -> Aim:
+    """The tape ends before any click that took the text away."""
+    aim = where_it_showed(run, sighting, run_on_s=0)
+    return replace(aim, probe="cut_text_after_click" if aim.subject else "cut_text")
 
 
 def _setting(run: Run) -> str:
@@ -51,5 +84,5 @@ CHECK = Check(
     find,
     (recorded("where text lies on screen", TextCut),),
     is_wanted=lambda config: False,
-    replay=ReplayPolicy(linger_s=2),
+    replay=ReplayPolicy(aim=_aim),
 )

@@ -6,6 +6,7 @@ from playgoblin import analyze, read_run
 from tests.helpers import analysis_of, event, found
 
 ALIVE = {"wired": True, "changes": ["scene"]}
+CUT = {"path": "/Ticker", "hidden": 0.5, "by": "the window"}
 
 
 @pytest.mark.parametrize(
@@ -182,9 +183,25 @@ def test_a_missing_glyph_is_confirmed(run):
 
 def test_text_that_is_whole_at_another_time_is_not_clipped(run):
     cut = event(1, "text_cut", "Inventory", path="/Drawer", hidden=0.5, by="the window")
-    assert [finding.confirmed for finding in found("clipped_text", run([cut]))] == [True]
+    assert [finding.confirmed for finding in found("clipped_text", run([cut, cut | {"t": 12}]))] == [True]
     whole = cut | {"t": 3, "data": {"path": "/Drawer", "hidden": 0}}
     assert found("clipped_text", run([cut, whole])) == []
+
+
+@pytest.mark.parametrize(
+    ("later", "is_confirmed"),
+    [
+        ([], False),
+        ([event(20, "text", "Onward")], True),
+        ([event(3, "input", frame=180, hold=["mouse:left"]), event(20, "text", "Onward")], False),
+        ([event(3, "input", frame=180, hold=["key:A"]), event(12, "text_cut", "News", **CUT)], True),
+        ([event(12, "text_cut", "News", **CUT | {"hidden": 0.2})], False),
+    ],
+    ids=["the run ends", "left alone", "clicked away", "still cut", "still moving"],
+)
+def test_cut_text_is_confirmed_only_once_it_has_had_time_to_move(run, later, is_confirmed):
+    (finding,) = found("clipped_text", run([event(1, "text_cut", "News", **CUT), *later]))
+    assert finding.confirmed == is_confirmed
 
 
 def test_one_cover_over_many_buttons_is_one_finding_that_keeps_its_id(run):
