@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from playgoblin.engines.box.gaps import gaps_of
+from playgoblin.engines.box.gaps import gaps_of, network_of
 from playgoblin.engines.box.isolation import dead_proxy, isolated, keeps_its_display
 from playgoblin.engines.box.relay import Relay
 from playgoblin.engines.box.saves import keep_saves
@@ -121,10 +121,8 @@ def _play_in(
 
 
 def _network(plan: RunPlan, env: Mapping[str, str]) -> Network:
-    if plan.mission.config.run.network:
-        return "open"
-    has_display = plan.display == "none" or keeps_its_display(env)
-    return "isolated" if plan.game.can_be_isolated and has_display else "cut"
+    keeps_display = plan.display == "none" or keeps_its_display(env)
+    return network_of(plan.game, plan.mission.config, keeps_display=keeps_display)
 
 
 def _start(

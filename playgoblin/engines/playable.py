@@ -1,6 +1,5 @@
 """What the launcher needs of a game, whatever its engine."""
 
-import os
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,7 +9,6 @@ from typing import Literal
 
 from playgoblin.config import WebSettings
 from playgoblin.engines.box.home import throwaway_home
-from playgoblin.engines.box.isolation import keeps_its_display
 from playgoblin.engines.display import Display
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.run import TAPE_FPS
@@ -64,12 +62,6 @@ class Playable:
     code: Code | None = None
     """The outline of its scripts, where they are marked."""
     levels: Sequence[Level] = ()
-
-    @property
-    def holds_all_harm(self) -> bool:
-        """Whether it is boxed on any display, unless the settings let it out."""
-        is_isolated = self.can_be_isolated and keeps_its_display(os.environ)
-        return self.reaches_only_the_network and (is_isolated or not self.ways_out)
 
     @contextmanager
     def readied(self, launch: Launch) -> Iterator["Playable"]:

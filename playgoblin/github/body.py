@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from playgoblin.analysis.derived import cells
+from playgoblin.analysis.derived.launches import count_runs
 from playgoblin.analysis.derived.words import plural, short_name
 from playgoblin.analysis.findings.identity import digest
 from playgoblin.analysis.findings.model import Finding
@@ -77,7 +78,7 @@ def _paragraphs(finding: Finding, report: Report, links: Links) -> Iterator[str]
         yield f"![What the game showed]({links.picture})"
     place = f" {span(finding.place)}" if finding.place else ""
     doubt = "" if finding.confirmed else ", unconfirmed"
-    runs = plural(len(finding.runs), "run")
+    runs = plural(count_runs(finding.runs), "run")
     yield (
         f"- **What:** {span(finding.type)}, {finding.severity}{doubt}\n"
         f"- **Where:** {span(finding.scene)}{place}\n"

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 
 from playgoblin.analysis.derived.words import one_line, printable
-from playgoblin.protocol.secrets import scrub
 from playgoblin.report.render import markdown_text, unlinked
 
 _MENTION = re.compile(r"(?<![A-Za-z0-9])@")
@@ -29,8 +28,8 @@ def fence(lines: list[str], limit: int = 200) -> str:
 
 
 def listing(lines: list[str]) -> str:
-    """Source code, with its indentation."""
-    return _fenced(_inert(scrub(line)[:250]) for line in lines[:20])
+    """An excerpt of source code, with its indentation. Excerpts are scrubbed as they are read."""
+    return _fenced(_inert(line[:250]) for line in lines[:20])
 
 
 def _fenced(lines: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
+from playgoblin.analysis.derived.error_places import placed_errors
 from playgoblin.engines.git import committed_place
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.events import BrokenReference, Error
@@ -15,7 +16,7 @@ from playgoblin.protocol.secrets import Scrubber
 
 LINES_AROUND = 3
 LONGEST_LINE = 200
-MAX_PLACES_A_RUN = 50
+MAX_PLACES_A_RUN = 200
 MAX_FILE_BYTES = 2 << 20
 _CODE = (".gd", ".gdshader", ".cs", ".cpp", ".js", ".mjs", ".jsx", ".ts", ".tsx", ".html")
 
@@ -26,7 +27,7 @@ def keep_excerpts(source: Path, folders: Iterable[Path]) -> None:
         with suppress(GoblinError):
             run = read_run(folder)
             faults: list[Error | BrokenReference] = [
-                *(own.data for own in run.of(Error)),
+                *(own.data for own in placed_errors(run)),
                 *(own.data for own in run.of(BrokenReference)),
             ]
             places = list(dict.fromkeys((own.file, own.line) for own in faults))[:MAX_PLACES_A_RUN]

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from playgoblin.analysis.derived.game_events import VARIED_START
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines.ending import append_event, append_events
@@ -105,7 +107,14 @@ class Survey:
         starts += [replace(usual, window=own) for own in self.project.windows]
         # All is new to these launches, but for the buttons of the start steps, which have other labels there.
         memory = Memory(first_clicks=archive.memory.first_clicks)
-        mission = replace(like.mission, seconds=min(VARIED_S, like.mission.seconds), memory=memory)
+        # Labels that warn the pilot off may be in no language that it knows.
+        settings = like.mission.config.pilot
+        never_click = (*settings.never_click, *sorted(archive.memory.kept_off))
+        config = structs.replace(
+            like.mission.config, pilot=structs.replace(settings, never_click=never_click)
+        )
+        seconds = min(VARIED_S, like.mission.seconds)
+        mission = replace(like.mission, config=config, seconds=seconds, memory=memory)
         for number, start in enumerate(starts, 1):
             if not stop():
                 folder = like.folder.with_name(f"{like.folder.name}-varied{number}")

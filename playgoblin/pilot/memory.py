@@ -11,7 +11,17 @@ from playgoblin.analysis.derived.space import Axes, to_map
 from playgoblin.pilot.first_clicks import FirstClicks, first_clicks
 from playgoblin.pilot.world.screen_graph import name_of
 from playgoblin.pilot.world.terrain import Tile
-from playgoblin.protocol.events import Click, CodeReached, Escape, Input, OutOfWorld, ProcessExit, RunEnd, Vec
+from playgoblin.protocol.events import (
+    Click,
+    CodeReached,
+    Escape,
+    Input,
+    KeptOff,
+    OutOfWorld,
+    ProcessExit,
+    RunEnd,
+    Vec,
+)
 from playgoblin.protocol.run import Run
 
 LAST_WORDS_S = 1.0
@@ -34,6 +44,8 @@ class Memory:
     features: set[Feature] = field(default_factory=set)
     clicks: Counter[str] = field(default_factory=Counter)
     first_clicks: FirstClicks = field(default_factory=dict)
+    kept_off: set[str] = field(default_factory=set)
+    """The paths of the buttons that the pilot would not click."""
     fatal_inputs: set[str] = field(default_factory=set)
     fatal_points: set[tuple[str, float, float]] = field(default_factory=set)
     """Scene and pointer of the clicks that ended a game."""
@@ -53,6 +65,7 @@ class Memory:
             first_seen(run), (block_feature(own) for e in run.of(CodeReached) for own in e.data.blocks)
         )
         self.clicks.update(name_of(click.data.path, click.detail) for click in run.of(Click))
+        self.kept_off.update(event.data.path for event in run.of(KeptOff) if event.data.path)
         self.first_clicks = first_clicks(run) | self.first_clicks
         for fall in long_falls(run):
             if fall.seconds >= ENDLESS_S:

@@ -12,6 +12,7 @@ from playgoblin.analysis.derived.game_events import TAPED_START
 from playgoblin.analysis.findings.model import Finding
 from playgoblin.analysis.findings.replays import CheckFailedError, checks_for
 from playgoblin.config import Config
+from playgoblin.engines.box.gaps import is_boxed_on_any_display
 from playgoblin.engines.display import Display
 from playgoblin.engines.ending import append_event
 from playgoblin.engines.launch import RunPlan, play_run
@@ -76,7 +77,7 @@ class Replayer:
         """With no tape, the pilot steers all the way. Waiting is for a fault that may now come later."""
         evidence = FixEvidence(case, self.game.code, self.config)
         runners: list[Runner] = []
-        is_boxed = self.game.holds_all_harm and not self.config.run.network
+        is_boxed = is_boxed_on_any_display(self.game, self.config)
         shift = tape.frames - case.tape.frames if tape else 0
         moment = to_frame(case.moment) + shift
         first, last = moment - to_frame(LEAD_S.get(mode, 0)), moment + to_frame(FILM_AFTER_S)

@@ -284,6 +284,8 @@ class CodeCounted(Data):
 class KeptOff(Data):
     """The pilot saw a button and would not click it. `detail` is its label."""
 
+    path: str = ""
+
     TYPE = "kept_off"
 
 

@@ -10,7 +10,7 @@ import pytest
 from playgoblin import analyze, read_run
 from playgoblin.config import Config, WebSettings
 from playgoblin.engines.box import home
-from playgoblin.engines.box.gaps import gaps_of
+from playgoblin.engines.box.gaps import gaps_of, is_boxed_on_any_display
 from playgoblin.engines.godot.ways_out import ways_out, ways_out_of_project
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.engines.playable import Playable
@@ -84,7 +84,7 @@ def test_a_game_that_starts_programs_is_not_made_to_buy_where_the_system_cannot_
     project = shutil.copytree(GAMES / "nights" / "shop-starts-program", tmp_path / "game")
     with find_target(project, godot()).opened() as opened:
         loose = replace(opened, can_be_isolated=False)
-        assert not loose.holds_all_harm
+        assert not is_boxed_on_any_display(loose, Config())
         for name, game in (("loose", loose), ("plain", replace(loose, ways_out=()))):
             play_run(RunPlan(game, tmp_path / name, Mission(1, 15, Config()), "none"))
     runs = [read_run(tmp_path / name) for name in ("loose", "plain")]

@@ -2,10 +2,34 @@
 
 import shutil
 
+from PIL import Image
+
 from tests.helpers import GAMES
-from tests.playing import play
+from tests.playing import play, with_autoload
 
 NIGHTS = GAMES / "nights"
+OPENS_FILES = """extends Node
+var folder := "res://" + "Data/"
+func _ready() -> void:
+	assert(ResourceLoader.exists(folder + "Tile.png") and load(folder + "Tile.png").get_width() == 4)
+	assert(load(folder + "rules.gd").LIVES == 3)
+	var waves := ConfigFile.new()
+	assert(FileAccess.file_exists(folder + "Waves.cfg") and waves.load(folder + "Waves.cfg") == OK)
+	assert(FileAccess.open(folder + "waves.cfg", FileAccess.READ).get_line() == "[first]")
+	assert("waves.cfg" in DirAccess.get_files_at(folder))
+	assert(not ResourceLoader.exists(folder.to_lower() + "loud.png"))
+	await get_tree().create_timer(0.1).timeout
+	assert(DirAccess.get_directories_at("res://") == PackedStringArray(["data"]))
+	print("all were opened")
+"""
+ASSERTS_TWICE = """extends Node
+func _ready() -> void:
+	check(get_child_count() > 0)
+func _enter_tree() -> void:
+	check(name == "Other")
+func check(holds: bool) -> void:
+	assert(holds)
+"""
 
 
 def test_a_word_of_the_network_excuses_nothing(tmp_path):
@@ -28,3 +52,32 @@ def test_a_new_bug_fails_its_retry_too_and_keeps_its_id_under_another_name(tmp_p
     ((name, _),) = night(broken, 1)
     assert night(broken, 1) == [(name, "new")]
     assert night(broken.replace("use_item", "consume"), 0) == [(name, "known")]
+
+
+def test_a_wrong_letter_case_is_one_finding_and_hides_nothing(tmp_path):
+    night = play(NIGHTS / "letter-case", tmp_path, "--headless", minutes=1)
+    behind, case = night.report["findings"]
+    assert behind["stack"][0].startswith("_strike ")
+    assert case["title"].startswith("The path res://foes/Wolf.tscn has the wrong letter case")
+    assert "res://foes/Bat.tscn" in case["detail"]
+    assert case["stack"][0].startswith("_spawn ")
+    assert night.confirmed() == [behind, case]
+
+
+def test_every_way_to_open_a_file_goes_on_and_one_folder_is_one_finding(tmp_path):
+    game = with_autoload("healthy/hit-stop", tmp_path, OPENS_FILES)
+    (game / "data").mkdir()
+    Image.new("RGB", (4, 4)).save(game / "data" / "tile.png")
+    Image.new("RGB", (4, 4)).save(game / "data" / "loud.PNG")
+    (game / "data" / "waves.cfg").write_text("[first]\nfoes=3\n")
+    (game / "data" / "rules.gd").write_text("const LIVES = 3\n")
+    night = play(game, tmp_path, "--headless", minutes=0.2)
+    assert "all were opened" in (night.runs[0].folder / "engine.log").read_text()
+    assert [finding["title"][:20] for finding in night.report["findings"]] == ["The path res://Data/"]
+
+
+def test_each_caller_of_a_wrapper_is_a_finding_with_its_source(tmp_path):
+    night = play(
+        with_autoload("healthy/hit-stop", tmp_path, ASSERTS_TWICE), tmp_path, "--headless", minutes=0.2
+    )
+    assert sorted(finding["source"]["line"] for finding in night.confirmed()) == [3, 5]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from playgoblin.analysis.checks.base import Check, Need, ReplayPolicy, Sighting
+from playgoblin.analysis.derived.letter_case import WHY_IT_MATTERS
 from playgoblin.analysis.derived.words import one_line, short_name
 from playgoblin.config import Config
 from playgoblin.protocol.events import BrokenReference, Event, ReferenceKind
@@ -23,7 +24,7 @@ _TITLES: dict[ReferenceKind, str] = {
     "key_read": "{file} reads a key that nothing writes: {name}",
     "key_written": "{file} writes a key that nothing reads: {name}",
 }
-_CASE = "The file is {real}. That works in the editor on Windows and macOS, but not on Linux or in an export."
+_CASE = "The file is {real}. " + WHY_IT_MATTERS
 _FILTER = "It is in the project. Add it to the preset's filter for non-resource files, or to its resources."
 _OF_A_FILE = ("file", "not_exported", "letter_case")
 

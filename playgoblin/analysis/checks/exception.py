@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting, recorded
 from playgoblin.analysis.derived.blocked_calls import following_blocked_calls
 from playgoblin.analysis.derived.causes import Thrown, with_causes
@@ -15,12 +17,15 @@ from playgoblin.analysis.derived.errors import (
     scene_being_loaded,
     without_echoes,
 )
+from playgoblin.analysis.derived.letter_case import WHY_IT_MATTERS, wrong_case
 from playgoblin.analysis.derived.words import one_line
 from playgoblin.config import Config
 from playgoblin.protocol.events import Error, Event, ProcessExit
 from playgoblin.protocol.excerpts import read_excerpts
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.traces import Frame
+
+MAX_PATHS = 6
 
 _QUOTED = re.compile(r"'[^']*'")
 _NODE_PATH = re.compile(r"""/root/[^\s"')]*""")
@@ -51,7 +56,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         detail += [] if is_proven else [_BLOCKED]
         cause = group[0].cause if all(thrown.cause for thrown in group) else None
         frames = filter(None, map(Frame.parse, stack[:WRAPPERS_DEEP]))
-        yield Sighting(
+        sighting = Sighting(
             severity="critical" if error.kind == "exception" else "high",
             title=title,
             detail="\n".join(detail) or "The log does not say where in the code.",
@@ -70,10 +75,25 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             stack=stack,
             source=excerpts.get(at),
         )
+        yield _of_letter_case(sighting, events) if wrong_case(first.detail) else sighting
+
+
+def _of_letter_case(sighting: Sighting, events: list[Event[Error]]) -> Sighting:
+    """All the paths that one statement builds are one fault, and so are all through one folder."""
+    paths = list(dict.fromkeys(filter(None, (wrong_case(event.detail) for event in events))))
+    others = ", ".join(path.given for path in paths[1:MAX_PATHS])
+    detail = [sighting.detail, WHY_IT_MATTERS, f"It also opens {others}." if others else ""]
+    return replace(
+        sighting,
+        detail=" ".join(filter(None, detail)),
+        cause=paths[0].first_wrong_part,
+        follows_from=[path.given for path in paths],
+    )
 
 
 def key_of(message: str, place: Error | Frame) -> str:
-    return f"{normalise(message)}|{place.file}|{place.function}"
+    words = "wrong letter case" if wrong_case(message) else normalise(message)
+    return f"{words}|{place.file}|{place.function}"
 
 
 def _name(thrown: Thrown) -> tuple[str, str]:

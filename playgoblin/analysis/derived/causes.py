@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from playgoblin.analysis.derived.errors import ONE_FRAME_S, file_that_failed, missing_file, normalise
+from playgoblin.analysis.derived.letter_case import wrong_case
 from playgoblin.protocol.events import CodeReached, Error, Event
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.traces import Trace, read_traces
@@ -51,7 +52,8 @@ def with_causes(run: Run, errors: list[Event[Error]]) -> list[Thrown]:
             same[key] = Thrown(trace=traces.get(event.seq))
         same[key].events.append(event)
     earlier = _Earlier(run)
-    for thrown in same.values():
+    # The file was opened after all, so nothing follows from a wrong letter case.
+    for thrown in (thrown for thrown in same.values() if not wrong_case(thrown.first.detail)):
         thrown.cause = earlier.cause_of(thrown)
         earlier.add(thrown)
     return list(same.values())

@@ -1,9 +1,11 @@
 """Judges whether anything could get out of one launch's box, and puts that into words for the report."""
 
+import os
 import sys
 from typing import NamedTuple
 
 from playgoblin.config import Config
+from playgoblin.engines.box.isolation import keeps_its_display
 from playgoblin.engines.playable import Network, Playable
 
 MAX_WAYS_NAMED = 4
@@ -21,6 +23,17 @@ class Gaps(NamedTuple):
         if self.cause and is_piloted and not self.is_boxed:
             return f"{self.cause} The bot kept off buttons that buy, delete or send."
         return self.cause
+
+
+def network_of(game: Playable, config: Config, *, keeps_display: bool) -> Network:
+    if config.run.network:
+        return "open"
+    return "isolated" if game.can_be_isolated and keeps_display else "cut"
+
+
+def is_boxed_on_any_display(game: Playable, config: Config) -> bool:
+    network = network_of(game, config, keeps_display=keeps_its_display(os.environ))
+    return gaps_of(game, network, config).is_boxed
 
 
 def gaps_of(game: Playable, network: Network, config: Config) -> Gaps:

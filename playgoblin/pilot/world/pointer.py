@@ -53,7 +53,7 @@ class Pointer:
             return True
         if button.label not in self._kept_off and len(self._kept_off) < MAX_KEPT_OFF:
             self._kept_off.add(button.label)
-            self._game.log(KeptOff(), button.label)
+            self._game.log(KeptOff(button.path), button.label)
         return False
 
     def click(self, button: Button, *, is_vouched_for: bool = False, twice: bool = False) -> bool:

@@ -7,6 +7,7 @@ const GoblinCode := preload("code.gd")
 const MAX_MESSAGES_A_PLACE: int = 20
 ## They act for the game, so their errors are the game's.
 const STAND_INS: String = "/playgoblin/stand_ins/"
+const CALLERS: int = 3
 const MAX_STACK: int = 30
 const NEVER: int = -2
 const NO_RENDERER: String = "servers/rendering/dummy/"
@@ -94,7 +95,9 @@ func write_repeats() -> void:
 
 
 func _record(message: String, data: Dictionary) -> void:
-	var messages: Dictionary = _seen.get_or_add("%s:%d" % [data.file, data.line], {})
+	# With its callers, since a wrapper logs the errors of many from one line.
+	var place: String = "%s:%d %s" % [data.file, data.line, data.stack.slice(1, CALLERS + 1)]
+	var messages: Dictionary = _seen.get_or_add(place, {})
 	var key: String = _digits.sub(message, "", true)
 	if not messages.has(key) and messages.size() >= MAX_MESSAGES_A_PLACE:
 		key = messages.keys().back()

@@ -79,7 +79,7 @@ static func _real_path(path: String) -> String:
 		return ""
 	var real: String = PROJECT
 	for part: String in path.simplify_path().trim_prefix(PROJECT).split("/"):
-		var name: String = part if _is_there(real.path_join(part)) else _name_in(real, part)
+		var name: String = part if _is_own_name(real.path_join(part)) else _name_in(real, part)
 		if name.is_empty():
 			return ""
 		real = real.path_join(name)
@@ -89,10 +89,16 @@ static func _real_path(path: String) -> String:
 static func _name_in(folder: String, wanted: String) -> String:
 	if DirAccess.dir_exists_absolute(folder):
 		for name: String in DirAccess.get_directories_at(folder) + DirAccess.get_files_at(folder):
-			var file: String = ProjectSettings.globalize_path(folder.path_join(name))
-			if name.nocasecmp_to(wanted) == 0 and file not in _links:
+			if name.nocasecmp_to(wanted) == 0 and _is_own_name(folder.path_join(name)):
 				return name
 	return ""
+
+
+static func _is_own_name(path: String) -> bool:
+	_lock.lock()
+	var is_link: bool = ProjectSettings.globalize_path(path) in _links
+	_lock.unlock()
+	return not is_link and _is_there(path)
 
 
 static func _is_there(path: String) -> bool:
