@@ -48,6 +48,13 @@ REPLACED = {
         "dialogs",
         "dialog_show dialog_input_text file_dialog_show file_dialog_with_options_show",
     ),
+    **_same_names(
+        "DisplayServer",
+        "display",
+        "screen_get_refresh_rate get_screen_count screen_get_size screen_get_usable_rect "
+        "get_display_safe_area window_get_size window_get_mode window_set_mode "
+        "clipboard_get clipboard_set clipboard_has",
+    ),
     "seed(": f"{_script('chance')}.set_seed(",
     "randomize(": f"{_script('chance')}.randomize_all(",
     "get_stack()": f"get_stack().filter({_script('traces')}.is_games_frame)",

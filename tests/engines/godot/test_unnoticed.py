@@ -24,15 +24,29 @@ LOOKS_FOR_THE_BOT = """extends Node
 func _enter_tree() -> void:
 	print("bot: ", get_tree().has_group("playgoblin"), ", first: ", get_tree().root.get_child(0).name)
 """
-MOVES_WHEN_A_THREAD_IS_DONE = """extends Node
+LOGS_WHEN_A_THREAD_IS_DONE = """extends Node
 var thread := Thread.new()
 func _process(_delta: float) -> void:
 	if not thread.is_alive():
 		if thread.is_started():
-			get_tree().current_scene.get_node("Player").position.x += thread.wait_to_finish()
-		thread.start(func() -> int: return range(Time.get_ticks_usec() % 50000).size() % 3 - 1)
+			get_tree().call_group("playgoblin", "log_event", "done", thread.wait_to_finish())
+		thread.start(func() -> int: return range(Time.get_ticks_usec() % 50000).size())
 func _exit_tree() -> void:
 	thread.wait_to_finish()
+"""
+STRICTLY_TYPED = """extends Node
+func _ready() -> void:
+	var orders: Semaphore = Semaphore.new()
+	orders.post()
+	orders.wait()
+	randomize()
+	var mode: DisplayServer.WindowMode = DisplayServer.window_get_mode()
+	var calls: Array[Dictionary] = get_stack()
+	var settings: ConfigFile = ConfigFile.new()
+	if FileAccess.file_exists("user://a.cfg") and settings.load("user://a.cfg") == OK:
+		OS.delay_msec(calls.size() + ready.get_connections().size())
+	AudioServer.playback_speed_scale *= Performance.get_monitor(Performance.TIME_FPS)
+	print("it compiled ", mode, Time.get_date_dict_from_system(), Thread.new().is_alive())
 """
 REBUILDS_A_MESH = """extends MeshInstance3D
 func _ready() -> void:
@@ -106,10 +120,12 @@ def test_a_coroutine_sees_a_press_and_a_game_that_asks_sees_the_bot(tmp_path):
 
 @pytest.mark.long
 def test_a_tape_repeats_in_a_game_with_threads(tmp_path):
-    game = with_autoload("healthy/hit-stop", tmp_path, MOVES_WHEN_A_THREAD_IS_DONE)
+    game = with_autoload("nights/one-screen", tmp_path, LOGS_WHEN_A_THREAD_IS_DONE)
     first = play(game, tmp_path / "first", "--headless", minutes=0.3).runs[0]
     (again,) = play(game, tmp_path / "again", "--tape", first.folder).runs
-    assert len(first.track) > 20
+    done, redone = ([(own.t, own.data) for own in run.events if own.type == "done"] for run in (first, again))
+    assert len(done) > 1000
+    assert redone == done
     assert path_of(again) == path_of(first)
 
 
@@ -119,3 +135,10 @@ def test_frames_that_the_engine_draws_unasked_are_not_the_games_cost(tmp_path):
     run = play(game, tmp_path, minutes=0.1).runs[0]
     assert run.start.display["renderer"] == "forward_plus"
     assert median(ms for batch in run.of(Frames) for ms in batch.data.ms) < 1000 / 60
+
+
+def test_stand_ins_and_marks_bring_no_warning_that_the_game_would_not_have(tmp_path):
+    game = with_autoload("healthy/warnings-as-errors", tmp_path, STRICTLY_TYPED)
+    (run,) = play(game, tmp_path, "--headless", minutes=0.1, code=3).runs
+    assert run.of(Error) == []
+    assert "it compiled" in log_of(run)

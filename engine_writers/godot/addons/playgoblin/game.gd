@@ -27,7 +27,8 @@ const GoblinLetterCase := preload("stand_ins/letter_case.gd")
 const GoblinLoads := preload("stand_ins/loads.gd")
 const GoblinSounds := preload("stand_ins/sounds.gd")
 const GoblinThreads := preload("stand_ins/threads.gd")
-# Only the game calls this, but it must be compiled while warnings are off.
+# Only the game calls these, but they must be compiled while warnings are off.
+const GoblinDisplay := preload("stand_ins/display.gd")
 const GoblinTraces := preload("stand_ins/traces.gd")
 
 const SCENE_SETTLE_S: float = 1.5
@@ -130,7 +131,7 @@ func begin() -> void:
 
 
 func begin_physics() -> void:
-	if Engine.get_physics_frames() <= 1 and _fixed_fps:
+	if run.frame < 0 and _fixed_fps:
 		GoblinClock.advance_to(-1.0 / _fixed_fps)
 	meter.begin_physics()
 
@@ -143,9 +144,8 @@ func observe() -> void:
 	var real_seconds: float = meter.begin_frame()
 	run.frame += 1
 	run.t = float(run.frame) / _fixed_fps if _fixed_fps else run.t + real_seconds
-	GoblinClock.advance_to(run.t)
 	if _fixed_fps:
-		_wait_for_threads()
+		_advance_clock()
 	GoblinLetterCase.remove_second_names()
 	if _sounds:
 		_sounds.tick(run.frame)
@@ -211,13 +211,19 @@ func end(reason: String) -> void:
 		tree.quit()
 
 
-func _wait_for_threads() -> void:
+## Threads finish the last frame's work at its time, and then those that are due wake up.
+func _advance_clock() -> void:
 	for region: Node in census.navigation_regions():
 		GoblinLoads.watch_region(region)
-	if GoblinThreads.has_any():
-		meter.pause()
-		GoblinThreads.keep_pace()
-		meter.resume()
+	if not GoblinThreads.has_any():
+		GoblinClock.advance_to(run.t)
+		return
+	meter.pause()
+	GoblinThreads.hold_frame()
+	GoblinClock.advance_to(run.t)
+	GoblinThreads.hold_frame()
+	GoblinThreads.keep_pace()
+	meter.resume()
 
 
 func _write_blocked_call(host: String) -> void:

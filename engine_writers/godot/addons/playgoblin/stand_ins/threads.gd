@@ -63,12 +63,14 @@ static func has_any() -> bool:
 	return not (_threads.is_empty() and _tasks.is_empty() and _jobs.is_empty())
 
 
-## Called before each frame, if there are any.
-static func keep_pace() -> void:
+static func hold_frame() -> void:
 	var began_us: int = Time.get_ticks_usec()
 	while _holds_frames and _is_any_working():
 		OS.delay_usec(POLL_US)
 		_holds_frames = Time.get_ticks_usec() - began_us < LONGEST_HOLD_US
+
+
+static func keep_pace() -> void:
 	while _worked_us < LONGEST_WORK_US and (_is_any_working() or _has_job()):
 		if Time.get_ticks_usec() - _paced_at_us >= GoblinClock.FRAME_US:
 			_worked_us += GoblinClock.FRAME_US
