@@ -28,6 +28,18 @@ func insist(ok):
 """
 
 CASES = {
+    "a_missing_file_and_the_games_own_complaint": (
+        [["Cannot open file", "_ready"], ["res://main.tscn", "later"]],
+        """
+var path := "res://" + "absent.tscn"
+var scene
+func _ready():
+    scene = ResourceLoader.load(path)
+func later():
+    push_error("Failed to load the resource %s" % path)
+    push_error("Nothing is wrong with res://main.tscn")
+""",
+    ),
     "a_missing_file_and_its_nulls": (
         [["Cannot open file", "_spawn"]],
         """

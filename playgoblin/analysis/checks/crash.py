@@ -32,6 +32,8 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
                 doubt = f"That may follow from the bot's set-up: {risks[-1]}"
             stack = _script_stack(event.data.log)
             place = f"It was running {stack[0]}." if stack else ""
+            # One line crashes wherever the player stands, and not every crash lives to print its stack.
+            ending = f"crash with code {event.data.code} in {event.scene}"
             yield Sighting(
                 severity="critical",
                 title=f"The game crashed {in_scene(event.scene)}",
@@ -45,6 +47,9 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
                 proven=not doubt,
                 proven_by_replays=event.data.code in SIGNALS_FROM_OUTSIDE and not risks,
                 log=event.data.log,
+                cause=f"crash in {stack[0]}" if stack else "",
+                other_causes=[ending] if stack else [],
+                follows_from=[] if stack or position else [ending],
             )
     if not run.of(ProcessExit) and not run.of(RunEnd):
         yield Sighting(

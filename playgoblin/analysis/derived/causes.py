@@ -16,6 +16,7 @@ REPEATS_WRITTEN_S = 0.55
 """A writer logs the repeats of an error this late at most."""
 
 _NOT_THERE = re.compile(r"^Node not found: |^The InputMap action .* doesn't exist")
+_ADDRESS = re.compile(r"res://[^\"':\n]*?\.\w+(?![\w/])")
 _NAMES = re.compile(r"\"[^\"]*\"|'[^']*'|: \S+$")
 
 
@@ -71,7 +72,7 @@ class _Earlier:
     def add(self, thrown: Thrown) -> None:
         self._last = thrown
         self._lacks.setdefault(_lack(thrown), thrown)
-        if file := file_that_failed(thrown.first):
+        for file in filter(None, (file_that_failed(thrown.first), missing_file(thrown.first))):
             self._lacks.setdefault(file, thrown)
         if thrown.trace:
             self._spoilt |= dict.fromkeys(thrown.trace.spoils, thrown)
@@ -82,9 +83,16 @@ class _Earlier:
         for lack in (_lack(thrown), missing_file(thrown.first)):
             if lack and lack in self._lacks:
                 return self._lacks[lack]
+        if lack := self._file_reported(thrown):
+            return self._lacks[lack]
         if self._last and _is_of_the_same_call(self._last, thrown):
             return self._last
         return self._by_value(thrown.trace, thrown.first.t) if thrown.trace else None
+
+    def _file_reported(self, thrown: Thrown) -> str:
+        """A file that failed to load, which the game then names in an error of its own."""
+        named = _ADDRESS.findall(thrown.first.detail[:1000]) if thrown.first.data.kind == "error" else ()
+        return next((file for file in named if file in self._lacks), "")
 
     def _by_value(self, trace: Trace, t: float) -> Thrown | None:
         for place in trace.needs:

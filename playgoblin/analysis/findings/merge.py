@@ -35,9 +35,9 @@ def merge(
         else:
             placed.setdefault((seen.type, seen.scene), []).append(seen)
     groups = [group for _, group in sorted(keyed.items(), key=lambda item: _natural(item[0]))]
-    groups = by_cause(groups, {finding.fingerprint for finding in earlier})
     for _, same_scene in sorted(placed.items()):
         groups += _by_place(same_scene, radius_m)
+    groups = by_cause(groups, {finding.fingerprint for finding in earlier})
     identities = [[seen.identity for seen in group[:MAX_IDENTITIES]] for group in groups] if earlier else []
     heirs = pair_up(identities, [Identity.of(finding) for finding in earlier], radius_m)
     heirs |= _by_other_effects(groups, earlier, heirs)

@@ -61,3 +61,18 @@ def test_a_crash_has_the_script_stack_that_godot_printed_as_it_died(run):
     died = [event(4, "process_exit", cause="crash", code=-6, log=lines) for lines in (log, log[:3])]
     stacks = [found("crash", run([*walk(0, 4), own], end=False))[0].stack for own in died]
     assert stacks == [["_on_signal (res://old tree.gd:24)"], []]
+
+
+def test_crashes_in_one_line_are_one_finding_wherever_the_player_stood(run):
+    def crash(line, x):
+        log = (
+            ["GDScript backtrace (most recent call first):", f"    [0] go (res://a.gd:{line})"]
+            if line
+            else []
+        )
+        way = [] if x is None else walk(0, 2, lambda t: [x, 0, 0])
+        return run([*way, event(2, "process_exit", cause="crash", code=-6, log=log)], end=False)
+
+    folders = [crash(16, 0), crash(16, 50), crash(0, None)]
+    assert [finding.occurrences for finding in found("crash", *folders)] == [3]
+    assert len(found("crash", *folders, crash(40, 100), crash(0, 150))) == 3

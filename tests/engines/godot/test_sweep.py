@@ -101,3 +101,10 @@ def test_a_folder_that_only_has_a_colour_in_the_editor_is_not_used(tmp_path):
 def test_a_timer_that_nothing_starts_misses_no_method(tmp_path, must_be_started, faults):
     wire = Wire("Door", "timeout", "res://main.gd", "_on_timeout", "method", True, must_be_started)
     assert len(confirmed(sources_of(tmp_path, ""), [wire])) == faults
+
+
+def test_a_path_in_a_built_in_script_ends_before_its_escaped_quote(tmp_path):
+    scene = (
+        SCENE + 'script/source = "func go():\n\tload(\\"res://main.gd\\")\n\tload(\\"res://gone.tscn\\")\n"\n'
+    )
+    assert confirmed(sources_of(tmp_path, "", main_tscn=scene)) == [("res://gone.tscn", 5)]

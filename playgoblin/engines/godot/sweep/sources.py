@@ -20,7 +20,7 @@ WRITERS = (f"res://{INSTALLED}", f"res://{IN_THE_COPY}")
 _TEXTS = (".gd", ".cs", ".tscn", ".tres", ".gdshader", ".godot", ".json", ".cfg", ".dialogue", ".dtl")
 _OWN_UID = re.compile(r'\A(?:\[gd_\w+ [^\n]*uid="|)(uid://\w+)|^uid="(uid://\w+)"', re.M)
 _RESOURCE = re.compile(r'\[ext_resource (?:.*\buid="(uid://\w+)")?.*\bpath="(.+?)"')
-_ADDRESS = re.compile(r"""(["'])\*?((?:res|uid)://.*?)\1(\s*(?:\+|%|\.(?:format|path_join)\b))?""")
+_ADDRESS = re.compile(r"""(["'])\*?((?:res|uid)://.*?)\\?\1(\s*(?:\+|%|\.(?:format|path_join)\b))?""")
 _RELATIVE = re.compile(r"""(?:\bpreload\(|^extends)\s*["'](?!\w+://)([^"'\n]+)["']""")
 _FILLED_IN = re.compile(r"%\d*[ds]|\{\w*\}")
 _FOR_THE_EDITOR = re.compile(
