@@ -22,6 +22,13 @@ func _ready() -> void:
 	assert(DirAccess.get_directories_at("res://") == PackedStringArray(["data"]))
 	print("all were opened")
 """
+USES_CLASSES = """extends Node
+func _ready() -> void:
+	add_child(preload("res://foes/wolf.tscn").instantiate())
+	add_child(load("res://foes/%s.gd" % "bat").new())
+	if get_child(0) is Wolf and get_child(1) is Bat:
+		print("both are foes")
+"""
 ASSERTS_TWICE = """extends Node
 func _ready() -> void:
 	check(get_child_count() > 0)
@@ -74,6 +81,36 @@ def test_every_way_to_open_a_file_goes_on_and_one_folder_is_one_finding(tmp_path
     night = play(game, tmp_path, "--headless", minutes=0.2)
     assert "all were opened" in (night.runs[0].folder / "engine.log").read_text()
     assert [finding["title"][:20] for finding in night.report["findings"]] == ["The path res://Data/"]
+
+
+def test_a_folder_whose_case_git_did_not_follow_is_one_finding(tmp_path):
+    game = with_autoload("healthy/hit-stop", tmp_path, USES_CLASSES)
+    (game / "Foes").mkdir()
+    (game / "Foes" / "foe.gd").write_text("class_name Foe\nextends Node\nsignal died\n")
+    (game / "Foes" / "wolf.gd").write_text('class_name Wolf\nextends "res://foes/foe.gd"\n')
+    (game / "Foes" / "bat.gd").write_text("class_name Bat\nextends Foe\n")
+    (game / "Foes" / "wolf.tscn").write_text(scene_with("res://foes/wolf.gd"))
+    night = play(game, tmp_path, "--headless", minutes=0.2)
+    assert "both are foes" in (night.runs[0].folder / "engine.log").read_text()
+    (finding,) = night.report["findings"]
+    assert finding["confirmed"]
+    assert all(name in finding["title"] + finding["detail"] for name in ("wolf.gd", "foe.gd", "bat.gd"))
+
+
+def test_a_connection_to_a_script_that_does_not_compile_follows_from_it(tmp_path):
+    game = with_autoload("healthy/hit-stop", tmp_path, "extends Node\n")
+    (game / "main.gd").write_text("extends Node\nsignal died\nvar hp = misspelt\n")
+    with (game / "main.tscn").open("a") as scene:
+        scene.write('\n[connection signal="died" from="." to="." method="queue_free"]\n')
+    night = play(game, tmp_path, "--headless", minutes=0.2)
+    (finding,) = night.confirmed()
+    assert "misspelt" in finding["title"]
+    assert "nonexistent signal" in finding["detail"]
+
+
+def scene_with(script):
+    files = f'[gd_scene format=3]\n[ext_resource type="Script" path="{script}" id="1"]\n'
+    return files + '[node name="Root" type="Node"]\nscript = ExtResource("1")\n'
 
 
 def test_each_caller_of_a_wrapper_is_a_finding_with_its_source(tmp_path):

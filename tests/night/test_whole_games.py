@@ -80,7 +80,7 @@ func _ready() -> void:
     ]
     (confirmed,) = night.confirmed()
     assert "Cannot continue" in confirmed["title"]
-    assert any("'show'" in own["title"] for own in night.report["findings"])
+    assert any("'show'" in own["detail"] for own in night.report["findings"])
 
 
 @pytest.mark.long

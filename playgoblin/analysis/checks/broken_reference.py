@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playgoblin.analysis.checks.base import Check, Need, ReplayPolicy, Sighting
-from playgoblin.analysis.derived.letter_case import WHY_IT_MATTERS
+from playgoblin.analysis.derived.letter_case import WHY_IT_MATTERS, WrongCase
 from playgoblin.analysis.derived.words import one_line, short_name
 from playgoblin.config import Config
 from playgoblin.protocol.events import BrokenReference, Event, ReferenceKind
@@ -60,18 +60,26 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             is_at_a_moment=False,
             cause=_cause(name, first, scripts),
             follows_from=[_connection(name, first, scripts)] if first.kind == "signal" else [],
-            other_causes=places[1:] if first.line and first.kind not in _OF_A_FILE else [],
+            other_causes=_other_causes(name, first, places),
             place=Frame("", first.file, first.line),
         )
 
 
 def _cause(name: str, broken: BrokenReference, scripts: _Scripts) -> str:
+    if broken.kind == "letter_case":
+        return WrongCase(name, broken.note).first_wrong_part
     if broken.kind in _OF_A_FILE:
         return name
     if broken.kind == "signal":
         # A leftover goes with each copy of its node, whatever script the new scene has.
         return f"left over|{name}" if broken.doubt else _connection(name, broken, scripts)
     return _place(broken) if broken.line else ""
+
+
+def _other_causes(name: str, broken: BrokenReference, places: list[str]) -> list[str]:
+    if broken.kind in _OF_A_FILE:
+        return [name]
+    return places[1:] if broken.line else []
 
 
 def _connection(name: str, broken: BrokenReference, scripts: _Scripts) -> str:

@@ -87,7 +87,8 @@ def _of_letter_case(sighting: Sighting, events: list[Event[Error]]) -> Sighting:
         sighting,
         detail=" ".join(filter(None, detail)),
         cause=paths[0].first_wrong_part,
-        follows_from=[path.given for path in paths],
+        other_causes=[path.first_wrong_part for path in paths],
+        follows_from=[],
     )
 
 

@@ -10,8 +10,10 @@ from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.box.save_clock import date_save
 from playgoblin.engines.git import commit_of
 from playgoblin.engines.godot.calls import reroute_calls
-from playgoblin.engines.godot.importing import IMPORT_SECONDS, import_assets
+from playgoblin.engines.godot.editor import IMPORT_SECONDS
+from playgoblin.engines.godot.importing import import_assets
 from playgoblin.engines.godot.kept_imports import kept_import
+from playgoblin.engines.godot.letter_case import correct_letter_case
 from playgoblin.engines.godot.levels import find_levels
 from playgoblin.engines.godot.locate import OLDEST, major_minor, version_of
 from playgoblin.engines.godot.marks import mark_scripts
@@ -114,6 +116,7 @@ def prepare(godot: str, project: Path, scratch: Path, leave_out: Collection[Path
     copy_project(project, copy, leave_out)
     if pointer := unfetched_asset(copy):
         raise GoblinError(f"{project / pointer} is only a Git LFS pointer; run `git lfs pull`")
+    correct_letter_case(copy)
     can_be_isolated = can_isolate(godot, "--headless", "--version")
     kept = kept_import(copy, version)
     if "mono" in version:

@@ -2,18 +2,16 @@
 
 import os
 import re
-import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 
 from playgoblin.engines.box.home import throwaway_home
 from playgoblin.engines.box.isolation import isolated
+from playgoblin.engines.godot.editor import run_editor
 from playgoblin.engines.godot.project import PROJECT_FILE, address_of, project_files, read_settings, setting
 from playgoblin.engines.programs import find_program
 from playgoblin.errors import GoblinError
-
-IMPORT_SECONDS = 3600
 
 _BLENDER = "filesystem/import/blender"
 _NO_EDITOR_SETTINGS = '[gd_resource type="EditorSettings" format=3]\n\n[resource]\n'
@@ -38,7 +36,15 @@ def import_assets(godot: str, copy: Path, project: Path, *, isolate: bool) -> bo
     # A first import runs editor plugins before their own files are known, and some then drop their settings.
     has_plugins = '"res://addons/' in setting(read_settings(copy), "enabled")
     passes = 2 if has_plugins and not (copy / ".godot").is_dir() else 1
-    done = [_run_editor(command, project, env) for _ in range(passes)]
+    done = [run_editor(command, project, env) for _ in range(passes)]
+    if done[-1].returncode and _used(copy, _left_undone(copy)):
+        done.append(run_editor(command, project, env))  # It goes on from where it stopped.
+        if done[-1].returncode and (undone := _used(copy, _left_undone(copy))):
+            raise GoblinError(
+                f"Godot crashed or froze while it imported {project}, and did not get to "
+                f"{undone[0].relative_to(copy)}, which {undone[1].name} uses. "
+                "That file or another may be damaged: open the project in the editor to see which."
+            )
     if not (found := _used(copy, _unimported(copy))):
         return done[-1].returncode == 0
     asset, user = found
@@ -55,7 +61,7 @@ def import_assets(godot: str, copy: Path, project: Path, *, isolate: bool) -> bo
 def export_pack(godot: str, copy: Path, preset: str, pack: Path, *, isolate: bool) -> None:
     command = [godot, "--headless", "--path", str(copy), "--export-pack", preset, str(pack)]
     _carry_editor_settings(env := throwaway_home(copy.with_name("editor")))
-    said = _run_editor(isolated(command) if isolate else command, copy, env).stdout
+    said = run_editor(isolated(command) if isolate else command, copy, env).stdout
     if not pack.is_file():
         reasons = "".join(f"\n  {line.strip()[:300]}" for line in said.strip().splitlines()[-6:])
         raise GoblinError(f"Godot did not export the preset {preset!r}:{reasons}")
@@ -87,25 +93,6 @@ def _editor_folder(env: Mapping[str, str]) -> Path:
     return Path(env.get("XDG_CONFIG_HOME") or Path(env.get("HOME", ""), ".config"), "godot")
 
 
-def _run_editor(
-    command: list[str], project: Path, env: Mapping[str, str]
-) -> subprocess.CompletedProcess[str]:
-    try:
-        return subprocess.run(
-            command,
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            timeout=IMPORT_SECONDS,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        raise GoblinError(f"Godot did not finish with {project} within an hour") from None
-
-
 def _unimported(copy: Path) -> dict[str, Path]:
     """By path and by UID. What Godot fails to import by itself is a fault of the game, and not listed."""
     assets: dict[str, Path] = {}
@@ -119,6 +106,19 @@ def _unimported(copy: Path) -> dict[str, Path]:
                 setting(text, "importer")
             )
         if failed:
+            assets |= {address_of(copy, asset): asset, setting(text, "uid"): asset}
+    return assets
+
+
+def _left_undone(copy: Path) -> dict[str, Path]:
+    """By path and by UID, the assets whose imported files are not there."""
+    assets: dict[str, Path] = {}
+    for record in (path for path in project_files(copy) if path.suffix == ".import"):
+        asset, text = record.with_suffix(""), _text(record)
+        results = [
+            address.removeprefix("res://") for _, address in _ADDRESS.findall(setting(text, "dest_files"))
+        ]
+        if results and asset.is_file() and not any((copy / result).is_file() for result in results):
             assets |= {address_of(copy, asset): asset, setting(text, "uid"): asset}
     return assets
 

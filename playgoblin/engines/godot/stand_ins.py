@@ -94,6 +94,8 @@ WRAPPED = {
     ".bake_from_source_geometry_data_async": _MESH,
     **dict.fromkeys(
         [
+            "load",
+            "ResourceLoader.load",
             "FileAccess.get_file_as_string",
             "FileAccess.get_file_as_bytes",
             "DirAccess.open",

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from playgoblin.engines.godot import editor
 from playgoblin.engines.godot.game import prepare
 from playgoblin.errors import GoblinError
 from tests.helpers import GAMES
@@ -120,3 +121,29 @@ def test_c_sharp_is_built_in_the_copy(project, monkeypatch):
     (project / "broken").touch()
     with pytest.raises(GoblinError, match=r"does not build:\n.*CS1002"):
         prepared(project, "bad")
+
+
+@pytest.mark.parametrize("trouble", ["exit 139", "exec sleep 600"])
+@pytest.mark.parametrize("passes_needed", [2, 3])
+def test_an_import_that_was_cut_short_is_taken_up_or_refused(project, monkeypatch, trouble, passes_needed):
+    monkeypatch.setattr(editor, "IDLE_SECONDS", 0.3)
+    (project / "hit.wav").touch()
+    (project / "hit.wav.import").write_text('uid="uid://hit"\ndest_files=["res://hit.sample"]\n')
+    (project / "sounds.gd").write_text('var hit = preload("res://hit.wav")\n')
+    (godot := project.with_name("godot")).write_text(
+        f"""#!/bin/sh
+echo 4.6.3.stable
+[ "$4" = --import ] || exit 0
+echo >>$0.passes
+[ $(wc -l <$0.passes) -ge {passes_needed} ] || {trouble}
+touch $3/hit.sample
+"""
+    )
+    godot.chmod(0o755)
+    if passes_needed == 2:
+        assert (
+            prepare(str(godot), project, project.with_name("scratch"), []).project / "hit.sample"
+        ).exists()
+    else:
+        with pytest.raises(GoblinError, match=r"crashed or froze .* hit\.wav, which sounds\.gd uses"):
+            prepare(str(godot), project, project.with_name("scratch"), [])

@@ -87,6 +87,7 @@ def test_a_script_that_cannot_be_read_is_unknown_and_left_alone(tmp_path):
             "c.load(LETTER_CASE.opened(FileAccess.file_exists(LETTER_CASE.asked_for(a))))",
         ),
         ("func load(slots): saves.load([1])", None),
+        ("f(preload(a), load(b))", "f(preload(a), load(LETTER_CASE.opened(b)))"),
         ("f(FileAccess.open_compressed(a, 1))", None),
         ("var s: Semaphore\nif a: self.s.wait()", "var s: Semaphore\nif a: WAITS.wait(self.s)"),
         ("var s: Semaphore\nawait door.wait(); x = door.wait()", None),

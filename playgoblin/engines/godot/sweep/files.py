@@ -30,7 +30,6 @@ class MissingFiles:
 
     def broken(self) -> Iterator[Broken]:
         sources = self.sources
-        folded = {name.casefold(): name for name in sources.paths}
         for file in [SETTINGS, *sources.own(".gd", ".cs", ".tscn", ".tres")]:
             for mention in sources.mentions[file]:
                 address = mention.address
@@ -45,7 +44,7 @@ class MissingFiles:
                     continue
                 if inside in self.left_out:
                     yield from self._not_exported(file, mention)
-                elif real := folded.get(inside.casefold()):
+                elif real := sources.by_folded_case.get(inside.casefold()):
                     yield (
                         address,
                         BrokenReference("letter_case", file, mention.line, real, self.sources.doubt(file)),

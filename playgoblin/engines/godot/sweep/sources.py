@@ -13,10 +13,9 @@ from typing import NamedTuple
 from playgoblin.engines.godot.gdscript import COMMENT_OR_STRING
 from playgoblin.engines.godot.marks import NOT_THE_GAMES_CODE
 from playgoblin.engines.godot.project import INSTALLED, address_of, project_files
-from playgoblin.engines.godot.writer import IN_THE_COPY
 
 SETTINGS = "res://project.godot"
-WRITERS = (f"res://{INSTALLED}", f"res://{IN_THE_COPY}")
+WRITER = f"res://{INSTALLED}"
 _TEXTS = (".gd", ".cs", ".tscn", ".tres", ".gdshader", ".godot", ".json", ".cfg", ".dialogue", ".dtl")
 _OWN_UID = re.compile(r'\A(?:\[gd_\w+ [^\n]*uid="|)(uid://\w+)|^uid="(uid://\w+)"', re.M)
 _RESOURCE = re.compile(r'\[ext_resource (?:.*\buid="(uid://\w+)")?.*\bpath="(.+?)"')
@@ -44,16 +43,16 @@ class Mention(NamedTuple):
 
 class Sources:
     def __init__(self, copy: Path, original: Path) -> None:
-        """The imported copy knows every uid, but the calls of its scripts have been changed."""
+        """The imported copy knows every uid, but its calls and paths have been changed."""
         paths = {address_of(copy, path): path for path in project_files(copy)}
-        self.paths = {name: path for name, path in paths.items() if not name.startswith(WRITERS)}
+        self.paths = {name: path for name, path in paths.items() if not name.startswith(WRITER)}
         self.texts: dict[str, str] = {}
         """Scripts are without their comments."""
         self._by_uid: dict[str, str] = {}
         for name, path in self.paths.items():
             if path.suffix in (*_TEXTS, ".uid", ".import"):
                 unchanged = original / path.relative_to(copy)
-                path = unchanged if path.suffix == ".gd" and unchanged.is_file() else path
+                path = unchanged if path.suffix in _TEXTS and unchanged.is_file() else path
                 text = path.read_text(encoding="utf-8-sig", errors="replace")
                 described = name.removesuffix(".uid").removesuffix(".import")
                 if (uid := _OWN_UID.search(text, 0, 500)) and described in paths:
@@ -61,6 +60,7 @@ class Sources:
                 if path.suffix in _TEXTS:
                     self.texts[name] = without_comments(text) if path.suffix == ".gd" else text
         self._sorted = sorted(self.paths)
+        self.by_folded_case = {name.casefold(): name for name in self.paths}
         self.mentions = {name: list(self._mentions(name, text)) for name, text in self.texts.items()}
 
     @cached_property
@@ -121,14 +121,15 @@ class Sources:
                     address = self._by_uid.get(address, address.partition("::")[0])
                     is_folder = address.startswith("res") and not posixpath.splitext(address)[1]
                     is_part = bool(more or is_folder or _FILLED_IN.search(address))
-                    yield from [Mention(address, number, line, is_part)] * (not address.startswith(WRITERS))
+                    yield from [Mention(address, number, line, is_part)] * (not address.startswith(WRITER))
             if name.endswith(".gd"):
                 yield from (Mention(_beside(name, own), number, line) for own in _RELATIVE.findall(line))
 
     def _meant_by(self, mention: Mention) -> Iterator[str]:
         prefix = _FILLED_IN.split(mention.address)[0]
         if not mention.is_part:
-            yield mention.address
+            is_exact = mention.address in self.paths
+            yield mention.address if is_exact else self.by_folded_case.get(mention.address.casefold(), "")
         elif prefix.rstrip("/") != "res:":
             later = (self._sorted[at] for at in range(bisect_left(self._sorted, prefix), len(self._sorted)))
             yield from takewhile(lambda own: own.startswith(prefix), later)

@@ -34,6 +34,7 @@ MAX_SKIPPED = 500
 CALLS_DEEP = 2
 
 _NOT_MADE = re.compile(r"^Error constructing a GDScriptInstance: '\w+\((.+?\.gd)\)")
+_NO_SIGNAL = re.compile(r"Attempt to connect nonexistent signal '(\w+)'")
 _NO_NODE = re.compile(r'^Node not found: "(?:.*/)?(.+?)"')
 
 
@@ -57,11 +58,24 @@ class _Tracer:
         self._emptied = emptied_variables(scripts, errors)
 
     def traces(self) -> dict[int, Trace]:
-        return {
-            event.seq: self._trace(event, stack) if stack else Trace(spoils=[event.data.file])
+        traces = {
+            event.seq: self._trace(event, stack) if stack else self._of_loading(event)
             for event, stack in self._stacks
-            if stack or event.data.file in self._uncompiled
         }
+        return {seq: trace for seq, trace in traces.items() if trace}
+
+    def _of_loading(self, event: Event[Error]) -> Trace | None:
+        """A script that does not compile, or a scene's connection to one of its signals."""
+        if event.data.file in self._uncompiled:
+            return Trace(spoils=[event.data.file])
+        kept = self._uncompiled_owners(event)
+        return Trace(spoils=[event.data.file], kept=kept) if kept else None
+
+    def _uncompiled_owners(self, event: Event[Error]) -> list[list[str]]:
+        signal = _NO_SIGNAL.search(event.detail)
+        member = signal[1] if signal else member_named(event.detail)
+        owners = self._scripts.defining(member) if member else ()
+        return [[script] for script in owners if script in self._uncompiled]
 
     def _stack(self, event: Event[Error]) -> Stack:
         """As far as its source is known."""
@@ -164,10 +178,7 @@ class _Tracer:
             trace.spoils.append(f"object of {found[1]}")
         if found := _NO_NODE.match(event.detail):
             trace.kept.append([f"node {found[1]}"])
-        if member := member_named(event.detail):
-            trace.kept += [
-                [script] for script in self._scripts.defining(member) if script in self._uncompiled
-            ]
+        trace.kept += self._uncompiled_owners(event)
         path = missing_file(event)
         folder = path.removeprefix("res://").rpartition("/")[0]
         if folder and not any(own.startswith(f"res://{folder}/") for own in self._scripts.files):
