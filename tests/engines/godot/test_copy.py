@@ -127,7 +127,7 @@ def test_c_sharp_is_built_in_the_copy(project, monkeypatch):
 @pytest.mark.parametrize("passes_needed", [2, 3])
 def test_an_import_that_was_cut_short_is_taken_up_or_refused(project, monkeypatch, trouble, passes_needed):
     monkeypatch.setattr(editor, "IDLE_SECONDS", 0.3)
-    (project / "hit.wav").touch()
+    (project / "hit.wav").write_text(f"{trouble} {passes_needed}")  # So that no kept import serves.
     (project / "hit.wav.import").write_text('uid="uid://hit"\ndest_files=["res://hit.sample"]\n')
     (project / "sounds.gd").write_text('var hit = preload("res://hit.wav")\n')
     (godot := project.with_name("godot")).write_text(
