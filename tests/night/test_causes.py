@@ -28,6 +28,17 @@ func insist(ok):
 """
 
 CASES = {
+    "one_statement_that_the_engine_refuses_for_two_nodes": (
+        [["already has a parent", "later"]],
+        """
+func later():
+    for title in ["Splat", "Smoke"]:
+        var node = Node.new()
+        node.name = title
+        add_child(node)
+        add_child(node)
+""",
+    ),
     "a_missing_file_and_the_games_own_complaint": (
         [["Cannot open file", "_ready"], ["res://main.tscn", "later"]],
         """

@@ -63,7 +63,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             events=events[:3],
             position=None if loading else first.pos,
             scene=loading,
-            cause=missing_file(first) or _statement(first, normalise(first.detail)),
+            cause=missing_file(first) or _statement(group[0]),
             follows_from=[group[0].trace.missing_file if group[0].trace else "", at],
             effect_of=_name(cause) if cause else None,
             key=key,
@@ -101,11 +101,11 @@ def _name(thrown: Thrown) -> tuple[str, str]:
     return key_of(thrown.first.detail, thrown.first.data), str(thrown.first.data.line)
 
 
-def _statement(event: Event[Error], message: str) -> str:
+def _statement(thrown: Thrown) -> str:
     """One statement that fails for several keys or nodes is one fault. A logger's line reports many."""
-    error = event.data
-    if error.kind == "exception" and error.file.startswith("res://"):
-        return f"{error.file}:{error.line}|{_QUOTED.sub('', message)}"
+    error, message = thrown.first.data, normalise(thrown.first.detail)
+    if (error.kind == "exception" or thrown.is_the_engines) and error.file.startswith("res://"):
+        return f"{error.file}:{error.line}|{_QUOTED.sub('', _NODE_PATH.sub('', message))}"
     without_nodes = _NODE_PATH.sub("", message)
     return f"{error.file}:{error.line}|{without_nodes}" * bool(error.file and without_nodes != message)
 
