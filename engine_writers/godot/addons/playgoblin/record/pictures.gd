@@ -140,7 +140,9 @@ func _announce_frame() -> void:
 	var before: Signal = RenderingServer.frame_pre_draw
 	var after: Signal = RenderingServer.frame_post_draw
 	for connection: Dictionary in before.get_connections() + after.get_connections():
-		var listener: Object = connection.callable.get_object()
+		# Typed, or a coroutine that listens would be taken for one that this has called.
+		var callable: Callable = connection.callable
+		var listener: Object = callable.get_object()
 		var is_a_scripts: bool = listener and listener != _meter and listener.get_script()
 		if is_a_scripts or connection.flags & CONNECT_ONE_SHOT:
 			before.emit()

@@ -9,6 +9,7 @@ static func is_games_frame(frame: Dictionary) -> bool:
 
 
 static func is_games_connection(connection: Dictionary) -> bool:
-	var listener: Object = connection.callable.get_object()
+	var callable: Callable = connection.callable
+	var listener: Object = callable.get_object()
 	var script: Script = listener if listener is Script or not listener else listener.get_script()
 	return script == null or not script.resource_path.begins_with(IN_THE_COPY)
