@@ -29,6 +29,13 @@ func _ready() -> void:
 	if get_child(0) is Wolf and get_child(1) is Bat:
 		print("both are foes")
 """
+LOADS_ART = """extends Node
+func _ready() -> void:
+	load("res://art/hero.png")
+	load("res://art/foes/wolf.png")
+	load("res://art/foes/%s.png" % "bat")
+	load("res://theme.tres")
+"""
 ASSERTS_TWICE = """extends Node
 func _ready() -> void:
 	check(get_child_count() > 0)
@@ -106,6 +113,15 @@ def test_a_connection_to_a_script_that_does_not_compile_follows_from_it(tmp_path
     (finding,) = night.confirmed()
     assert "misspelt" in finding["title"]
     assert "nonexistent signal" in finding["detail"]
+
+
+def test_a_folder_that_is_missing_is_one_finding(tmp_path):
+    game = with_autoload("healthy/hit-stop", tmp_path, LOADS_ART)
+    night = play(game, tmp_path, "--headless", minutes=0.2)
+    details = {finding["title"]: finding["detail"] for finding in night.confirmed()}
+    assert len(details) == 2, details
+    (art,) = (title + detail for title, detail in details.items() if "art/" in title)
+    assert all(name in art for name in ("hero.png", "wolf.png", "bat.png"))
 
 
 def scene_with(script):

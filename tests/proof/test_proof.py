@@ -82,7 +82,7 @@ def test_a_fix_shows_in_the_next_report_and_so_does_its_return(night, tmp_path):
     assert third.returncode == 1
     assert {f["id"]: f["status"] for f in json.loads(third.stdout)["findings"]} == {
         thrown: "back",
-        hole: "back",
+        hole: "new",  # It was never fixed, and this is the build on which it was first seen.
     }
 
 

@@ -24,7 +24,6 @@ _TITLES: dict[ReferenceKind, str] = {
     "key_read": "{file} reads a key that nothing writes: {name}",
     "key_written": "{file} writes a key that nothing reads: {name}",
 }
-_CASE = "The file is {real}. " + WHY_IT_MATTERS
 _FILTER = "It is in the project. Add it to the preset's filter for non-resource files, or to its resources."
 _OF_A_FILE = ("file", "not_exported", "letter_case")
 
@@ -43,9 +42,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         name, first = events[0].detail, events[0].data
         places = list(dict.fromkeys(_place(event.data) for event in events))
         others = f"Also at {', '.join(places[1:6])}." * (len(places) > 1)
-        note = {"letter_case": _CASE.format(real=first.note), "not_exported": _FILTER}.get(
-            first.kind, first.note
-        )
+        note = _note(first)
         yield Sighting(
             severity="low" if first.doubt else "high",
             title=_TITLES[first.kind].format(
@@ -65,11 +62,19 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         )
 
 
+def _note(broken: BrokenReference) -> str:
+    if broken.kind == "letter_case":
+        return f"The file is {broken.note}. {WHY_IT_MATTERS}"
+    if broken.kind == "file" and broken.note:
+        return f"The project has nothing in {broken.note}."
+    return _FILTER if broken.kind == "not_exported" else broken.note
+
+
 def _cause(name: str, broken: BrokenReference, scripts: _Scripts) -> str:
     if broken.kind == "letter_case":
         return WrongCase(name, broken.note).first_wrong_part
     if broken.kind in _OF_A_FILE:
-        return name
+        return broken.note or name  # A folder that is missing is one fault.
     if broken.kind == "signal":
         # A leftover goes with each copy of its node, whatever script the new scene has.
         return f"left over|{name}" if broken.doubt else _connection(name, broken, scripts)

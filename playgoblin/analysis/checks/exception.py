@@ -11,6 +11,7 @@ from playgoblin.analysis.derived.causes import Thrown, with_causes
 from playgoblin.analysis.derived.error_places import WRAPPERS_DEEP
 from playgoblin.analysis.derived.errors import (
     errors_from,
+    folders_of,
     games_own_frames,
     missing_file,
     normalise,
@@ -56,6 +57,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         detail += [] if is_proven else [_BLOCKED]
         cause = group[0].cause if all(thrown.cause for thrown in group) else None
         frames = filter(None, map(Frame.parse, stack[:WRAPPERS_DEEP]))
+        behind = group[0].trace.missing_file if group[0].trace else ""
         sighting = Sighting(
             severity="critical" if error.kind == "exception" else "high",
             title=title,
@@ -64,7 +66,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             position=None if loading else first.pos,
             scene=loading,
             cause=missing_file(first) or _statement(group[0]),
-            follows_from=[group[0].trace.missing_file if group[0].trace else "", at],
+            follows_from=[*folders_of(missing_file(first) or behind), behind, at],
             effect_of=_name(cause) if cause else None,
             key=key,
             variant=variant,

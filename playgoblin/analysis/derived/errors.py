@@ -80,6 +80,12 @@ def missing_file(event: Event[Error]) -> str:
     return found[1] if found else ""
 
 
+def folders_of(address: str) -> list[str]:
+    """Those on a `res://` path, from the highest down."""
+    parts = address.removeprefix("res://").split("/")[:-1] if address.startswith("res://") else []
+    return [f"res://{'/'.join(parts[:end])}/" for end in range(1, len(parts) + 1)]
+
+
 def file_that_failed(event: Event[Error]) -> str:
     """The scene or resource that names what is missing."""
     found = _NAMING_FILE.match(event.detail)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
 
+from playgoblin.analysis.derived.errors import folders_of
 from playgoblin.engines.godot.sweep.scripts import Script
 from playgoblin.engines.godot.sweep.sources import SETTINGS, Mention, Sources
 from playgoblin.protocol.events import BrokenReference
@@ -50,10 +51,16 @@ class MissingFiles:
                         BrokenReference("letter_case", file, mention.line, real, self.sources.doubt(file)),
                     )
                 elif not is_hidden and (file != SETTINGS or _OF_THE_GAME.match(mention.text)):
-                    yield (
-                        address,
-                        BrokenReference("file", file, mention.line, "", self._file_doubt(file, mention)),
-                    )
+                    folder, doubt = self._missing_folder(inside), self._file_doubt(file, mention)
+                    yield address, BrokenReference("file", file, mention.line, folder, doubt)
+
+    def _missing_folder(self, address: str) -> str:
+        """The highest on its path that holds nothing, as when git ignores it."""
+        return next((folder for folder in folders_of(address) if folder not in self._folders), "")
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {folder for address in self.sources.paths for folder in folders_of(address)}
 
     def _not_exported(self, file: str, mention: Mention) -> Iterator[Broken]:
         is_shipped = _OF_THE_GAME.match(mention.text) if file == SETTINGS else file not in self.left_out
