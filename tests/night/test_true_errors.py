@@ -124,6 +124,19 @@ def test_a_folder_that_is_missing_is_one_finding(tmp_path):
     assert all(name in art for name in ("hero.png", "wolf.png", "bat.png"))
 
 
+def test_one_request_that_an_add_on_meets_in_two_ways_is_one_finding(tmp_path):
+    script = 'extends Node\nconst Adopt = preload("res://addons/adopt.gd")\n'
+    script += "func _ready():\n\tfor way in 2:\n\t\tAdopt.adopt(self, way)\n"
+    game = with_autoload("healthy/hit-stop", tmp_path, script)
+    (game / "addons").mkdir()
+    (game / "addons" / "adopt.gd").write_text(
+        "static func adopt(node, way):\n\tif way:\n\t\tnode.add_child(node)\n"
+        "\telse:\n\t\tnode.add_child(node, true)\n"
+    )
+    (finding,) = play(game, tmp_path, "--headless", minutes=0.2).confirmed()
+    assert finding["occurrences"] == 2
+
+
 def scene_with(script):
     files = f'[gd_scene format=3]\n[ext_resource type="Script" path="{script}" id="1"]\n'
     return files + '[node name="Root" type="Node"]\nscript = ExtResource("1")\n'

@@ -28,6 +28,7 @@ from playgoblin.protocol.traces import Frame
 
 MAX_PATHS = 6
 
+_ADD_ONS = "res://addons/"
 _QUOTED = re.compile(r"'[^']*'")
 _NODE_PATH = re.compile(r"""/root/[^\s"')]*""")
 _BLOCKED = "It follows a network call that the bot blocked. `[run] network = true` lets the game out."
@@ -106,6 +107,11 @@ def _name(thrown: Thrown) -> tuple[str, str]:
 def _statement(thrown: Thrown) -> str:
     """One statement that fails for several keys or nodes is one fault. A logger's line reports many."""
     error, message = thrown.first.data, normalise(thrown.first.detail)
+    if error.file.startswith(_ADD_ONS) and thrown.is_the_engines:
+        # An add-on may do what it is asked in several ways, and the engine refuses each alike.
+        asked_at = (frame for frame in games_own_frames(error.stack) if f"({_ADD_ONS}" not in frame)
+        if caller := next(asked_at, ""):
+            return f"{caller}|{message}"
     if (error.kind == "exception" or thrown.is_the_engines) and error.file.startswith("res://"):
         return f"{error.file}:{error.line}|{_QUOTED.sub('', _NODE_PATH.sub('', message))}"
     without_nodes = _NODE_PATH.sub("", message)
