@@ -43,4 +43,6 @@ static func _of_item(item: CanvasItem) -> Array:
 
 ## An object's hash is its address, which is another in every launch.
 static func _is_plain(value: Variant) -> bool:
-	return value is not Object and not (value is Array and value and value[0] is Object)
+	# A variable may hold a freed object, on which `is` fails.
+	var first: Variant = value[0] if typeof(value) == TYPE_ARRAY and value else value
+	return typeof(first) != TYPE_OBJECT
