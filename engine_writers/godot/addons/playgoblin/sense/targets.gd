@@ -137,6 +137,6 @@ static func _flags_of(node: Node) -> String:
 	var flags: String = " "
 	var holder: Node = node if node.get_script() else node.get_parent()
 	for value: Variant in GoblinSnapshot.variables(holder).values():
-		if value is bool:
+		if typeof(value) == TYPE_BOOL:
 			flags += str(int(value))
 	return flags.left(1 + MAX_FLAGS)
