@@ -28,6 +28,15 @@ func insist(ok):
 """
 
 CASES = {
+    "a_name_that_two_layers_spell_differently": (
+        [["Animation not found", "later"]],
+        """
+func later():
+    var player = AnimationPlayer.new()
+    add_child(player)
+    player.get_animation(name + "heal"); player.play(name + "heal")
+""",
+    ),
     "one_statement_that_the_engine_refuses_for_two_nodes": (
         [["already has a parent", "later"]],
         """

@@ -148,7 +148,13 @@ def _is_of_the_same_call(cause: Thrown, effect: Thrown) -> bool:
         cause.is_the_engines
         and effect.is_the_engines
         and before.data.stack == after.data.stack
-        and _NAMES.sub("", before.detail) != _NAMES.sub("", after.detail)
+        and not _differ_only_in_subject(before.detail, after.detail)
         and missing_file(after) in ("", missing_file(before) or missing_file(after))
         and not _lack(effect)
     )
+
+
+def _differ_only_in_subject(one: str, other: str) -> bool:
+    """One layer may quote a name that the next does not."""
+    has_same_words = _NAMES.sub("", one) == _NAMES.sub("", other)
+    return has_same_words and re.findall(r"\w+", one) != re.findall(r"\w+", other)
