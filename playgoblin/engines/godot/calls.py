@@ -8,7 +8,7 @@ from playgoblin.engines.godot import stand_ins
 from playgoblin.engines.godot.gdscript import COMMENT_OR_STRING
 from playgoblin.engines.godot.project import INSTALLED, project_files
 
-HOLD_SCRIPTS = (".gd", ".tscn", ".tres")
+_MAY_HOLD_SCRIPTS = (".gd", ".tscn", ".tres")
 
 _BUILT_IN_SCRIPT = re.compile(r'^(script/source = ")([^"\\]*(?:\\.[^"\\]*)*)"', re.M | re.S)
 _NO_MEMBER = r"(?<![\w.$])(?<!func )(?<!signal )"
@@ -73,13 +73,13 @@ class Rerouter:
 
 
 def reroute_calls(*folders: Path) -> None:
-    """Changes the files in place. The first folder is the whole project."""
+    """Changes the files in place. Together, the folders must hold all of the project's scripts."""
     files = {
         path.as_posix(): data
         for folder in folders
         for path in project_files(folder)
-        if path.suffix in HOLD_SCRIPTS and not path.is_relative_to(folder / INSTALLED)
-        if has_script(path.name, data := path.read_bytes())
+        if path.suffix in _MAY_HOLD_SCRIPTS and not path.is_relative_to(folder / INSTALLED)
+        if _has_script(path.name, data := path.read_bytes())
     }
     for name, changed in rerouted_files(files).items():
         Path(name).write_bytes(changed)
@@ -91,7 +91,7 @@ def rerouted_files(files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {name: changed for name, data in files.items() if (changed := rerouter.file(name, data)) != data}
 
 
-def has_script(name: str, data: bytes) -> bool:
+def _has_script(name: str, data: bytes) -> bool:
     return name.endswith(".gd") or b"\nscript/source = " in data
 
 
