@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 
 from playgoblin.engines.godot.locate import OLDEST, Version, major_minor, version_for
-from playgoblin.engines.godot.project import PROJECT_FILE, read_settings, setting
 from playgoblin.engines.playable import output_of
 from playgoblin.engines.programs import find_program
+from playgoblin.project.godot.files import PROJECT_FILE, read_settings, setting
 
 BUILDS = "https://github.com/godotengine/godot-builds"
 LEAST_DOTNET = "8.0"

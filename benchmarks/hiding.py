@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playgoblin.engines.godot.gdscript import outline
+from playgoblin.project.godot.gdscript import outline
 from playgoblin.proof.edits import place_at
 
 _FRAME = re.compile(r"(.*) \(res://(?!addons/)(.*):(\d+)\)")

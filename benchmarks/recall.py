@@ -23,11 +23,11 @@ from benchmarks.games import imported
 from playgoblin import Finding, Run, analyze, read_run
 from playgoblin.config import Config
 from playgoblin.engines.godot.game import GodotGame
-from playgoblin.engines.godot.project import PROJECT_FILE
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.night.waves import waves
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.mission import Mission
+from playgoblin.project.godot.files import PROJECT_FILE
 from playgoblin.protocol.events import Learned
 from playgoblin.protocol.start import Start
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from playgoblin.engines.godot.sweep.sources import SETTINGS, Sources
+from playgoblin.project.godot.sweep.sources import SETTINGS, Sources
 
 LONGER = " and then a good deal more that the writer added at the last moment, with no look at the screen"
 

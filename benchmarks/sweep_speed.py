@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.games import imported
 from playgoblin.config import Config
-from playgoblin.engines.godot.sweep import sweep
+from playgoblin.engines.godot.sweeping import sweep
 from playgoblin.engines.launch import RunPlan
 from playgoblin.pilot.mission import Mission
 

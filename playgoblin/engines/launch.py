@@ -32,6 +32,7 @@ from playgoblin.protocol.messages import Link, LinkClosedError
 from playgoblin.protocol.rules import write_rules
 from playgoblin.protocol.secrets import Scrubber
 from playgoblin.protocol.start import Start
+from playgoblin.session.session import Session
 
 SHUTDOWN_S = 10.0
 
@@ -184,7 +185,7 @@ def _fly(plan: RunPlan, link: Listener, process: GameProcess, progress: Callable
         if plan.pilot:
             plan.pilot(link)
         else:
-            play(link, plan.mission, progress)
+            play(Session(link), plan.mission, progress)
     except LinkClosedError:
         pass
     except Exception as error:  # The bot's fault is reported as the bot's, and the night goes on.

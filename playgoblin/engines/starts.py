@@ -6,8 +6,8 @@ from pathlib import Path
 
 from playgoblin.analysis.derived.game_events import LISTED_START
 from playgoblin.config import Config, ListedScenario, ListedScreen
-from playgoblin.engines.godot.project import PROJECT_FILE
 from playgoblin.errors import GoblinError
+from playgoblin.project.godot.files import PROJECT_FILE
 from playgoblin.protocol.secrets import HIDDEN, stored_args
 from playgoblin.protocol.start import Start
 

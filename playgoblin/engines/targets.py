@@ -16,12 +16,13 @@ from playgoblin.engines.godot import game as godot
 from playgoblin.engines.godot.export import check_preset, exported, prepare_pack
 from playgoblin.engines.godot.locate import NO_GODOT, find_godot
 from playgoblin.engines.godot.pack import find_pack, read_pack
-from playgoblin.engines.godot.project import PROJECT_FILE, install_addon, read_settings, setting
+from playgoblin.engines.godot.project import install_addon
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.programs import find_program
 from playgoblin.engines.unity import game as unity
 from playgoblin.engines.web import game as web
 from playgoblin.errors import GoblinError
+from playgoblin.project.godot.files import PROJECT_FILE, read_settings, setting
 
 _PROJECT_SIGNS = (PROJECT_FILE, "*.uproject", "ProjectSettings", "index.html")
 

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from playgoblin.analysis.findings.stored import FINDINGS
-from playgoblin.engines.godot.tracing import Tracing
 from playgoblin.engines.targets import Target
 from playgoblin.engines.web.game import is_address
 from playgoblin.errors import GoblinError
 from playgoblin.night.excerpting import keep_excerpts
 from playgoblin.night.script_wrappers import wrappers_in
+from playgoblin.project.godot.tracing import Tracing
 from playgoblin.protocol.build import write_build
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.traces import write_traces

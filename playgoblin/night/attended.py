@@ -18,6 +18,7 @@ from playgoblin.protocol.files import RUNS, SUMMARY, free_stamp
 from playgoblin.protocol.messages import LinkClosedError
 from playgoblin.protocol.rules import write_rules
 from playgoblin.protocol.secrets import Scrubber
+from playgoblin.session.session import Session
 
 WAIT_S = 30.0
 CLOSING_S = 5.0
@@ -28,7 +29,7 @@ def steer_one_game(config: Config, seed: int, seconds: float, announce: Callable
     with Listener() as link, suppress(LinkClosedError):
         announce(link.port, link.token)
         link.accept(lambda: time.monotonic() < deadline)
-        play(link, Mission(seed, seconds, config))
+        play(Session(link), Mission(seed, seconds, config))
 
 
 def steer_invited_games(request: NightRequest, config: Config, seeds: range, caller: Caller) -> list[Path]:
@@ -77,7 +78,7 @@ def _invite(mission: Mission, out: Path, port: int, caller: Caller) -> None:
 
             link.accept(keep_waiting)
         caller.say("Playing. Ctrl-C stops and reports.")
-        play(link, mission, lambda seconds: _heed(caller))
+        play(Session(link), mission, lambda seconds: _heed(caller))
 
 
 def _heed(caller: Caller) -> None:

@@ -5,10 +5,10 @@ from difflib import SequenceMatcher
 
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines import git
-from playgoblin.engines.godot.gdscript import outline
 from playgoblin.engines.playable import Playable
 from playgoblin.errors import GoblinError
-from playgoblin.pilot.archive import Archive
+from playgoblin.night.archive import Archive
+from playgoblin.project.godot.gdscript import outline
 from playgoblin.protocol.code import Code, Function
 from playgoblin.protocol.project import Change, Project
 from playgoblin.protocol.secrets import scrub

@@ -15,8 +15,8 @@ from playgoblin.analysis.derived.options import LEFT_OPTIONS, options_left_by
 from playgoblin.engines.box.save_clock import date_next_launch
 from playgoblin.engines.launch import RunPlan
 from playgoblin.errors import GoblinError
-from playgoblin.pilot.archive import Archive
-from playgoblin.pilot.level_starts import LevelStarts
+from playgoblin.night.archive import Archive
+from playgoblin.night.level_starts import LevelStarts
 from playgoblin.protocol.events import ProcessExit
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.start import Start

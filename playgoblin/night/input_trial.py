@@ -16,9 +16,6 @@ from playgoblin.analysis.derived.played import LOADING, shows_an_answer
 from playgoblin.engines.ending import append_event
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.errors import GoblinError
-from playgoblin.pilot.tape import play_tape
-from playgoblin.pilot.world.game import Game
-from playgoblin.pilot.world.lockstep import TimeUpError
 from playgoblin.protocol.events import CodeReached, Input, InputTrial, Text
 from playgoblin.protocol.files import PICTURES
 from playgoblin.protocol.messages import End, Link
@@ -26,6 +23,9 @@ from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import Cue, Tape, to_frame
+from playgoblin.session.lockstep import TimeUpError
+from playgoblin.session.session import Session
+from playgoblin.session.tape import play_tape
 
 LONGEST_S = 300
 LOOK_FRAMES = 30
@@ -45,7 +45,7 @@ class _Replay:
     looks: list[Look] = field(default_factory=list)
 
     def fly(self, link: Link) -> None:
-        game = Game(link, LONGEST_S + 1)
+        game = Session(link, LONGEST_S + 1)
         cues = {frame: Cue(given) for frame, given in self.inputs.items()}
         with suppress(TimeUpError):
             game.observers.append(lambda: self._look(game))
@@ -54,7 +54,7 @@ class _Replay:
             game.picture()
         link.ask(End("completed"))
 
-    def _look(self, game: Game) -> None:
+    def _look(self, game: Session) -> None:
         if game.state.frame % LOOK_FRAMES == 0:
             screen = game.screen(with_look=True)
             self.looks.append((game.state.scene, screen.look, screen.texts))

@@ -12,8 +12,8 @@ from playgoblin.analysis.derived.game_events import is_fresh
 from playgoblin.engines.ending import append_event
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.errors import GoblinError
+from playgoblin.night.archive import Archive, Way
 from playgoblin.night.losses import REACHED, Losses, Tonight, label_of
-from playgoblin.pilot.archive import Archive, Way
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import TAPE_FPS, Run
 from playgoblin.protocol.start import Start

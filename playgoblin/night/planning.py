@@ -14,12 +14,12 @@ from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.starts import listed_starts, scenario_start
 from playgoblin.engines.targets import Target
 from playgoblin.errors import GoblinError
+from playgoblin.night.archive import Archive
 from playgoblin.night.dealing import Dealer
 from playgoblin.night.request import NightRequest
 from playgoblin.night.stored_ways import load_ways
 from playgoblin.night.tapes import find_tape, read_tape, tape_length
 from playgoblin.night.waves import Waves
-from playgoblin.pilot.archive import Archive
 from playgoblin.pilot.mission import Mission
 from playgoblin.protocol.events import Replay, Timing
 from playgoblin.protocol.files import RUNS, find_run_folders, free_stamp

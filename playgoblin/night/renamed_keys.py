@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 from msgspec.structs import replace
 
 from playgoblin.engines import git
-from playgoblin.engines.godot.sweep.files import Broken
-from playgoblin.engines.godot.sweep.keys import keys_by_function
-from playgoblin.engines.godot.sweep.scripts import Script
-from playgoblin.engines.godot.sweep.sources import without_comments
 from playgoblin.engines.playable import Playable
+from playgoblin.project.godot.sweep.files import Broken
+from playgoblin.project.godot.sweep.keys import keys_by_function
+from playgoblin.project.godot.sweep.scripts import Script
+from playgoblin.project.godot.sweep.sources import without_comments
 from playgoblin.protocol.project import Keys
 
 KEY_KINDS = ("key_read", "key_written")

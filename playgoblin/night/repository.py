@@ -9,10 +9,10 @@ from playgoblin.bundled import NIGHTLY_WORKFLOW
 from playgoblin.engines import unreal
 from playgoblin.engines.git import root_of
 from playgoblin.engines.godot.locate import version_for
-from playgoblin.engines.godot.project import PROJECT_FILE, read_settings, setting
 from playgoblin.engines.unity import game as unity
 from playgoblin.errors import GoblinError
 from playgoblin.night.action_source import COPY, published_action, write_copy
+from playgoblin.project.godot.files import PROJECT_FILE, read_settings, setting
 from playgoblin.protocol.files import write_whole
 
 WORKFLOW = Path(".github", "workflows", "playgoblin.yml")

@@ -13,11 +13,11 @@ from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.engines.starts import scenario_start
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.opening import take_steps
-from playgoblin.pilot.world.game import Game
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.events import Picture
 from playgoblin.protocol.files import APPROVED
 from playgoblin.protocol.messages import End, Link
+from playgoblin.session.session import Session
 
 SETTLE_S = 1.0
 MAX_SECONDS = 86400
@@ -45,7 +45,7 @@ def photograph(like: RunPlan, should_stop: Callable[[], bool]) -> Iterator[Path]
 
 
 def _go_and_take(screen: ListedScreen, config: Config, link: Link) -> None:
-    game = Game(link, MAX_SECONDS)
+    game = Session(link, MAX_SECONDS)
     game.wait(SETTLE_S)
     if take_steps(World(game, config, 1, Memory()), screen.steps):
         game.wait(SETTLE_S)

@@ -12,7 +12,7 @@ import msgspec
 
 from playgoblin.analysis.derived.features import Feature
 from playgoblin.errors import GoblinError
-from playgoblin.pilot.archive import MAX_TAPE_S, WORTH, Archive, Way
+from playgoblin.night.archive import MAX_TAPE_S, WORTH, Archive, Way
 from playgoblin.protocol.events import Input, Picture, PlayerFound, RunStart
 from playgoblin.protocol.files import COPIES, EVENTS, SAVE, copy_plain_files, write_whole
 from playgoblin.protocol.reader import read_run

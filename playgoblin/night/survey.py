@@ -10,11 +10,11 @@ from msgspec import structs
 from playgoblin.analysis.derived.game_events import VARIED_START
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines.ending import append_event, append_events
-from playgoblin.engines.godot.sweep import sweep
-from playgoblin.engines.godot.sweep.files import Broken
-from playgoblin.engines.godot.sweep.longer_texts import Outgrown
+from playgoblin.engines.godot.longer_texts import Outgrown
+from playgoblin.engines.godot.sweeping import sweep
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.errors import GoblinError
+from playgoblin.night.archive import Archive
 from playgoblin.night.change import LAST_NIGHT, change_since, ways_through
 from playgoblin.night.dealing import Dealer
 from playgoblin.night.losses import Losses
@@ -22,8 +22,8 @@ from playgoblin.night.old_ways import OldWays
 from playgoblin.night.renamed_keys import keys_at, without_sound_keys
 from playgoblin.night.request import NightRequest
 from playgoblin.night.stored_ways import load_ways
-from playgoblin.pilot.archive import Archive
 from playgoblin.pilot.memory import Memory
+from playgoblin.project.godot.sweep.files import Broken
 from playgoblin.protocol.events import SetupError, Text, TextCut
 from playgoblin.protocol.project import Keys, Project, write_project
 from playgoblin.protocol.reader import read_run

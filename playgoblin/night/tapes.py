@@ -14,7 +14,6 @@ from playgoblin.engines.starts import listed_starts
 from playgoblin.engines.targets import Target
 from playgoblin.errors import GoblinError
 from playgoblin.pilot.mission import Mission
-from playgoblin.pilot.tape import DRIFT_M
 from playgoblin.protocol.events import Input, RunEnd
 from playgoblin.protocol.files import EVENTS
 from playgoblin.protocol.reader import read_run
@@ -22,6 +21,7 @@ from playgoblin.protocol.replacing import patiently
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import to_frame
+from playgoblin.session.tape import DRIFT_M
 
 TAPES = "playgoblin-tapes"
 

@@ -9,8 +9,8 @@ from playgoblin.analysis.derived.falls import long_falls
 from playgoblin.analysis.derived.features import Feature, block_feature, first_seen
 from playgoblin.analysis.derived.space import Axes, to_map
 from playgoblin.pilot.first_clicks import FirstClicks, first_clicks
+from playgoblin.pilot.navigation.terrain import Tile
 from playgoblin.pilot.world.screen_graph import name_of
-from playgoblin.pilot.world.terrain import Tile
 from playgoblin.protocol.events import (
     Click,
     CodeReached,

@@ -8,11 +8,11 @@ from playgoblin.config import Config
 from playgoblin.pilot.loop import Loop, all_skills
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.opening import take_steps
-from playgoblin.pilot.world.game import Game
-from playgoblin.pilot.world.lockstep import TimeUpError
 from playgoblin.pilot.world.world import LostError, World
 from playgoblin.protocol.events import SetupError
-from playgoblin.protocol.messages import End, Link
+from playgoblin.protocol.messages import End
+from playgoblin.session.lockstep import TimeUpError
+from playgoblin.session.session import Session
 
 START_UP_S = 1.0
 GLANCE_S = 5.0
@@ -37,8 +37,9 @@ class Mission:
     """Only get into play, take a few steps and a picture, and stop."""
 
 
-def play(link: Link, mission: Mission, progress: Callable[[float], None] = lambda seconds: None) -> None:
-    game, reason, settings = Game(link, mission.seconds), "completed", mission.config.pilot
+def play(game: Session, mission: Mission, progress: Callable[[float], None] = lambda seconds: None) -> None:
+    game.deadline = game.t + mission.seconds
+    reason, settings = "completed", mission.config.pilot
     seed, began = mission.seed + SEEDS_BETWEEN_LAUNCHES * mission.launch, game.t
     world = World(game, mission.config, seed, mission.memory, is_boxed=mission.is_boxed)
     loop = Loop(world, list(all_skills(world).values()))
@@ -66,4 +67,4 @@ def play(link: Link, mission: Mission, progress: Callable[[float], None] = lambd
         named = settings.player and f"[pilot] player is “{settings.player}”."
         advice = named or "[pilot] start_steps or player may help."
         game.log(SetupError(fatal=False), f"The pilot found no body that answers to the controls. {advice}")
-    link.ask(End(reason))
+    game.link.ask(End(reason))

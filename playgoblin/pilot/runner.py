@@ -12,15 +12,14 @@ from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.opening import take_steps
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.seek import Seek
-from playgoblin.pilot.tape import play_tape
 from playgoblin.pilot.visit import Visit
-from playgoblin.pilot.world.game import Game
-from playgoblin.pilot.world.lockstep import TimeUpError
 from playgoblin.pilot.world.world import LostError, World
 from playgoblin.protocol.events import Escape
-from playgoblin.protocol.messages import Link
 from playgoblin.protocol.run import TAPE_FPS
 from playgoblin.protocol.tape import Tape
+from playgoblin.session.lockstep import TimeUpError
+from playgoblin.session.session import Session
+from playgoblin.session.tape import play_tape
 
 START_UP_S = 0.5
 SECONDS_A_SCENE = 90.0
@@ -31,9 +30,10 @@ NEAR_M = 8.0
 
 class Runner:
     def __init__(
-        self, link: Link, errand: Errand, config: Config, seed: int, *, tests: bool, is_boxed: bool = False
+        self, game: Session, errand: Errand, config: Config, seed: int, *, tests: bool, is_boxed: bool = False
     ) -> None:
-        self.game = game = Game(link, TEST_SECONDS)
+        self.game = game
+        game.deadline = game.t + TEST_SECONDS
         self.reached = False
         """Whether the place was reached, and the test there was seen through."""
         self._errand = errand

@@ -6,11 +6,10 @@ from itertools import pairwise
 from playgoblin.config import PilotSettings
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.world import vocabulary as vocab
-from playgoblin.pilot.world.lockstep import Lockstep
 from playgoblin.pilot.world.vocabulary import words, words_of
+from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Binding, Button
-
-CLICK = "mouse:left"
+from playgoblin.session.lockstep import Lockstep
 
 _LEAVES_THE_BOX = vocab.QUITS | vocab.SPENDS_MONEY | vocab.LINKS
 _HARMS_OUTSIDE_A_BOX = vocab.DESTROYS | vocab.SPENDS

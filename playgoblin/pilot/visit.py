@@ -5,9 +5,9 @@ import math
 from playgoblin.analysis.derived.aim import Approach
 from playgoblin.pilot.errand import Errand
 from playgoblin.pilot.loop import Loop
-from playgoblin.pilot.world.controls import Controls
-from playgoblin.pilot.world.jumping import land
-from playgoblin.pilot.world.steering import along, way_to
+from playgoblin.pilot.navigation.controls import Controls
+from playgoblin.pilot.navigation.jumping import land
+from playgoblin.pilot.navigation.steering import along, way_to
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.events import Vec
 

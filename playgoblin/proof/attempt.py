@@ -30,6 +30,7 @@ from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import Tape, to_frame
+from playgoblin.session.session import Session
 
 REPLAYS = "replays"
 LEAD_S = {"film": 3.0, "show": 4.0, "real_speed": 4.0}
@@ -90,7 +91,7 @@ class Replayer:
             paced = PacedLink(link, mode, is_rolling)
             runners.append(
                 runner := Runner(
-                    paced, case.errand, self.config, seed, tests=mode != "show", is_boxed=is_boxed
+                    Session(paced), case.errand, self.config, seed, tests=mode != "show", is_boxed=is_boxed
                 )
             )
             runner.fly(tape, leave_tape=steerable or then_steer, then_steer=then_steer, may_steer=may_steer)

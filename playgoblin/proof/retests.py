@@ -12,7 +12,7 @@ from playgoblin.analysis.derived.behaviours import behaviours, is_cut_off
 from playgoblin.analysis.findings.identity import digest
 from playgoblin.analysis.findings.model import Finding, Result
 from playgoblin.analysis.findings.stored import Report, last_night_of
-from playgoblin.engines.godot.sweep import Swept, sweep
+from playgoblin.engines.godot.sweeping import Swept, sweep
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.pilot.mission import Mission
 from playgoblin.proof.attempt import Replayer

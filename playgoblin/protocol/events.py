@@ -9,6 +9,7 @@ MAX_COORDINATE_M = 1e6
 MAX_SECONDS = 1e9
 SAMPLE_S = 0.25
 """Writers log a position this often."""
+CLICK = "mouse:left"
 CLICK_S = 0.75
 """Writers log a click this long after its press, with what has changed by then."""
 

@@ -11,11 +11,11 @@ from playgoblin import analyze, read_run
 from playgoblin.config import Config, WebSettings
 from playgoblin.engines.box import home
 from playgoblin.engines.box.gaps import gaps_of, is_boxed_on_any_display
-from playgoblin.engines.godot.ways_out import ways_out, ways_out_of_project
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.targets import find_target
 from playgoblin.pilot.mission import Mission
+from playgoblin.project.godot.ways_out import ways_out, ways_out_of_project
 from playgoblin.protocol.events import Click
 from playgoblin.report.verdict import Verdict
 from tests.helpers import GAMES

@@ -2,11 +2,11 @@
 
 import pytest
 
-from playgoblin.engines.godot.sweep.keys import lone_keys
-from playgoblin.engines.godot.sweep.scripts import Script
 from playgoblin.night.renamed_keys import without_sound_keys
+from playgoblin.project.godot.sweep.keys import lone_keys
+from playgoblin.project.godot.sweep.scripts import Script
 from playgoblin.protocol.project import Keys
-from tests.engines.godot.test_sweep import sources_of
+from tests.project.godot.test_sweep import sources_of
 
 SCRIPT = """func _ready():
 \tvar save = {"gold": 1, "room": 2}

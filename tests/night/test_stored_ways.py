@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from playgoblin import read_run
+from playgoblin.night.archive import Archive
 from playgoblin.night.stored_ways import ARCHIVE, MAX_TAPES, WAYS, load_ways, merge_ways, save_ways
-from playgoblin.pilot.archive import Archive
 from playgoblin.protocol.events import Input
 from playgoblin.protocol.files import find_run_folders
 from playgoblin.protocol.start import Start

@@ -8,6 +8,7 @@ from playgoblin.config import Config
 from playgoblin.pilot.runner import Runner
 from playgoblin.proof.case import Case
 from playgoblin.protocol.messages import End
+from playgoblin.session.session import Session
 from tests.pilot.toy import played
 
 
@@ -34,7 +35,7 @@ def replay(run_of):
     """Replays a case on a toy, by its tape or by steering, and says what `verify` would."""
 
     def result(case, toy, *, by_tape):
-        runner = Runner(toy, case.errand, Config(), 1, tests=True)
+        runner = Runner(Session(toy), case.errand, Config(), 1, tests=True)
         runner.fly(case.tape if by_tape else None, leave_tape=True, then_steer=False, may_steer=True)
         toy.ask(End("completed"))
         has_happened = Case.of(case.identity, run_of(toy), Config())

@@ -1,7 +1,7 @@
 """Which unreached levels get a launch."""
 
 from playgoblin.analysis.derived.features import scene_feature
-from playgoblin.pilot.level_starts import LAUNCHES_A_RUN, LevelStarts
+from playgoblin.night.level_starts import LAUNCHES_A_RUN, LevelStarts
 from playgoblin.protocol.start import Level, Start
 
 

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from playgoblin.config import Config, PilotSettings
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.opening import take_steps
-from playgoblin.pilot.world.game import Game
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.events import SetupError
+from playgoblin.session.session import Session
 from tests.pilot.toy import Toy, played
 
 STEPS = ("click Options", "click Back", "click Start")
@@ -55,7 +55,7 @@ def test_a_guess_is_not_clicked_if_it_may_do_harm(memory):
             return [replace(super().buttons()[0], path="/title/Ende", label="Ende", harm="quits")]
 
     toy = OnlyQuit()
-    assert not take_steps(World(Game(toy, 60), CONFIG, 1, memory), ["click Start"])
+    assert not take_steps(World(Session(toy, 60), CONFIG, 1, memory), ["click Start"])
     assert toy.clicks == []
 
 
@@ -71,7 +71,7 @@ def test_a_button_that_comes_late_is_waited_for(run_of):
 
 def test_a_replay_takes_the_buttons_of_its_way():
     toy = Translated()
-    assert take_steps(World(Game(toy, 60), CONFIG, 1, Memory()), ["click Start"], way=["/title/Start"])
+    assert take_steps(World(Session(toy, 60), CONFIG, 1, Memory()), ["click Start"], way=["/title/Start"])
     assert toy.clicks == ["Start"]
 
 

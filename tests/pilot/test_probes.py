@@ -7,10 +7,10 @@ import pytest
 from playgoblin import analyze
 from playgoblin.config import Config
 from playgoblin.pilot.memory import Memory
-from playgoblin.pilot.world.game import Game
 from playgoblin.pilot.world.rescue import rescue
 from playgoblin.pilot.world.world import LostError, World
 from playgoblin.protocol.messages import Follow
+from playgoblin.session.session import Session
 from tests.pilot.toy import SCREENS, Toy, played
 
 PLANTED_AT = (11, 9)
@@ -55,7 +55,7 @@ def test_a_place_that_cannot_be_got_to_is_not_reached(case_in, replay):
 def test_a_trapped_player_is_brought_back_by_a_restart_button_on_screen(monkeypatch):
     monkeypatch.setattr("tests.pilot.toy.OTHERS", {})
     toy = Toy("pit", screen="play")
-    world = World(Game(toy, 60), Config(), 1, Memory())
+    world = World(Session(toy, 60), Config(), 1, Memory())
     world.game.follow(Follow("/Hero", True, False))
     with pytest.raises(LostError):
         rescue(world, "trapped")

@@ -7,14 +7,14 @@ from playgoblin import analyze
 from playgoblin.config import Config, PilotSettings
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.world.actions import Actions
-from playgoblin.pilot.world.game import Game
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.messages import Binding, Button
+from playgoblin.session.session import Session
 from tests.pilot.toy import Toy, played
 
 
 def world_of(toy, **settings):
-    return World(Game(toy, 60), Config(pilot=PilotSettings(**settings)), 1, Memory())
+    return World(Session(toy, 60), Config(pilot=PilotSettings(**settings)), 1, Memory())
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from playgoblin.config import Config
 from playgoblin.pilot.mission import Mission, play
 from playgoblin.protocol import messages as link
 from playgoblin.protocol.events import PlayerFound
+from playgoblin.session.session import Session
 from tests.helpers import event, write_run
 
 ROOMS = {
@@ -237,5 +238,5 @@ class Toy:
 
 
 def played(toy, seconds=120, seed=1, config=None, **mission):
-    play(toy, Mission(seed, seconds, config or Config(), **mission))
+    play(Session(toy), Mission(seed, seconds, config or Config(), **mission))
     return toy

@@ -5,12 +5,12 @@ from playgoblin.config import Config
 from playgoblin.engines.launch import RunPlan, play_run
 from playgoblin.engines.targets import find_target
 from playgoblin.pilot.mission import Mission
-from playgoblin.pilot.tape import play_tape
-from playgoblin.pilot.world.game import Game
 from playgoblin.protocol.events import Input
 from playgoblin.protocol.messages import End
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import Cue, Tape
+from playgoblin.session.session import Session
+from playgoblin.session.tape import play_tape
 from tests.playing import godot, with_autoload
 
 ROLLS = """extends Node
@@ -28,7 +28,7 @@ def test_the_rest_meets_the_same_random_events_and_so_does_its_own_tape(tmp_path
 
     def rolls(name, tape=None, start=None):
         def fly(link):
-            list(play_tape(Game(link, 10), tape))
+            list(play_tape(Session(link, 10), tape))
             link.ask(End("completed"))
 
         folder = tmp_path / name

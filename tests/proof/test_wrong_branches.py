@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from playgoblin import read_run
-from playgoblin.engines.godot.gdscript import outline
+from playgoblin.project.godot.gdscript import outline
 from playgoblin.proof.code_evidence import CodeTrail
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import Error

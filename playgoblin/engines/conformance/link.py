@@ -10,7 +10,6 @@ import msgspec
 from playgoblin.engines.conformance.bench import Bench, BreachError, require
 from playgoblin.engines.conformance.folder import require_the_same_play
 from playgoblin.engines.link import Listener
-from playgoblin.pilot.world.game import Game
 from playgoblin.protocol.events import Frames, Input, Learned, RunEnd
 from playgoblin.protocol.messages import (
     Done,
@@ -30,6 +29,7 @@ from playgoblin.protocol.messages import (
 from playgoblin.protocol.run import TAPE_FPS
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import to_frame
+from playgoblin.session.session import Session
 
 PILOT_S = 30
 WAIT_S = 2.0
@@ -73,7 +73,7 @@ def link(bench: Bench) -> None:
 
 
 def _question(link: Link, frame: int, player: str) -> None:
-    game = Game(link, PILOT_S)
+    game = Session(link, PILOT_S)
     require(game.state.frame == frame, f"the pilot was to take over at frame {frame}, not {game.state.frame}")
     require(game.state.player, "the tape's player is not followed")
     time.sleep(WAIT_S)
@@ -100,7 +100,7 @@ def _question(link: Link, frame: int, player: str) -> None:
 def hang_up(bench: Bench) -> None:
     def leave(link: Link) -> None:
         assert isinstance(link, Listener)
-        Game(link, 1).wait(0.5)
+        Session(link, 1).wait(0.5)
         link.hang_up()
 
     run = bench.play("hang-up", 1, pilot=leave)
@@ -113,7 +113,7 @@ def kill(bench: Bench) -> None:
         is_time = threading.Event()
 
         def press(link: Link, floods: bool = floods, is_time: threading.Event = is_time) -> None:
-            game = Game(link, 2)
+            game = Session(link, 2)
             game.wait(0.6)
             game.hold(["key:J"], 1 / TAPE_FPS)
             is_time.set()

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from playgoblin.engines.godot import stand_ins
-from playgoblin.engines.godot.gdscript import COMMENT_OR_STRING
-from playgoblin.engines.godot.project import INSTALLED, project_files
+from playgoblin.project.godot.files import INSTALLED, project_files
+from playgoblin.project.godot.gdscript import COMMENT_OR_STRING
 
 _MAY_HOLD_SCRIPTS = (".gd", ".tscn", ".tres")
 

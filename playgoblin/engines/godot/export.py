@@ -23,11 +23,11 @@ from playgoblin.engines.godot.importing import export_pack
 from playgoblin.engines.godot.locate import OLDEST, version_of
 from playgoblin.engines.godot.mirrors import Mirrors
 from playgoblin.engines.godot.pack import Pack, read_pack
-from playgoblin.engines.godot.project import INSTALLED, address_of, project_files
-from playgoblin.engines.godot.ways_out import ways_out
 from playgoblin.engines.godot.writer import IN_THE_COPY, override_settings
 from playgoblin.engines.playable import FLAG, Launch
 from playgoblin.errors import GoblinError
+from playgoblin.project.godot.files import INSTALLED, address_of, project_files
+from playgoblin.project.godot.ways_out import ways_out
 
 PRESETS = "export_presets.cfg"
 

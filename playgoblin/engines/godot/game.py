@@ -13,24 +13,18 @@ from playgoblin.engines.godot.calls import reroute_calls
 from playgoblin.engines.godot.editor import IMPORT_SECONDS
 from playgoblin.engines.godot.importing import import_assets
 from playgoblin.engines.godot.kept_imports import kept_import
-from playgoblin.engines.godot.letter_case import correct_letter_case
-from playgoblin.engines.godot.levels import find_levels
 from playgoblin.engines.godot.locate import OLDEST, major_minor, version_of
 from playgoblin.engines.godot.marks import mark_scripts
 from playgoblin.engines.godot.mirrors import Mirrors
-from playgoblin.engines.godot.project import (
-    captures_mouse,
-    copy_project,
-    project_files,
-    read_settings,
-    setting,
-    unfetched_asset,
-)
+from playgoblin.engines.godot.project import copy_project, unfetched_asset
 from playgoblin.engines.godot.shader_cache import shared_shaders
-from playgoblin.engines.godot.ways_out import ways_out_of_project
 from playgoblin.engines.godot.writer import AS_INSTALLED, asks_for_the_bot, hide_writer_in, leave_flags
 from playgoblin.engines.playable import FLAG, Launch, Playable
 from playgoblin.errors import GoblinError
+from playgoblin.project.godot.files import captures_mouse, project_files, read_settings, setting
+from playgoblin.project.godot.letter_case import correct_letter_case
+from playgoblin.project.godot.levels import find_levels
+from playgoblin.project.godot.ways_out import ways_out_of_project
 from playgoblin.protocol.run import TAPE_FPS
 
 _MARKED = "marked"

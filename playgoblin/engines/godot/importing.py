@@ -9,9 +9,9 @@ from pathlib import Path
 from playgoblin.engines.box.home import throwaway_home
 from playgoblin.engines.box.isolation import isolated
 from playgoblin.engines.godot.editor import run_editor
-from playgoblin.engines.godot.project import PROJECT_FILE, address_of, project_files, read_settings, setting
 from playgoblin.engines.programs import find_program
 from playgoblin.errors import GoblinError
+from playgoblin.project.godot.files import PROJECT_FILE, address_of, project_files, read_settings, setting
 
 _BLENDER = "filesystem/import/blender"
 _NO_EDITOR_SETTINGS = '[gd_resource type="EditorSettings" format=3]\n\n[resource]\n'

@@ -3,9 +3,9 @@
 import hashlib
 from pathlib import Path
 
-from playgoblin.engines.godot.gdscript import outline
-from playgoblin.engines.godot.project import address_of, project_files
 from playgoblin.engines.godot.writer import IN_THE_COPY
+from playgoblin.project.godot.files import NOT_THE_GAMES_CODE, address_of, project_files
+from playgoblin.project.godot.gdscript import outline
 from playgoblin.protocol.code import Code, Function
 
 _BITS = f"{IN_THE_COPY}marks.tres"
@@ -15,7 +15,6 @@ _BITS_TEXT = """[gd_resource type="BitMap" format=3]
 data = {{"data": PackedByteArray({zeros}), "size": Vector2i({blocks}, 1)}}
 script = ExtResource("1")
 """
-NOT_THE_GAMES_CODE = {"addons", "test", "tests", "script_templates"}
 _SOURCES = (".gd", ".cs", ".tscn", ".tres", ".scn", ".res", ".godot", ".gdshader")
 
 

@@ -1,31 +1,18 @@
-"""A Godot project's folder: reading its settings, copying it, and putting the add-on into it."""
+"""A Godot project's folder: copying it, and putting the add-on into it."""
 
-import os
 import re
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 from playgoblin.bundled import GODOT_ADDON
 from playgoblin.errors import GoblinError
+from playgoblin.project.godot.files import INSTALLED, PROJECT_FILE, read_settings
 from playgoblin.protocol.files import write_whole
-
-PROJECT_FILE = "project.godot"
-INSTALLED = "addons/playgoblin/"
 
 _LFS_POINTER = b"version https://git-lfs."
 # Editors keep files in their folders locked, and Windows then lets nobody read them.
 _NOT_THE_GAME = {".git", ".hg", ".svn", ".venv", ".vs", ".vscode", ".idea", ".plastic", "PlayGoblinRuns"}
-
-
-def read_settings(project: Path) -> str:
-    """With its own line ends and bytes, so that it can be written back unchanged."""
-    return (project / PROJECT_FILE).read_bytes().decode("utf-8-sig", "surrogateescape")
-
-
-def setting(settings: str, key: str) -> str:
-    match = re.search(rf"^{re.escape(key)}\s*=\s*(.*?)\s*$", settings, re.MULTILINE)
-    return match[1].strip('"') if match else ""
 
 
 def install_addon(project: Path) -> None:
@@ -66,19 +53,6 @@ def copy_project(project: Path, target: Path, leave_out: Collection[Path]) -> No
         path.chmod(path.stat().st_mode | 0o200)  # Perforce keeps files read-only.
 
 
-def project_files(project: Path) -> Iterator[Path]:
-    """Those that Godot looks at."""
-    for folder, folders, names in os.walk(project):
-        is_ignored = ".gdignore" in names
-        folders[:] = [] if is_ignored else sorted(name for name in folders if not name.startswith("."))
-        if not is_ignored:
-            yield from (Path(folder, name) for name in sorted(names))
-
-
-def address_of(project: Path, file: Path) -> str:
-    return f"res://{file.relative_to(project).as_posix()}".encode("utf-8", "replace").decode()
-
-
 def unfetched_asset(project: Path) -> Path | None:
     """A file that the game uses, and of which Git LFS has left only a pointer."""
     for path in sorted(project.rglob("*")):
@@ -91,13 +65,3 @@ def unfetched_asset(project: Path) -> Path | None:
         ):
             return path.relative_to(project)
     return None
-
-
-def captures_mouse(project: Path) -> bool:
-    scripts = (
-        path
-        for suffix in ("*.gd", "*.cs")
-        for path in project.rglob(suffix)
-        if path.is_file() and "playgoblin" not in path.parts[len(project.parts) :]
-    )
-    return any(re.search(rb"MOUSE_MODE_C[AO]|MouseModeEnum\.C[ao]", path.read_bytes()) for path in scripts)

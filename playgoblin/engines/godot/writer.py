@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from playgoblin.bundled import GODOT_ADDON
-from playgoblin.engines.godot.project import INSTALLED, PROJECT_FILE, add_autoload, project_files
+from playgoblin.engines.godot.project import add_autoload
+from playgoblin.project.godot.files import INSTALLED, PROJECT_FILE, project_files
 
 IN_THE_COPY = ".godot/playgoblin/"
 """A game that lists its own folders is not shown `.godot`."""

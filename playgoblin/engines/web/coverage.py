@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import CDPSession, Error
 
-from playgoblin.engines.web.outline import Outline
 from playgoblin.engines.web.scripts import Scripts
+from playgoblin.project.web.outline import Outline
 
 
 class Coverage:

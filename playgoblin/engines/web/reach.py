@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from ipaddress import ip_address
 from urllib.parse import parse_qsl, urlsplit
 
-from playgoblin.engines.web.spelled import Spelled
+from playgoblin.project.web.spelled import Spelled
 
 _TEXTS = "m?js|css|json|xml|txt|csv|atlas|fnt|tmx|tmj|tsj|ldtk|gltf|mtl|svg"
 _TEXT = re.compile(rf"\.({_TEXTS})(\.gz)?$", re.IGNORECASE)

@@ -12,8 +12,8 @@ from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import Page, Response
 
 from playgoblin.engines.web.box import Box
-from playgoblin.engines.web.outline import Outline, outline_of
-from playgoblin.engines.web.source_map import SourceMap
+from playgoblin.project.web.outline import Outline, outline_of
+from playgoblin.project.web.source_map import SourceMap
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import Data, Error
 from playgoblin.protocol.files import write_whole

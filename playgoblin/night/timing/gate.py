@@ -16,7 +16,7 @@ from playgoblin.night.limits import parse_duration
 from playgoblin.night.tapes import check_name
 from playgoblin.night.timing.baselines import find_baseline, save_baseline
 from playgoblin.night.timing.builds import OUT, Build, CommandBuild, GameBuild
-from playgoblin.night.timing.turns import SECONDS_TO_DECIDE, TIMING, Folders, Session, saved_scenarios
+from playgoblin.night.timing.turns import SECONDS_TO_DECIDE, TIMING, Folders, Turns, saved_scenarios
 from playgoblin.perf.calibration import proposed_percents
 from playgoblin.perf.captures.sources import find_sources, read_source
 from playgoblin.perf.comparison import Comparison, compare
@@ -122,7 +122,7 @@ def _play(request: AbRequest, saved: list[Run], config: Config, caller: Caller) 
 
     stamp = free_stamp(request.out / TIMING)
     seconds = parse_duration(request.wall_clock) if request.wall_clock else SECONDS_TO_DECIDE
-    session = Session(
+    session = Turns(
         config, request.out, stamp, request.runs, caller.say, caller.stop.is_set, request.more_runs, seconds
     )
     with ExitStack() as stack:

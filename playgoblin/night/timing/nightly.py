@@ -13,7 +13,7 @@ from playgoblin.errors import GoblinError, StoppedError
 from playgoblin.night.request import NightRequest
 from playgoblin.night.timing.baselines import find_baseline
 from playgoblin.night.timing.builds import GameBuild
-from playgoblin.night.timing.turns import TIMING, Session, saved_scenarios
+from playgoblin.night.timing.turns import TIMING, Turns, saved_scenarios
 from playgoblin.perf.evidence import scenario_of
 from playgoblin.perf.metrics import configured
 from playgoblin.protocol.events import SetupError, Timing
@@ -41,7 +41,7 @@ def time_against(
     """A comparison that could not be made is noted in the run `explored`, so that the report says so."""
     config, game = like.mission.config, like.game
     display: Display = "none" if request.headless else timing_display(game.engine)
-    session = Session(config, request.out, free_stamp(request.out / TIMING), RUNS_A_SIDE, say, should_stop)
+    session = Turns(config, request.out, free_stamp(request.out / TIMING), RUNS_A_SIDE, say, should_stop)
     session = replace(session, seconds_to_decide=min(session.seconds_to_decide, seconds_left / 2))
     candidate = GameBuild(game, config, display)
     try:
@@ -62,7 +62,7 @@ def time_against(
     return []
 
 
-def _against_saved(saved: Path, session: Session, candidate: GameBuild) -> list[Path]:
+def _against_saved(saved: Path, session: Turns, candidate: GameBuild) -> list[Path]:
     runs = [read_run(folder) for folder in find_run_folders([saved])]
     folders = session.play({"candidate": candidate}, saved_scenarios(runs, session.config), saved=runs)[
         "candidate"

@@ -34,7 +34,7 @@ Folders = dict[Side, list[Path]]
 
 
 @dataclass(frozen=True)
-class Session:
+class Turns:
     config: Config
     out: Path
     stamp: str

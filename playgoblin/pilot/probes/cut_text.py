@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from playgoblin.pilot.errand import Errand
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.skill import Offer, Priority
-from playgoblin.pilot.world.game import Game
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.messages import CUT_WATCH_S
+from playgoblin.session.session import Session
 
 MAX_WATCHES = 8
 SCAN_S = 0.6
@@ -44,7 +44,7 @@ class CutTextProbe(Probe):
         watch(self.game)
 
 
-def watch(game: Game) -> None:
+def watch(game: Session) -> None:
     """Presses nothing, also once the text has gone: that shows that the game took it away itself."""
     earliest, latest = game.t + CUT_WATCH_S + 2 * SCAN_S, game.t + MAX_WATCH_S
     game.wait(2 * SCAN_S)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from playgoblin.analysis.derived.space import from_map
+from playgoblin.pilot.navigation.steering import way_to
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.skill import Offer, Priority
 from playgoblin.pilot.visit import Visit
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.steering import way_to
 from playgoblin.protocol.events import OutOfWorld, Vec
 from playgoblin.protocol.messages import Flat, GetBounds
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from playgoblin.pilot.errand import Errand
+from playgoblin.pilot.navigation.jumping import land
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.probes.button import test_an_untried_button
 from playgoblin.pilot.skill import Offer, Priority
-from playgoblin.pilot.world.jumping import land
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.rescue import rescue
 from playgoblin.pilot.world.world import World

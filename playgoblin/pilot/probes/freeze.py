@@ -6,7 +6,6 @@ from itertools import cycle
 from playgoblin.analysis.derived.endings import sounds_like_an_ending
 from playgoblin.analysis.derived.features import wording
 from playgoblin.pilot.probe import Probe
-from playgoblin.pilot.safety import CLICK
 from playgoblin.pilot.skill import Offer, Priority
 from playgoblin.pilot.visit import Visit
 from playgoblin.pilot.world.choosing import anywhere, point_in
@@ -15,7 +14,7 @@ from playgoblin.pilot.world.rescue import give_up, restart
 from playgoblin.pilot.world.screen_graph import signature_of
 from playgoblin.pilot.world.trail import TEXT_LEAD_S, wordings
 from playgoblin.pilot.world.world import Answer, World
-from playgoblin.protocol.events import NoAnswer
+from playgoblin.protocol.events import CLICK, NoAnswer
 
 DULL_S = 40.0
 """With no player, a screen is tested once it has brought nothing for so long."""

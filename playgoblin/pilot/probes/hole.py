@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator
 
 from playgoblin.analysis.derived.space import from_map
+from playgoblin.pilot.navigation.holes import MAX_TRIES, Hole
+from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.moves import NO_JUMP, Move
+from playgoblin.pilot.navigation.steering import way_to
+from playgoblin.pilot.navigation.terrain import Spot, tile_of
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.skill import Offer, Priority
 from playgoblin.pilot.visit import Visit
-from playgoblin.pilot.world.holes import MAX_TRIES, Hole
-from playgoblin.pilot.world.level import Level
-from playgoblin.pilot.world.moves import NO_JUMP, Move
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.steering import way_to
-from playgoblin.pilot.world.terrain import Spot, tile_of
 from playgoblin.protocol.events import OutOfWorld, Vec
 
 Launches = dict[Spot, tuple[Hole, Vec]]

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from playgoblin.pilot.safety import CLICK
 from playgoblin.pilot.skill import Offer, Skill
-from playgoblin.pilot.world.lockstep import TAP_S
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.world import World
+from playgoblin.protocol.events import CLICK
+from playgoblin.session.lockstep import TAP_S
 
 UNTRIED_WEIGHT, USUAL_WEIGHT = 0.3, 0.04
 

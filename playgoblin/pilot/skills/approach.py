@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from playgoblin.analysis.derived.space import to_map
-from playgoblin.pilot.safety import CLICK
+from playgoblin.pilot.navigation.steering import way_to
+from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.skill import Offer, Skill
 from playgoblin.pilot.world.choosing import Chooser, point_in
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.steering import way_to
-from playgoblin.pilot.world.terrain import Spot
 from playgoblin.pilot.world.world import World
-from playgoblin.protocol.events import Vec
+from playgoblin.protocol.events import CLICK, Vec
 from playgoblin.protocol.messages import Target
 
 NEAREST = 12

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from playgoblin.pilot.safety import CLICK
 from playgoblin.pilot.skill import Offer, Skill
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.screen_graph import buttons_of
 from playgoblin.pilot.world.trail import wordings
 from playgoblin.pilot.world.world import World
+from playgoblin.protocol.events import CLICK
 
 MAX_DIALOGUE_S = 120.0
 RESCUE_AFTER_S = 5.0

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from playgoblin.analysis.derived.space import View, to_map
-from playgoblin.pilot.safety import CLICK
+from playgoblin.pilot.navigation.controls import rotate, turn_between
+from playgoblin.pilot.navigation.terrain import tile_of
 from playgoblin.pilot.skill import Offer, Skill
 from playgoblin.pilot.world.choosing import Chooser
-from playgoblin.pilot.world.controls import rotate, turn_between
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.terrain import tile_of
 from playgoblin.pilot.world.world import World
-from playgoblin.protocol.events import Vec
+from playgoblin.protocol.events import CLICK, Vec
 from playgoblin.protocol.messages import PLAYER_HINTS, Body, Target
 
 LIKELIEST_BODIES = 4

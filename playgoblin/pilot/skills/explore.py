@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.skill import Offer, Skill
-from playgoblin.pilot.world.level import Level
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.terrain import Spot
 
 INTO_THE_TILE_S = 0.6
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from playgoblin.pilot.safety import CLICK
 from playgoblin.pilot.skill import Offer, Priority, Skill
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.pointer import PRESS_S, QUICK_S
 from playgoblin.pilot.world.screen_graph import name_of
 from playgoblin.pilot.world.vocabulary import Leads, leads
 from playgoblin.pilot.world.world import World
+from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Button
 from playgoblin.protocol.run import TAPE_FPS
 

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
+from playgoblin.pilot.navigation.jumping import learn_jump
+from playgoblin.pilot.navigation.level import RUBBING_A_LAP_S
+from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.skill import Offer, Skill
-from playgoblin.pilot.world.jumping import learn_jump
-from playgoblin.pilot.world.level import RUBBING_A_LAP_S
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.terrain import Spot
 from playgoblin.protocol.events import Vec
 
 TRIES_AT_AN_EXIT = 3

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from playgoblin.pilot.safety import CLICK
 from playgoblin.pilot.skill import Offer, Skill
 from playgoblin.pilot.world.choosing import anywhere, point_in
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.screen_graph import buttons_of
+from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Flat
 
 BEAT_S = 1 / 6

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from playgoblin.pilot.safety import CLICK
 from playgoblin.pilot.skill import Offer, Skill
 from playgoblin.pilot.world.choosing import Chooser, anywhere, point_in
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.screen_graph import CHANGE_WORTH, has_a_number_changed, numbers_on
 from playgoblin.pilot.world.vocabulary import Leads, leads
 from playgoblin.pilot.world.world import World
+from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Button, Flat, Target
 
 PLACES_A_PICK = 6

@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from playgoblin.pilot.navigation.controls import rotate
+from playgoblin.pilot.navigation.holes import Column
+from playgoblin.pilot.navigation.level import RUBBING_A_LAP_S, Level
+from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.skill import Offer, Skill
-from playgoblin.pilot.world.controls import rotate
-from playgoblin.pilot.world.holes import Column
-from playgoblin.pilot.world.level import RUBBING_A_LAP_S, Level
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.terrain import Spot
 from playgoblin.protocol.events import Vec
 
 OVERHEAD: Column = (0, 0)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from playgoblin.analysis.derived.options import is_of_settings
-from playgoblin.pilot.safety import CLICK
 from playgoblin.pilot.skill import Offer, Priority, Skill
 from playgoblin.pilot.world.choosing import point_in
 from playgoblin.pilot.world.observation import Observation
@@ -12,6 +11,7 @@ from playgoblin.pilot.world.pointer import QUICK_S, SETTLE_S
 from playgoblin.pilot.world.screen_graph import buttons_of
 from playgoblin.pilot.world.vocabulary import APPLIES, Leads, leads, words, words_of
 from playgoblin.pilot.world.world import World
+from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Button
 
 MAX_OPTIONS = 8

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from playgoblin.pilot.navigation.controls import rotate
+from playgoblin.pilot.navigation.holes import Column
+from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.skill import Offer, Skill
-from playgoblin.pilot.world.controls import rotate
-from playgoblin.pilot.world.holes import Column
-from playgoblin.pilot.world.level import Level
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.terrain import Spot
 from playgoblin.pilot.world.world import World
 
 NEAR_CELLS = 2

@@ -3,11 +3,11 @@
 from collections import Counter
 
 from playgoblin.analysis.derived.features import wording
-from playgoblin.pilot.safety import CLICK, Safety
-from playgoblin.pilot.world.lockstep import Lockstep
+from playgoblin.pilot.safety import Safety
 from playgoblin.pilot.world.screen_graph import ScreenGraph, buttons_of, name_of, signature_of
-from playgoblin.protocol.events import CLICK_S, KeptOff
+from playgoblin.protocol.events import CLICK, CLICK_S, KeptOff
 from playgoblin.protocol.messages import Button, Screen
+from playgoblin.session.lockstep import Lockstep
 
 HOVER_S = 0.3
 PRESS_S = 0.05

@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Sequence
 
 from playgoblin.analysis.derived.features import wording
-from playgoblin.pilot.world.game import Game
 from playgoblin.protocol.events import Vec
 from playgoblin.protocol.messages import Screen
+from playgoblin.session.session import Session
 
 MAX_PLACES = 2000
 MAX_PRESSES = 200
@@ -20,7 +20,7 @@ def wordings(screen: Screen) -> set[str]:
 
 
 class Trail:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Session) -> None:
         self._game = game
         self.places: deque[tuple[float, Vec]] = deque(maxlen=MAX_PLACES)
         """Ground stood on since the player was last put somewhere."""

@@ -7,18 +7,18 @@ from typing import NamedTuple
 from playgoblin.analysis.derived.features import block_feature
 from playgoblin.config import Config
 from playgoblin.pilot.memory import Memory
+from playgoblin.pilot.navigation.controls import Controls
+from playgoblin.pilot.navigation.steering import Steering
+from playgoblin.pilot.navigation.walker import Walker
 from playgoblin.pilot.novelty import Novelty
 from playgoblin.pilot.safety import Safety
 from playgoblin.pilot.world.actions import Actions
-from playgoblin.pilot.world.controls import Controls
-from playgoblin.pilot.world.game import Game
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.pointer import Pointer
 from playgoblin.pilot.world.screen_graph import ScreenGraph, signature_of
-from playgoblin.pilot.world.steering import Steering
 from playgoblin.pilot.world.trail import Trail
-from playgoblin.pilot.world.walker import Walker
 from playgoblin.protocol.messages import GetBindings
+from playgoblin.session.session import Session
 
 SCREEN_EVERY_S = 1.0
 """While a body is being steered."""
@@ -45,7 +45,7 @@ class Answer(NamedTuple):
 
 class World:
     def __init__(
-        self, game: Game, config: Config, seed: int, memory: Memory, *, is_boxed: bool = False
+        self, game: Session, config: Config, seed: int, memory: Memory, *, is_boxed: bool = False
     ) -> None:
         self.game = game
         self.config = config

@@ -2,9 +2,9 @@
 
 import pytest
 
-from playgoblin.engines.godot.sweep import _Loading
-from playgoblin.engines.godot.sweep.longer_texts import LongerTexts
-from playgoblin.engines.godot.sweep.sources import Sources
+from playgoblin.engines.godot.longer_texts import LongerTexts
+from playgoblin.engines.godot.sweeping import _Loading
+from playgoblin.project.godot.sweep.sources import Sources
 from playgoblin.protocol.messages import Cut, CutTexts, Inspection, LayOut, LinkClosedError, TreeNode
 
 SCENE, LONG = "res://shop.tscn", "Buy this fine thing"

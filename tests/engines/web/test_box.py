@@ -20,10 +20,10 @@ from playgoblin.engines.web.box import LARGE_BYTES
 from playgoblin.engines.web.browser import launch
 from playgoblin.engines.web.options import Options
 from playgoblin.engines.web.recorder import Recorder
-from playgoblin.engines.web.spelled import Spelled
 from playgoblin.engines.web.tab import Tab
 from playgoblin.engines.web.trouble import MAX_REFUSALS_A_FRAME
 from playgoblin.engines.web.trouble_log import MAX_BLOCKED_FRAMES, TroubleLog
+from playgoblin.project.web.spelled import Spelled
 from playgoblin.protocol.events import PROTOCOL, CallBlocked, Error, RequestFailed, RunStart
 from playgoblin.protocol.log import RunLog
 from tests.helpers import GAMES

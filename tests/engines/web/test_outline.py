@@ -4,8 +4,8 @@ import random
 import pytest
 
 from playgoblin.engines.web.engine_lines import EngineLines
-from playgoblin.engines.web.outline import outline_of
-from playgoblin.engines.web.source_map import SourceMap
+from playgoblin.project.web.outline import outline_of
+from playgoblin.project.web.source_map import SourceMap
 from playgoblin.protocol.events import Error
 
 BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"

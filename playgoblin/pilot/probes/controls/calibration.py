@@ -5,13 +5,13 @@ from collections.abc import Container
 from dataclasses import replace
 from itertools import permutations, product
 
+from playgoblin.pilot.navigation.controls import Controls, turn_between
+from playgoblin.pilot.navigation.jumping import land, learn_jump, measure_jump
 from playgoblin.pilot.probes.controls.strokes import HOLD_S, MOVED_M, Response, coasted, press, try_pair
 from playgoblin.pilot.world.actions import Action, Actions, Pair
-from playgoblin.pilot.world.controls import Controls, turn_between
-from playgoblin.pilot.world.game import Game
-from playgoblin.pilot.world.jumping import land, learn_jump, measure_jump
 from playgoblin.protocol.events import InputProbed
 from playgoblin.protocol.messages import PLAYER_HINTS, Body, Flat, Follow
+from playgoblin.session.session import Session
 
 DEAD_INPUT_TRIES = 3
 AGREEMENT = 0.6
@@ -20,7 +20,7 @@ ROOM_M = 1.0
 LOOK_COUNTS = 40
 
 
-def calibrate(game: Game, actions: Actions, player: str | None) -> Controls | None:
+def calibrate(game: Session, actions: Actions, player: str | None) -> Controls | None:
     """Follows the player and returns its controls, or None if no body answers."""
     found: dict[str, tuple[Pair, Response]] = {}
     body: Body | None = None
@@ -57,14 +57,14 @@ def calibrate(game: Game, actions: Actions, player: str | None) -> Controls | No
     return None if _hangs_where_up_left_it(game, actions, controls) else controls
 
 
-def _hangs_where_up_left_it(game: Game, actions: Actions, controls: Controls) -> bool:
+def _hangs_where_up_left_it(game: Session, actions: Actions, controls: Controls) -> bool:
     """Seen from above, it only stood against a lower wall. The next trial begins clear of that."""
     ups = [pair.first.input for pair in actions.pairs if pair.axis == "along"]
     has_gone_up = controls.jump_action is not None and controls.jump_action.input in ups
     return game.view == "side" and has_gone_up and not game.grounded and game.velocity[2] == 0
 
 
-def _other_axis(game: Game, actions: Actions, body: Body, known: Pair) -> dict[str, tuple[Pair, Response]]:
+def _other_axis(game: Session, actions: Actions, body: Body, known: Pair) -> dict[str, tuple[Pair, Response]]:
     """Tried again a few steps away: a wall may have stood on one side, and the other key may be dead."""
     missing = [pair for pair in actions.pairs if pair.axis != known.axis][:1]
     for pair, (away, back) in product(missing, permutations((known.first, known.second))):
@@ -77,11 +77,11 @@ def _other_axis(game: Game, actions: Actions, body: Body, known: Pair) -> dict[s
     return {}
 
 
-def _answering(game: Game, pair: Pair, wanted: str | None) -> list[Response]:
+def _answering(game: Session, pair: Pair, wanted: str | None) -> list[Response]:
     return [r for r in try_pair(game, pair) if _answers(r) and _is_named(r.body, wanted)]
 
 
-def _beyond_chance(game: Game, pair: Pair, responses: list[Response]) -> list[Response]:
+def _beyond_chance(game: Session, pair: Pair, responses: list[Response]) -> list[Response]:
     """In a crowd that wanders, someone keeps step with the keys once, but not again and again."""
     best = max(responses, key=_likelihood).body
     # Whatever holds the player, such as its level, holds its camera too.
@@ -101,7 +101,7 @@ def _beyond_chance(game: Game, pair: Pair, responses: list[Response]) -> list[Re
     return responses
 
 
-def _is_there(game: Game, body: Body) -> bool:
+def _is_there(game: Session, body: Body) -> bool:
     return any(other.path == body.path for other in game.bodies())
 
 
@@ -121,11 +121,11 @@ def _likelihood(response: Response) -> tuple[bool, bool, int, float]:
     return "solid" in hints, response.both_ways, len(hints), response.stride
 
 
-def _stands_on_floor(game: Game, body: Body) -> bool:
+def _stands_on_floor(game: Session, body: Body) -> bool:
     return "solid" in body.hints and game.follow(Follow(body.path, True, False)) and land(game)
 
 
-def _has_gravity(game: Game, actions: Actions, body: Body, found: Container[str]) -> bool:
+def _has_gravity(game: Session, actions: Actions, body: Body, found: Container[str]) -> bool:
     if body.space == "3d" or "along" in found:
         return body.space == "3d"
     if "solid" in body.hints:
@@ -136,7 +136,7 @@ def _has_gravity(game: Game, actions: Actions, body: Body, found: Container[str]
     )
 
 
-def _controls(game: Game, found: list[tuple[Pair, Response]]) -> Controls:
+def _controls(game: Session, found: list[tuple[Pair, Response]]) -> Controls:
     controls = Controls(diagonals=game.body.size is not None)
     for pair, response in found:
         if response.turn:
@@ -163,7 +163,7 @@ def _controls(game: Game, found: list[tuple[Pair, Response]]) -> Controls:
 
 
 def _is_dead(
-    game: Game, controls: Controls, action: Action, opposite: Action, pair: Pair, *, has_stepped_away: bool
+    game: Session, controls: Controls, action: Action, opposite: Action, pair: Pair, *, has_stepped_away: bool
 ) -> bool:
     """Steps away first: where the player has just come from, there is room."""
     # Keys that the game does not name may only have seemed to work, when an enemy pushed the player.
@@ -188,7 +188,7 @@ def _is_dead(
     return bool(failures)
 
 
-def _has_its_back_to_a_wall(game: Game, way: Flat) -> bool:
+def _has_its_back_to_a_wall(game: Session, way: Flat) -> bool:
     """With room ahead. The wall shows that rays see this game's walls, and why it cannot step away."""
     if game.view == "plan":
         return False
@@ -209,7 +209,7 @@ def _has_its_back_to_a_wall(game: Game, way: Flat) -> bool:
     return behind >= 0 and max(ahead) < 0
 
 
-def _shift(game: Game, controls: Controls, action: Action, pair: Pair) -> Flat:
+def _shift(game: Session, controls: Controls, action: Action, pair: Pair) -> Flat:
     """From rest, since coasting from the last press would pass for an answer to this one."""
     for _ in range(10):
         game.wait(0.2)
@@ -219,12 +219,12 @@ def _shift(game: Game, controls: Controls, action: Action, pair: Pair) -> Flat:
     return (0, 0) if stroke is None else stroke.own_shift if controls.turns else stroke.shift
 
 
-def _log_probe(game: Game, action: Action, probe: InputProbed) -> None:
+def _log_probe(game: Session, action: Action, probe: InputProbed) -> None:
     probe.hold = [action.input]
     game.log(probe, action.name, game.player_position())
 
 
-def _learn_look(game: Game, controls: Controls) -> None:
+def _learn_look(game: Session, controls: Controls) -> None:
     if game.view != "plan" or not (before := game.state.camera) or not game.state.player:
         return
     x, y, z = (a - b for a, b in zip(before.pos, game.state.player.pos, strict=True))

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from playgoblin.pilot.navigation.controls import rotate, turn_between
 from playgoblin.pilot.world.actions import Action, Pair
-from playgoblin.pilot.world.controls import rotate, turn_between
-from playgoblin.pilot.world.game import Game
 from playgoblin.protocol.messages import Body, Flat
+from playgoblin.session.session import Session
 
 HOLD_S = 0.15
 COAST_S = 0.25
@@ -89,7 +89,7 @@ def coasted(strokes: list[Stroke], opposite: list[Stroke]) -> bool:
     return u * other_u + v * other_v > 0 and math.hypot(u, v) < math.hypot(other_u, other_v)
 
 
-def try_pair(game: Game, pair: Pair) -> list[Response]:
+def try_pair(game: Session, pair: Pair) -> list[Response]:
     """There and back on both sides, so that the player ends near the start and a wall spoils nothing."""
     undisturbed = game.state.loads, game.displacements
     rest = press(game, None, pair)
@@ -120,7 +120,7 @@ def _moved_likeliest(strokes: dict[str, Stroke]) -> bool:
     return any(stroke.length > MOVED_M for stroke in list(strokes.values())[:1])
 
 
-def press(game: Game, action: Action | None, pair: Pair) -> dict[str, Stroke]:
+def press(game: Session, action: Action | None, pair: Pair) -> dict[str, Stroke]:
     before = {body.path: body for body in game.bodies()}
     camera = game.state.camera.heading if game.state.camera else 0.0
     flat = all(body.space == "2d" for body in before.values())

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from playgoblin.pilot.navigation.jumping import land
+from playgoblin.pilot.navigation.moves import straight_ways
+from playgoblin.pilot.navigation.steering import way_to
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.probes.button import test_an_untried_button
 from playgoblin.pilot.probes.escape.ways_out import EscapeTest, extent, max_room
@@ -11,11 +14,8 @@ from playgoblin.pilot.skill import Offer, Priority
 from playgoblin.pilot.skills.dialogue import MAX_DIALOGUE_S, press_on
 from playgoblin.pilot.skills.menus import click_onward
 from playgoblin.pilot.visit import Visit
-from playgoblin.pilot.world.jumping import land
-from playgoblin.pilot.world.moves import straight_ways
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.rescue import rescue
-from playgoblin.pilot.world.steering import way_to
 from playgoblin.pilot.world.trail import TEXT_LEAD_S
 from playgoblin.pilot.world.world import LostError
 from playgoblin.protocol.events import Vec

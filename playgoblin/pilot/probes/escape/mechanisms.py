@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from playgoblin.analysis.derived.space import to_map
-from playgoblin.pilot.world.controls import rotate
-from playgoblin.pilot.world.game import Game, Ray
+from playgoblin.pilot.navigation.controls import rotate
 from playgoblin.protocol.events import Vec
 from playgoblin.protocol.messages import Target
+from playgoblin.session.session import Ray, Session
 
 RING_RAYS = 48
 MOVED_M = 0.2
@@ -24,11 +24,11 @@ def corners(points: Sequence[Vec]) -> tuple[list[float], list[float]]:
     return [min(axis) for axis in axes], [max(axis) for axis in axes]
 
 
-def waist_of(game: Game, feet: Vec) -> Vec:
+def waist_of(game: Session, feet: Vec) -> Vec:
     return feet[0], feet[1], feet[2] + (0 if game.view == "top" else game.height / 2)
 
 
-def was_shut_in(game: Game, trail: Sequence[tuple[float, Vec]], stood: Sequence[Vec]) -> bool:
+def was_shut_in(game: Session, trail: Sequence[tuple[float, Vec]], stood: Sequence[Vec]) -> bool:
     """Whether something now stands, by the room, where the player has walked."""
     margin = DOORWAY_M + game.width
     steps = [
@@ -50,7 +50,7 @@ def _lies_by(stood: Sequence[Vec], margins: Vec) -> Callable[[Vec], bool]:
 class Walls:
     """The outline of a room, as rays from a few places in it show it."""
 
-    def __init__(self, game: Game, stood: Sequence[Vec]) -> None:
+    def __init__(self, game: Session, stood: Sequence[Vec]) -> None:
         self._game = game
         low, high = corners(stood)
         middle = [(start + end) / 2 for start, end in zip(low, high, strict=True)]
@@ -81,7 +81,7 @@ class Walls:
 class Things:
     """The plates, levers, crates and enemies in a room."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Session) -> None:
         self._game = game
         self._first_at = {own.path: own.pos for own in game.targets()}
         self._steered = {body.path for body in game.bodies() if "reads_input" in body.hints}

@@ -6,14 +6,14 @@ from functools import partial
 from itertools import chain
 
 from playgoblin.pilot.memory import SceneMemory
+from playgoblin.pilot.navigation.controls import rotate
+from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.moves import Move, straight_ways
+from playgoblin.pilot.navigation.steering import Steering
+from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.probes.escape.mechanisms import Things, Walls, corners, waist_of, was_shut_in
 from playgoblin.pilot.probes.escape.workings import Workings
 from playgoblin.pilot.world.actions import Actions
-from playgoblin.pilot.world.controls import rotate
-from playgoblin.pilot.world.level import Level
-from playgoblin.pilot.world.moves import Move, straight_ways
-from playgoblin.pilot.world.steering import Steering
-from playgoblin.pilot.world.terrain import Spot
 from playgoblin.protocol.events import Escape, Vec
 from playgoblin.protocol.messages import Flat, GetContacts
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from playgoblin.pilot.navigation.steering import Steering, way_to
 from playgoblin.pilot.probes.escape.mechanisms import corners
-from playgoblin.pilot.world.steering import Steering, way_to
 from playgoblin.protocol.events import Vec
 
 Act = Callable[[], None]

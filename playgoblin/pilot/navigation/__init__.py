@@ -1,0 +1,1 @@
+"""Takes the player about its level."""

@@ -1,0 +1,231 @@
+"""What the pilot knows of one scene: where it has been, what failed, and the way to anywhere."""
+
+import heapq
+import math
+from collections import Counter, deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
+
+from playgoblin.analysis.derived.space import from_map
+from playgoblin.pilot.memory import SceneMemory
+from playgoblin.pilot.navigation.controls import Controls
+from playgoblin.pilot.navigation.holes import Column
+from playgoblin.pilot.navigation.moves import MAX_LEAP_CELLS, NO_JUMP, Move, MoveFinder
+from playgoblin.pilot.navigation.terrain import Spot, Terrain, Tile, tile_of
+from playgoblin.protocol.events import Ground, Vec
+from playgoblin.protocol.messages import Flat, GetBounds
+from playgoblin.session.session import Session
+
+MAX_SEARCH_SPOTS = 12_000
+MAX_FLOOD_SPOTS = 20_000
+MOVE_FAILURES = 2
+TILE_FAILURES = 6
+FAILURE_COST_M = 10.0
+HAZARD_M = 1.5
+MOMENTUM = 0.5
+CELLS_AN_EVENT = 4000
+EDGE_TRIPS = 6
+RUBBING_A_LAP_S = 25.0
+"""Once the ground is done."""
+
+
+@dataclass
+class Lap:
+    """One pass over a level: its ground, then its walls and edges, then its exits."""
+
+    goal: int | None = 0
+    """Which kind of ground is being sought. None once there is no more."""
+    rubbing_s: float = 0.0
+    edge_trips: int = EDGE_TRIPS
+
+
+class Level:
+    def __init__(self, game: Session, controls: Controls, memory: SceneMemory, lean: Flat) -> None:
+        """`lean` makes one direction a little cheaper, so that seeds go different ways."""
+        self._game = game
+        self._controls = controls
+        self._lean = lean
+        self.memory = memory
+        self.visited: set[Tile] = set()
+        self.this_lap: set[Tile] = set()
+        self.glanced: set[Tile] = set()
+        """Crossed for one sample a lap at most, and so tested least."""
+        self.lap, self._laps = Lap(), 0
+        self.rubbed: set[tuple[Tile, Column]] = set()
+        self._samples: Counter[Tile] = Counter()
+        self.exits: dict[Vec, int] = {}
+        """Places that led to another scene, and how often each was used."""
+        self._perils: list[Vec] = []
+        self._reported: set[tuple[Vec, bool]] = set()
+        self._walkable: list[Spot] = []
+        self._drops: dict[Tile, Vec] = {}
+        self._drops_reported = 0
+        self._bounds = game.ask(GetBounds()).bounds if game.view == "top" else []
+        if Terrain(game, self._bounds).beyond_bounds(game.pos) > 0:
+            self._bounds = []  # A player that starts outside what is drawn has no need of a floor.
+        self.survey_again()
+
+    @property
+    def is_known(self) -> bool:
+        """This run has done a lap, or has found no ground that earlier runs left."""
+        return self._laps > 0 or bool(self.memory.visited and self.lap.goal != 0)
+
+    def survey_again(self) -> None:
+        """Forgets the ground and the failures: doors open, and abilities are won."""
+        self.terrain = Terrain(self._game, self._bounds)
+        self.finder = MoveFinder(self._game, self._controls, self.terrain)
+        self.failures: Counter[Tile] = Counter()
+        self.surveyed_speed = self._controls.speed
+        self._flooded: set[Spot] = set()
+        self._flood: deque[Spot] = deque()
+        self._to_avoid = [(place, HAZARD_M) for place in self.memory.hazards]
+        self._to_avoid += [(place, self.terrain.cell) for place in self._perils[-20:]]
+
+    def stand(self, point: Vec) -> bool:
+        """Returns whether the tile is new to this lap."""
+        u, v, height = tile_of(point)
+        is_new = (u, v, height) not in self.this_lap
+        for tile in ((u, v, height - 1), (u, v, height), (u, v, height + 1)):
+            self.visited.add(tile)
+            self.this_lap.add(tile)
+            self._samples[tile] += 1
+        return is_new
+
+    def begin_lap(self) -> None:
+        self.lap, self._laps = Lap(), self._laps + 1
+        self.glanced = {tile for tile, samples in self._samples.items() if samples <= self._laps}
+        self.this_lap.clear()
+        self.survey_again()
+
+    def here(self) -> Spot:
+        spot = self.terrain.under(self._game.pos)
+        if spot not in self._flooded and spot in self.terrain.spots(spot.column):
+            self._flooded.add(spot)
+            self._flood.appendleft(spot)
+        for place, radius in [item for item in self._to_avoid if math.dist(item[0], spot.pos) < 30]:
+            self._to_avoid.remove((place, radius))
+            self.avoid(place, radius)
+        return spot
+
+    def fail(self, move: Move) -> None:
+        move.failures += 1
+        self.failures[move.target.tile] += 1
+        if self.terrain.blind:
+            move.failures = MOVE_FAILURES
+            self.failures[move.target.tile] += 2
+
+    def give_up_on(self, tile: Tile) -> None:
+        """It lies in or behind a door: trying again would only leave the scene again."""
+        self.failures[tile] += TILE_FAILURES // 2
+        self.this_lap.add(tile)
+        self.visited.add(tile)
+
+    def died_at(self, place: Vec) -> None:
+        """Once may be an enemy. Twice at one place, it is jumped over or walked around from then on."""
+        if any(
+            math.dist(place, earlier) < 1.5 * self._game.width + self.terrain.cell for earlier in self._perils
+        ):
+            self.avoid(place, max(self.terrain.cell, self._game.width))
+        self._perils.append(place)
+
+    def beware(self, place: Vec) -> None:
+        """Keeps clear of a place that cost the player its freedom, for the rest of the night."""
+        self.memory.hazards.append(place)
+        self.avoid(place, HAZARD_M)
+
+    def avoid(self, place: Vec, radius: float) -> None:
+        column = self.terrain.column_of(place)
+        self.terrain.spots(column)
+        cells = math.ceil(radius / self.terrain.cell) + MAX_LEAP_CELLS.get(self._game.view, 1)
+        for spot in self.terrain.around(column, cells):
+            spot.avoided |= math.dist(spot.pos, place) <= radius
+            spot.moves = None
+
+    def route(
+        self,
+        start: Spot,
+        is_goal: Callable[[Spot], bool],
+        toward: Vec | None = None,
+        most: int = MAX_SEARCH_SPOTS,
+    ) -> tuple[list[Move] | None, list[Spot]]:
+        """The cheapest way to a goal, and the spots that were searched on the way."""
+        best: dict[Spot, float] = {start: 0.0}
+        came_by: dict[Spot, Move] = {}
+        order = count()
+        queue = [(0.0, next(order), 0.0, start)]
+        searched: list[Spot] = []
+        failures = self.failures
+        # Going straight on is quicker than turning round.
+        lean_u, lean_v = (
+            lean - MOMENTUM * pace / max(self._controls.speed, math.hypot(*self._game.velocity[:2]))
+            for lean, pace in zip(self._lean, self._game.velocity, strict=False)
+        )
+        while queue and len(searched) < most:
+            _, _, cost, spot = heapq.heappop(queue)
+            if cost > best[spot]:
+                continue
+            searched.append(spot)
+            moves = self.finder.moves(spot)
+            if is_goal(spot):
+                return _trace(came_by, spot), searched
+            cost += 0.3 * self.terrain.cell * bool(spot.rim)
+            for move in moves:
+                target = move.target
+                failed = failures.get(target.tile, 0) if target.tile != spot.tile else 0
+                if move.failures >= MOVE_FAILURES or failed >= TILE_FAILURES:
+                    continue
+                total = cost + move.cost + FAILURE_COST_M * (failed + move.failures)
+                total += lean_u * (target.pos[0] - spot.pos[0]) + lean_v * (target.pos[1] - spot.pos[1])
+                if total < best.get(target, math.inf) - 1e-9:
+                    best[target], came_by[target] = total, move
+                    ahead = math.dist(target.pos, toward) if toward else 0
+                    heapq.heappush(queue, (total + ahead, next(order), total, target))
+        return None, searched
+
+    def flood(self, spots: int) -> None:
+        """Spreads the known walkable ground a little further."""
+        jump_m = (self._controls.best_jump or NO_JUMP).height + 0.2 * self._game.height
+        for _ in range(spots):
+            if not self._flood or len(self._flooded) > MAX_FLOOD_SPOTS or self.terrain.blind:
+                return
+            spot = self._flood.popleft()
+            self._walkable.append(spot)
+            for move in self.finder.onward(spot, self._flooded):
+                if move.kind == "drop" and spot.pos[2] - move.target.pos[2] > jump_m and not spot.moving:
+                    self._drops.setdefault(spot.tile, spot.pos)
+                # Ground behind a jump at the player's very limit is not known to be walkable.
+                if move.target not in self._flooded and move.effort < 0.9:
+                    self._flooded.add(move.target)
+                    self._flood.append(move.target)
+
+    def report_ground(self) -> None:
+        if self.terrain.blind:
+            return
+        walkable, seen = (
+            self._unreported(self._walkable, True),
+            self._unreported(self.terrain.unreported, False),
+        )
+        edges = list(self._drops.values())[self._drops_reported :]
+        drops = [round(part, 2) for edge in edges for part in from_map(self._game.view, edge)]
+        self._drops_reported = len(self._drops)
+        size = 3 * CELLS_AN_EVENT
+        complete = bool(self._flooded) and not self._flood
+        for start in range(0, max(len(walkable), len(seen), len(drops)), size):
+            part = slice(start, start + size)
+            self._game.log(Ground(self.terrain.cell, walkable[part], seen[part], drops[part], complete))
+
+    def _unreported(self, spots: list[Spot], walkable: bool) -> list[float]:
+        points = [(spot.pos[0], spot.pos[1], round(spot.pos[2] * 4) / 4) for spot in spots if not spot.moving]
+        spots.clear()
+        new = [p for p in dict.fromkeys(points) if not {(p, True), (p, walkable)} & self._reported]
+        self._reported.update((point, walkable) for point in new)
+        return [part for point in new for part in from_map(self._game.view, point)]
+
+
+def _trace(came_by: dict[Spot, Move], goal: Spot) -> list[Move]:
+    route = []
+    while move := came_by.get(goal):
+        route.append(move)
+        goal = move.source
+    return route[::-1]

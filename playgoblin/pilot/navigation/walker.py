@@ -1,0 +1,145 @@
+"""Takes the player about its level. The skills that walk choose the goals."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from playgoblin.pilot.memory import Memory
+from playgoblin.pilot.navigation.controls import rotate
+from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.moves import Move
+from playgoblin.pilot.navigation.steering import Steering
+from playgoblin.pilot.navigation.terrain import Spot, tile_of
+from playgoblin.pilot.novelty import Novelty
+from playgoblin.protocol.events import Vec
+
+FLOOD_SPOTS_A_STEP = 4
+GROUND_EVERY_S = 2.0
+"""Often, since what is unreported when the scene changes would be missing from the map."""
+CONTROLS_EVERY_S = 15.0
+"""Speed and jumps are still being learned, and a replay steers by the best that is known."""
+STRETCH_S = 6.0
+LEAN = 0.12
+FASTER_THAN_SURVEYED = 1.25
+
+
+class Walker:
+    def __init__(self, steering: Steering, memory: Memory, novelty: Novelty, reaction_s: float) -> None:
+        self.steering = steering
+        self._game = game = steering.game
+        self.region: list[Spot] | None = None
+        """All that can be reached from here, when the last search found nothing new in it."""
+        self.progress_t = game.t
+        """When the player last stood somewhere new to this lap."""
+        self.resting = False
+        """While another body may be on trial, whose steps are not this one's."""
+        self.last_ground = self.last_inside = self._last_seen = game.pos
+        self._memory = memory
+        self._novelty = novelty
+        self._reaction_s = reaction_s
+        self._levels: dict[str, Level] = {}
+        self._next_ground = self._next_controls = 0.0
+        self._described = steering.controls.describe(game)
+        self._displacements = game.displacements
+
+    @property
+    def level(self) -> Level:
+        scene = self._game.state.scene
+        if scene not in self._levels:
+            lean = rotate((LEAN, 0), self.steering.rng.uniform(0, math.tau))
+            self._levels[scene] = Level(self._game, self.steering.controls, self._memory.scene(scene), lean)
+        return self._levels[scene]
+
+    @property
+    def is_undisturbed(self) -> bool:
+        return self._game.plays_on(self._displacements)
+
+    @contextmanager
+    def stretch(self) -> Iterator[Level]:
+        """Surrounds each piece of walking: slows it by reaction_ms, and learns from where it ended."""
+        game, level, scene = self._game, self.level, self._game.state.scene
+        if game.displacements != self._displacements:
+            level.lap.goal = 0
+        self._displacements, self.region = game.displacements, None
+        if self.steering.controls.speed > FASTER_THAN_SURVEYED * level.surveyed_speed:
+            level.survey_again()
+        with game.reacting_after(self._reaction_s):
+            yield level
+        if game.state.scene != scene and game.state.player:
+            level.exits.setdefault(self._last_seen, 0)
+            level.avoid(self.last_ground, level.terrain.cell / 2)
+
+    def observe(self) -> None:
+        """Called after every step in play."""
+        game = self._game
+        if self.resting or not self.is_undisturbed:
+            return
+        self._last_seen, level = game.pos, self.level
+        if level.terrain.beyond_bounds(game.pos) < 0:
+            self.last_inside = game.pos
+        if game.grounded:
+            self.last_ground = game.pos
+            if game.at_sample and level.stand(game.pos):
+                self.progress_t = game.t
+                if (tile := tile_of(game.pos)) not in level.memory.visited:
+                    self._novelty.note([f"tile:{game.state.scene}:{tile}"])
+            level.flood(FLOOD_SPOTS_A_STEP)
+        if game.t >= self._next_ground:
+            self._next_ground = game.t + GROUND_EVERY_S
+            level.report_ground()
+        if game.t >= self._next_controls:
+            self._next_controls = game.t + CONTROLS_EVERY_S
+            self._report_controls()
+
+    def hand_over(self) -> None:
+        """Leaves what it has seen to the run's log, and to a walker with other controls."""
+        for level in self._levels.values():
+            level.memory.visited |= level.visited
+        if not self.resting and self._game.in_play:
+            self.level.report_ground()
+            self._report_controls()
+
+    def go_to_nearest(self, is_goal: Callable[[Spot], bool]) -> tuple[Spot | None, bool]:
+        """Goes a stretch of the way. Returns the goal, if one is within reach, and whether it is there."""
+        route, searched = self.level.route(self.level.here(), is_goal)
+        return (None, False) if route is None else (searched[-1], self.travel(route))
+
+    def route_to(self, place: Vec) -> list[Move] | None:
+        level = self.level
+        near, reach = level.terrain.under(place), level.terrain.cell + self._game.width
+        if near in level.terrain.spots(near.column):
+            return level.route(level.here(), lambda spot: spot is near, place)[0]
+        return level.route(level.here(), lambda spot: math.dist(spot.pos, place) < reach, place)[0]
+
+    def head_for(self, place: Vec, route: list[Move]) -> bool:
+        """Goes a stretch of the way, and returns whether it is there."""
+        game, began = self._game, self._game.t
+        self._displacements, self.progress_t = game.displacements, game.t
+        arrived = self.travel(route)
+        if game.t == began:
+            self.steering.nudge(place, 0)
+        return arrived
+
+    def travel(self, route: list[Move], done: Callable[[], bool] = lambda: False) -> bool:
+        """Returns whether the route was followed to its end."""
+        game, scene, level, until = self._game, self._game.state.scene, self.level, self._game.t + STRETCH_S
+        failed = self.steering.follow(level, route, lambda: done() or (game.t > until and game.grounded))
+        if failed and game.state.scene != scene:
+            level.give_up_on(failed.target.tile)
+        elif failed and not game.state.paused:
+            level.fail(failed)
+            was_put_back = game.displacements != self._displacements or not game.state.player
+            if was_put_back and abs(self._last_seen[2] - self.last_ground[2]) < game.height:
+                level.died_at(self.last_ground)
+        end = route[-1].target.pos if route else game.pos
+        return not failed and math.dist(game.pos, end) < 1.5 * level.terrain.cell + game.width
+
+    def stumble(self) -> None:
+        """A blind step, for when the map has nothing to offer."""
+        rng = self.steering.rng
+        self.steering.push(rotate((1, 0), rng.uniform(0, math.tau)), rng.uniform(0.1, 0.4))
+
+    def _report_controls(self) -> None:
+        if (described := self.steering.controls.describe(self._game)) != self._described:
+            self._described = described
+            self._game.log(described, self._game.path)

@@ -1,0 +1,1 @@
+"""What a game's files say. Nothing outside this package interprets source text."""

@@ -1,0 +1,1 @@
+"""A Godot project's scripts, scenes and resources, each parsed once."""

@@ -1,0 +1,1 @@
+"""The sweep: the names in a project's files that lead nowhere."""

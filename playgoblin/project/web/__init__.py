@@ -1,0 +1,1 @@
+"""A browser game's scripts and source maps."""

@@ -1,0 +1,147 @@
+"""Runs a game some frames at a time, and asks it questions in between."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import msgspec
+from msgspec.structs import replace
+
+from playgoblin.protocol.events import SAMPLE_S, Data, Input, Vec
+from playgoblin.protocol.messages import (
+    Flat,
+    GetScreen,
+    GetTargets,
+    Link,
+    LogEvent,
+    Reply,
+    Request,
+    Screen,
+    Step,
+    TakePicture,
+    Target,
+)
+from playgoblin.session.reaction import Reaction
+
+TAP_S = 0.1
+MAX_TIMELESS_STEPS = 1000
+
+
+class TimeUpError(Exception):
+    """The run has had its game time."""
+
+
+class Lockstep:
+    def __init__(self, link: Link, seconds: float) -> None:
+        self.link = link
+        self.state = link.first_state()
+        self.deadline = self.state.t + seconds
+        """The game time at which the run ends. A tape may have used some before the pilot took over."""
+        self.held: Sequence[str] = ()
+        self.observers: list[Callable[[], None]] = []
+        """Called after every step."""
+        self.gate: Callable[[Sequence[str]], list[str]] = list
+        """Says which inputs may be held. Only a tape goes round it."""
+        self._fps = 60.0
+        self._timeless_steps = 0
+        self._screen, self._screen_t = Screen(), -math.inf
+        self._targets: list[Target] = []
+        self._targets_t = -math.inf
+        self._reaction: Reaction | None = None
+        self._last_reaction: Reaction | None = None
+
+    @property
+    def t(self) -> float:
+        return self.state.t
+
+    @property
+    def at_sample(self) -> bool:
+        return self.t % SAMPLE_S < 0.9 / self._fps
+
+    @property
+    def hovered(self) -> str:
+        """The path of the button under the pointer."""
+        return self.screen().aimed_at if self.state.hovered is None else self.state.hovered
+
+    @contextmanager
+    def overtime(self, seconds: float) -> Iterator[None]:
+        """Lets a test that has begun finish, though the run's time is up."""
+        planned = self.deadline
+        self.deadline = max(planned, self.t + seconds * (self.t < planned))
+        try:
+            yield
+        finally:
+            self.deadline = planned
+
+    @contextmanager
+    def reacting_after(self, seconds: float) -> Iterator[None]:
+        """Delays the block's inputs. The last ones arrive in the next such block, if it follows at once."""
+        if frames := round(seconds * self._fps):
+            self._reaction = self._last_reaction or Reaction(frames, self.link)
+        try:
+            yield
+        finally:
+            self._last_reaction, self._reaction = self._reaction, None
+
+    def hold(
+        self, inputs: Sequence[str], seconds: float, *, look: Flat | None = None, pointer: Flat | None = None
+    ) -> None:
+        self._run(Step(max(1, round(seconds * self._fps)), list(inputs), look, pointer), self.gate)
+
+    def repeat(self, recorded: Input, frames: int) -> None:
+        """Gives an input exactly as it was recorded."""
+        step = Step(frames, recorded.hold, recorded.look, recorded.pointer, recorded.queued, recorded.skipped)
+        self._run(step, list)
+
+    def wait(self, seconds: float) -> None:
+        self.hold((), seconds)
+
+    def tap(self, name: str, then_wait: float = TAP_S) -> None:
+        self.hold([name], TAP_S)
+        self.wait(then_wait)
+
+    def supports(self, request: str) -> bool:
+        return request in self.link.supports
+
+    def ask(self, request: Request[Reply]) -> Reply:
+        """The answer is empty where the writer does not support the request."""
+        return self.link.ask(request) if self.supports(request.name) else request.answer_from(b"{}")
+
+    def screen(self, *, with_look: bool = False, max_age_s: float = 0) -> Screen:
+        if with_look or self.t - self._screen_t > max_age_s:
+            self._screen, self._screen_t = self.ask(GetScreen(with_look)), self.t
+        return self._screen
+
+    def targets(self, *, max_age_s: float = 0) -> list[Target]:
+        if self.t - self._targets_t > max_age_s:
+            self._targets, self._targets_t = self.ask(GetTargets()).targets, self.t
+        return self._targets
+
+    def picture(self) -> str:
+        return self.ask(TakePicture()).file
+
+    def log(self, data: Data, detail: str = "", pos: Vec | None = None) -> None:
+        """Appends an event to the run. `pos` is in protocol coordinates."""
+        self.ask(LogEvent(data.TYPE, detail, list(pos or ()), msgspec.json.encode(data).decode()))
+
+    def _run(self, step: Step, gate: Callable[[Sequence[str]], list[str]]) -> None:
+        """In parts, since no step may run past a moment at which the writer logs a position."""
+        while step.frames > 0:
+            frames = min(step.frames, max(1, math.ceil((SAMPLE_S - self.t % SAMPLE_S) * self._fps - 0.01)))
+            self._step(replace(step, frames=frames, hold=gate(step.hold)))
+            for observer in self.observers:
+                observer()
+            step = step.continued(step.frames - frames)
+
+    def _step(self, step: Step) -> None:
+        began = self.t
+        if began >= self.deadline:
+            raise TimeUpError
+        self._last_reaction, self.held = None, step.hold
+        self.state = (self._reaction or self.link).ask(step)
+        self._timeless_steps = 0 if self.t > began else self._timeless_steps + 1
+        if self._timeless_steps > MAX_TIMELESS_STEPS:
+            raise RuntimeError("the writer's clock stands still, so the run would never end")
+        # A game started by hand runs at its monitor's rate.
+        fps = step.frames / max(self.t - began, 1e-4)
+        self._fps = min(max(round(0.8 * self._fps + 0.2 * fps, 3), 10), 500)
