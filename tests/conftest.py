@@ -40,3 +40,9 @@ def run(tmp_path):
     return lambda events, *args, **kwargs: write_run(
         tmp_path / "runs" / f"r{next(numbers)}", events, *args, **kwargs
     )
+
+
+@pytest.fixture
+def run_of(tmp_path):
+    numbers = count(1)
+    return lambda toy: toy.as_run(tmp_path / f"r{next(numbers)}")

@@ -1,5 +1,3 @@
-from itertools import count
-
 import pytest
 
 from playgoblin import analyze
@@ -10,12 +8,6 @@ from playgoblin.proof.case import Case
 from playgoblin.protocol.messages import End
 from playgoblin.session.session import Session
 from tests.pilot.toy import played
-
-
-@pytest.fixture
-def run_of(tmp_path):
-    numbers = count(1)
-    return lambda toy: toy.as_run(tmp_path / f"r{next(numbers)}")
 
 
 @pytest.fixture
