@@ -18,8 +18,9 @@ def trimmed(run):
     """The steps that are left of some presses, and the number of tries."""
 
     def played(inputs, frames):
-        own = read_run(run(inputs))
-        return SimpleNamespace(run=own, tape=Tape.of(own, frames / 60), told_until=frames / 60, proven=True)
+        replay = read_run(run(inputs))
+        seconds = frames / 60
+        return SimpleNamespace(run=replay, tape=Tape.of(replay, seconds), told_until=seconds, proven=True)
 
     def trim(presses, is_shown):
         tries = []
@@ -31,7 +32,7 @@ def trimmed(run):
             inputs = [held(t, *keys) for t, keys in given]
             return SimpleNamespace(shown=played(inputs, tape.frames) if is_shown(left) else None)
 
-        inputs = [own for t, key in presses for own in (held(t, f"key:{key}"), held(t + 0.1))]
+        inputs = [given for t, key in presses for given in (held(t, f"key:{key}"), held(t + 0.1))]
         way = Way(None, played(inputs, round(presses[-1][0] * 60) + 30))
         way = only_needed_steps(SimpleNamespace(attempt=attempt), way, lambda: True)
         return [step.text for step in steps_to(way.case)], len(tries)
@@ -80,7 +81,10 @@ def test_a_press_is_repeated_only_if_once_is_not_enough(trimmed, wanted, steps):
 
 
 def test_what_may_be_filed_does_not_share_its_time_with_what_may_not():
-    findings = [SimpleNamespace(confirmed=own, proven_by_replays=False) for own in (True, False, True, False)]
+    findings = [
+        SimpleNamespace(confirmed=confirmed, proven_by_replays=False)
+        for confirmed in (True, False, True, False)
+    ]
     assert trimming_shares(findings, 1) == pytest.approx(
-        [TRIMMING_SHARE * own for own in (1 / 2, 1 / 3, 1, 1)]
+        [TRIMMING_SHARE * part for part in (1 / 2, 1 / 3, 1, 1)]
     )

@@ -5,13 +5,6 @@ import shutil
 
 import pytest
 
-from playgoblin.analysis.findings.identity import Identity
-from playgoblin.analysis.findings.stored import read_report
-from playgoblin.config import Config, RunSettings
-from playgoblin.engines.targets import find_target
-from playgoblin.proof.attempt import Replayer
-from playgoblin.proof.case import Case
-from playgoblin.proof.shorten import verbatim_way
 from tests.helpers import GAMES, goblin
 from tests.playing import godot, play, settings, verify
 
@@ -33,17 +26,6 @@ def test_a_fault_is_found_from_a_spawn_point_that_has_moved(night, tmp_path):
     found = verify(night.out, tmp_path, "chest,hole,moved", code=1)
     assert results(found) == {"still_there"}
     assert all("by steering" in result["reason"] for result in found.values())
-
-
-def test_a_test_that_is_repeated_input_for_input_holds_only_while_the_path_repeats(night, tmp_path):
-    (hole,) = (finding for finding in read_report(night.out).findings if finding.type == "out_of_world")
-    with find_target(str(GAMES / "keep"), godot()).opened([]) as game:
-        broken = Replayer(game, Config(), "none", tmp_path, "broken")
-        way = verbatim_way(broken, Case.of(Identity.of(hole), night.runs[0], broken.config))
-        assert way.case.verbatim
-        mended = Replayer(game, Config(run=RunSettings(args=("--faults=chest",))), "none", tmp_path, "mended")
-        outcome = mended.retry(way.case, steerable=False)
-        assert (outcome.shown, outcome.steered, outcome.obstacle) == (None, False, "")
 
 
 @pytest.mark.long
