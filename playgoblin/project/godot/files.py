@@ -41,3 +41,8 @@ def captures_mouse(project: Path) -> bool:
         if path.is_file() and "playgoblin" not in path.parts[len(project.parts) :]
     )
     return any(re.search(rb"MOUSE_MODE_C[AO]|MouseModeEnum\.C[ao]", path.read_bytes()) for path in scripts)
+
+
+def is_games_own(address: str) -> bool:
+    """Whether it is neither an add-on's nor a test's."""
+    return NOT_THE_GAMES_CODE.isdisjoint(address.split("/"))

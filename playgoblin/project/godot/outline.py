@@ -1,0 +1,94 @@
+"""Divides a script's functions into blocks, which a run marks as it reaches them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from playgoblin.project.godot.scripts import Condition, Function, Script, Statement
+from playgoblin.project.godot.senses import pressed_actions, uses_of
+from playgoblin.protocol import code
+from playgoblin.protocol.code import NO_OPENER, key_of
+
+_STORED_NAMES = {"setter": "property_custom_setter", "getter": "property_custom_getter", "lambda": "lambda"}
+"""Runs and archives name these functions so."""
+
+
+class Outline(NamedTuple):
+    functions: list[code.Function]
+    blocks: list[Statement]
+    """The first statement of each block, in the order of their numbers."""
+
+
+class _Placed(NamedTuple):
+    statement: Statement
+    block: int
+    opener: int
+
+
+def outline(script: Script, first_block: int = 0) -> Outline:
+    found = Outline([], [])
+    for function in _with_blocks(script):
+        division = _Division(found.blocks, first_block)
+        division.divide(function.body, NO_OPENER)
+        statements = tuple(
+            code.Statement(statement.line, key_of(statement.text), block, opener, statement.text)
+            for statement, block, opener in division.placed
+        )
+        actions = tuple(_actions(division.placed))
+        name = _STORED_NAMES.get(function.kind, function.name)
+        found.functions.append(code.Function(script.address, name, statements, uses_of(function), actions))
+    return found
+
+
+def _actions(placed: list[_Placed]) -> Iterator[tuple[str, int]]:
+    """Each input action that a test asks for, with the first block that its press leads to."""
+    seen: set[Condition] = set()
+    blocks: set[int] = set()
+    for statement, block, _ in placed:
+        if block not in blocks and (nearest := next(statement.conditions(), None)) and nearest not in seen:
+            seen.add(nearest)
+            yield from ((action, block) for action in pressed_actions(nearest))
+        blocks.add(block)
+
+
+def _with_blocks(script: Script) -> list[Function]:
+    """A declaration has no room for a mark, but a lambda in it has."""
+
+    def each() -> Iterator[Function]:
+        for function in script.functions:
+            if function.kind == "declarations":
+                yield from (inner for statement in function.body for inner in statement.lambdas())
+            else:
+                yield function
+
+    return sorted((function for function in each() if function.body), key=lambda each: each.body[0].start)
+
+
+class _Division:
+    """Of one function, with the lambdas inside it, in the order of its source."""
+
+    def __init__(self, blocks: list[Statement], first_block: int) -> None:
+        self._blocks = blocks
+        self._first_block = first_block
+        self.placed: list[_Placed] = []
+
+    def divide(self, body: list[Statement], opener: int) -> None:
+        block, index, may_have_left = None, NO_OPENER, False
+        for statement in body:
+            # All the branches of an `if` belong to its block, and have it as their bodies' opener.
+            if statement.kind not in ("elif", "else"):
+                if may_have_left:
+                    block, opener, may_have_left = None, index, False
+                index = len(self.placed)
+            if block is None:
+                block = self._first_block + len(self._blocks)
+                self._blocks.append(statement)
+            for part in (statement, *statement.body) if statement.kind == "match" else (statement,):
+                self._place(_Placed(part, block, opener), index)
+            may_have_left |= statement.may_not_go_on
+
+    def _place(self, placed: _Placed, index: int) -> None:
+        self.placed.append(placed)
+        for function in placed.statement.lambdas():
+            self.divide(function.body, index)
+        if placed.statement.kind != "match":
+            self.divide(placed.statement.body, index)
