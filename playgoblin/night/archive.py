@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from playgoblin.analysis.derived.features import Feature, first_seen, scene_feature
+from playgoblin.analysis.derived.features import Feature, FeatureKind
+from playgoblin.analysis.derived.first_seen import first_seen
 from playgoblin.analysis.derived.game_events import SAVED_START, is_level_start, stays
 from playgoblin.pilot.memory import Memory
 from playgoblin.protocol.events import Escape, Learned, NoAnswer, OutOfWorld, PlayerFound, ProcessExit
@@ -15,11 +16,24 @@ from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import to_frame
 
 MAX_TAPE_S = 1200
+"""No way is longer, since each run that takes it plays it first."""
 SETTLE_FRAMES = 20
+"""A way goes on for so long after its feature, for what is fading in."""
 STRETCH_FRAMES = 10 * TAPE_FPS
 """Features that a run met within so long of each other share a way."""
 DEEP_S = 120.0
-WORTH = {"scene": 10, "code": 1, "text": 0.3, "screen": 1, "button": 0.1, "action": 0.1}
+"""A shorter way is worth less, since a run from the game's start soon gets as far."""
+WORTH: dict[FeatureKind, float] = {
+    "scene": 10,
+    "code": 1,
+    "screen": 1,
+    "layout": 0.3,
+    "text": 0.3,
+    "number": 0.3,
+    "button": 0.1,
+    "action": 0.1,
+}
+"""The kinds that ways are kept to, by how much that is new is likely to lie beyond one."""
 LOST_WITHIN_S = 30.0
 """No way ends this close before the player was lost."""
 
@@ -29,6 +43,10 @@ class Way(NamedTuple):
     """A tape, cut just after the feature."""
     is_on_foot: bool = False
     """It ends in a scene where a body was steered."""
+
+    @property
+    def cost(self) -> tuple[bool, int]:
+        return not self.is_on_foot, self.start.tape_frames or 0
 
 
 @dataclass
@@ -43,6 +61,8 @@ class Archive:
     """Halved from night to night, so that what has become easy stops being rare."""
     saved: Start | None = None
     """From the saves of the last wave's run that got furthest."""
+    _best: dict[Feature, Feature] = field(default_factory=dict)
+    """Of the features that differ only in rank, the one that a way was last kept to."""
     _level_starts: dict[str, Start] = field(default_factory=dict)
     """Those in which a body could be steered."""
     _dealt: Counter[Start] = field(default_factory=Counter)
@@ -50,8 +70,11 @@ class Archive:
     _first_scene: dict[str, str] = field(default_factory=dict)
 
     def learn(self, run: Run, start: Start | None = None) -> None:
-        """`start` is what it was dealt tonight. An earlier night's run has none, and teaches no fault."""
-        (self.memory.learn if start else self.memory.learn_ground)(run)
+        """Takes in a run and the start that it was dealt. An earlier night's run has none."""
+        if start:
+            self.memory.learn(run)
+        else:
+            self.memory.learn_ground(run)
         seen, origin = first_seen(run), run.start.started_from
         if not is_level_start(run):
             self.runs_with.update(seen.keys())
@@ -60,49 +83,54 @@ class Archive:
         for scene, arrived, left in stays(run):
             self._seconds[scene] += round(left - arrived)
         if start and start.tape:  # A way that no longer leads there is forgotten.
-            self.ways = {name: way for name, way in self.ways.items() if way.start != start or name in seen}
-        found = {e.scene: e for e in reversed(run.of(PlayerFound)) if not e.data.guessed}
+            self.ways = {goal: way for goal, way in self.ways.items() if way.start != start or goal in seen}
+        on_foot = {
+            Feature("scene", found.scene): found.t
+            for found in reversed(run.of(PlayerFound))
+            if not found.data.guessed
+        }
         if origin is None or not run.has_tape or run.start.source != "pilot":
             return
-        self._first_scene.setdefault(
-            origin.name, min(found.values(), key=lambda e: e.t).scene if found else run.scene_at(run.seconds)
-        )
+        first = min(on_foot, key=on_foot.__getitem__).name if on_foot else run.scene_at(run.seconds)
+        self._first_scene.setdefault(origin.name, first)
         if self.takes(Start.from_tape(run)):
-            seen |= {scene_feature(scene): event.t for scene, event in found.items()}
-            self._add_ways(run, seen, {scene_feature(scene) for scene in found})
+            self._add_ways(run, seen | on_foot, set(on_foot))
 
-    def offer(self, name: Feature, way: Way) -> None:
-        """Keeps the better way: one that ends on foot, and then the shorter."""
-        ways = filter(None, (self.ways.get(name), way))
-        self.ways[name] = min(ways, key=lambda own: (not own.is_on_foot, own.start.tape_frames or 0))
+    def offer(self, feature: Feature, way: Way) -> None:
+        """Keeps the better way: to the higher rank, then one that ends on foot, and then the shorter."""
+        best = self._best.get(feature.unranked(), feature)
+        if kept := self.ways.get(best):
+            if (-best.rank, kept.cost) <= (-feature.rank, way.cost):
+                return
+            del self.ways[best]
+        self.ways[feature] = way
+        self._best[feature.unranked()] = feature
 
     def takes(self, start: Start) -> bool:
         """Whether the settings still list the start that a tape began from."""
         name = self.listed[0].name if start.name == SAVED_START else start.name
-        return any(own.name == name and own.has_the_args_of(start) for own in self.listed)
+        return any(listed.name == name and listed.has_the_args_of(start) for listed in self.listed)
 
     def deal(self, runs: int, seconds: float) -> list[Start]:
-        """One from the beginning, or a save. The others go by turns to rare features and neglected scenes."""
+        """Chooses starts: the beginning or a save, and then by turns rare features and neglected scenes."""
         spent, dealt = self._seconds.copy(), []
         scenes = [(self._first_scene.get(start.name, f"?{start.name}"), start) for start in self.listed]
         reached = {scene for scene, _ in scenes}
-        levels = (
-            (name.partition(":")[2], way.start) for name, way in sorted(self.ways.items()) if way.is_on_foot
-        )
-        scenes += [own for own in (self._level_starts | dict(levels)).items() if own[0] not in reached]
+        walked_to = {goal.name: way.start for goal, way in sorted(self.ways.items()) if way.is_on_foot}
+        levels = self._level_starts | walked_to
+        scenes += [(scene, start) for scene, start in levels.items() if scene not in reached]
         for index in range(runs):
-            scene, start = (
-                min(scenes, key=lambda own: (spent[own[0]], self._dealt[own[1]])) if index else scenes[0]
-            )
+            scene, start = scenes[0]
+            if index:
+                scene, start = min(scenes, key=lambda pair: (spent[pair[0]], self._dealt[pair[1]]))
+            is_a_rare_turn = index > 0 and (index % 2 == 1 or len(scenes) == 1)
             is_played_out = start == self.listed[0] or spent[scene] >= seconds
             if self.in_turn:
                 start = self.listed[self._dealt.total() % len(self.listed)]
             elif self.saved and not index:
                 start = self.saved
-            elif (
-                index and (promises := self.promises()) and is_played_out and (index % 2 or len(scenes) == 1)
-            ):
-                start = max(promises, key=lambda own: promises[own] / (1 + self._dealt[own]) ** 2)
+            elif is_a_rare_turn and is_played_out and (promises := self.promises()):
+                start = max(promises, key=lambda tape: promises[tape] / (1 + self._dealt[tape]) ** 2)
             else:
                 spent[scene] += round(seconds)
             self._dealt[start] += 1
@@ -112,9 +140,9 @@ class Archive:
     def promises(self) -> dict[Start, float]:
         """How much each way is worth setting out from: rare features, and the deeper the better."""
         promises: dict[Start, float] = {}
-        for name, way in sorted(self.ways.items()):
+        for feature, way in sorted(self.ways.items()):
             depth = min(1, (way.start.tape_frames or 0) / TAPE_FPS / DEEP_S)
-            worth = WORTH[name.partition(":")[0]] * depth / max(1, self.runs_with[name]) ** 2
+            worth = WORTH[feature.kind] * depth / max(1, self.runs_with[feature]) ** 2
             promises[way.start] = promises.get(way.start, 0) + worth
         return promises
 
@@ -130,12 +158,13 @@ class Archive:
         for frame in sorted(map(to_frame, seen.values())):
             ends[frame // STRETCH_FRAMES] = frame
         whole = Start.from_tape(run)
-        for name, t in seen.items():
-            frames = SETTLE_FRAMES + (to_frame(t) if name in on_foot else ends[to_frame(t) // STRETCH_FRAMES])
+        for feature, t in seen.items():
+            is_on_foot = feature in on_foot
+            frames = SETTLE_FRAMES + (to_frame(t) if is_on_foot else ends[to_frame(t) // STRETCH_FRAMES])
             end = frames / TAPE_FPS
             is_sound = end + 1 < min(run.seconds, MAX_TAPE_S, frozen_t - LOST_WITHIN_S) and not any(
                 0 <= lost - end < LOST_WITHIN_S for lost in losses
             )
-            stayed = name not in on_foot or scene_feature(run.scene_at(end + 1)) == name
+            stayed = not is_on_foot or run.scene_at(end + 1) == feature.name
             if is_sound and stayed:
-                self.offer(name, Way(replace(whole, tape_frames=frames), name in on_foot))
+                self.offer(feature, Way(replace(whole, tape_frames=frames), is_on_foot))

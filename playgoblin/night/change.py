@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
+from playgoblin.analysis.derived.features import Feature
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines import git
 from playgoblin.engines.playable import Playable
@@ -73,12 +74,10 @@ def ways_through(change: Change, project: Project, code: Code | None, archive: A
         *(scene.scripts for scene in project.scenes if scene.path in touched)
     )
     wanted = edited | {(own.script, own.name) for own in functions if own.script in scripts}
-    passes: dict[Start, set[str]] = {}
-    for name, way in sorted(archive.ways.items()):
-        kind, _, rest = name.partition(":")
-        script, function, _ = ["", "", *rest.rsplit(":", 2)][-3:]
-        if rest in touched or (kind == "code" and (script, function) in wanted):
-            passes.setdefault(way.start, set()).add(name)
+    passes: dict[Start, set[Feature]] = {}
+    for feature, way in sorted(archive.ways.items()):
+        if feature.name in touched or (feature.kind == "code" and (feature.file, feature.name) in wanted):
+            passes.setdefault(way.start, set()).add(feature)
     starts = []
     while passes:
         starts.append(best := max(passes, key=lambda own: (len(passes[own]), -(own.tape_frames or 0))))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence, Set
 from dataclasses import replace
 
-from playgoblin.analysis.derived.features import Feature, block_feature, scene_feature
+from playgoblin.analysis.derived.features import Feature, block_features
 from playgoblin.analysis.derived.game_events import LEVEL_START
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.start import Level, Start
@@ -21,26 +21,24 @@ class LevelStarts:
         self._untried = list(levels)
         self._preferred: set[Level] = set()
         self._blocks: dict[str, set[Feature]] = {}
-        for function in code.functions if code else ():
-            blocks = self._blocks.setdefault(function.script, set())
-            blocks.update(block_feature(own.block) for own in function.statements)
+        for block in block_features(code).values():
+            self._blocks.setdefault(block.file, set()).add(block)
 
     def prefer(self, changed: Set[str], *, only: bool) -> None:
-        self._preferred = {own for own in self._untried if not changed.isdisjoint({own.scene, *own.scripts})}
-        self._untried = [own for own in self._untried if own in self._preferred or not only]
+        self._preferred = {
+            level for level in self._untried if not changed.isdisjoint({level.scene, *level.scripts})
+        }
+        if only:
+            self._untried = [level for level in self._untried if level in self._preferred]
 
     def deal(self, most_runs: int, usual: Start, known: Set[Feature]) -> list[list[Start]]:
-        """The launches that share each run's time. Those with most code that has not run come first."""
-        self._untried = [level for level in self._untried if scene_feature(level.scene) not in known]
+        """Chooses the launches that share each run's time. Most unrun code comes first."""
+        self._untried = [level for level in self._untried if Feature("scene", level.scene) not in known]
         unrun = {script: blocks - known for script, blocks in self._blocks.items()}
         chosen, runs = list[Level](), 0
         while self._untried and len(chosen) < most_runs * LAUNCHES_A_RUN:
-            gains = {own: sum(len(unrun.get(name, ())) for name in own.scripts) for own in self._untried}
-            gains |= {own: gains[own] + CHANGE_BLOCKS for own in self._preferred & gains.keys()}
-            best = max(
-                reversed(self._untried), key=lambda own: max(gains[own], LEAST_BLOCKS * own.is_walkable)
-            )
-            if gains[best] < LEAST_BLOCKS and not best.is_walkable:
+            best = max(reversed(self._untried), key=lambda level: self._worth(level, unrun))
+            if self._worth(best, unrun) < LEAST_BLOCKS:
                 break
             self._untried.remove(best)
             chosen.append(best)
@@ -49,3 +47,10 @@ class LevelStarts:
             unrun |= {name: set(sorted(unrun.get(name, ()))[1::2]) for name in best.scripts}
         starts = [replace(usual, name=LEVEL_START + level.scene, scene=level.scene) for level in chosen]
         return [starts[first::runs] for first in range(runs)]
+
+    def _worth(self, level: Level, unrun: dict[str, set[Feature]]) -> int:
+        """In blocks of code. Ground to walk on is always worth a launch."""
+        blocks = sum(len(unrun.get(script, ())) for script in level.scripts)
+        if level in self._preferred:
+            blocks += CHANGE_BLOCKS
+        return max(blocks, LEAST_BLOCKS) if level.is_walkable else blocks

@@ -1,12 +1,15 @@
 """Which of the last night's behaviours tonight's runs lack, though the project still has them."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from msgspec.structs import replace
 
-from playgoblin.analysis.derived.behaviours import behaviours, button_feature, is_beyond_chance, is_cut_off
+from playgoblin.analysis.derived.behaviours import behaviours_shown, is_beyond_chance, is_cut_off
+from playgoblin.analysis.derived.features import Feature, button_feature
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.analysis.derived.words import short_name
 from playgoblin.protocol.code import Function
@@ -14,19 +17,26 @@ from playgoblin.protocol.events import Click, LossCause, OldWay
 from playgoblin.protocol.project import Connection, Project
 from playgoblin.protocol.run import Run
 
-REACHED = ("scene:", "screen:")
+T = TypeVar("T")
+
+REACHED = ("scene", "screen")
+"""The kinds of behaviour that are named by a file."""
+WELL_LONG_ENOUGH = 1.25
+"""A run had its chance if it lasted so many times the usual time to a behaviour."""
+AT_ONCE_S = 1.0
+"""What showed within so long of each other has no order."""
 
 
 @dataclass
 class Tonight:
-    met: set[str] = field(default_factory=set)
-    clicked: set[str] = field(default_factory=set)
+    met: set[Feature] = field(default_factory=set)
+    clicked: set[Feature] = field(default_factory=set)
     seconds: list[float] = field(default_factory=list)
     """Of each fresh run."""
 
     def add(self, run: Run) -> None:
-        self.met.update(behaviours(run))
-        self.clicked.update(button_feature(own) for own in run.of(Click) if not own.data.behind_dialog)
+        self.met.update(feature for feature, _ in behaviours_shown(run))
+        self.clicked.update(button_feature(click) for click in run.of(Click) if not click.data.behind_dialog)
         self.seconds.append(run.seconds)
 
 
@@ -37,89 +47,93 @@ class Losses:
     functions: tuple[Function, ...]
 
     def retired(self) -> list[str]:
-        names = {name for run in self.last.runs for name in run if name.startswith((*REACHED, "action:"))}
-        return sorted({label_of(name) for name in names if not self._is_still_there(name)})
+        met = {feature for run in self._runs for feature in run if feature.kind in (*REACHED, "action")}
+        return sorted({label_of(feature) for feature in met if not self._is_still_there(feature)})
 
-    def suspects(self, tonight: Tonight) -> dict[str, OldWay]:
-        """The earliest first. What was only met after one of them is listed with that one."""
-        causes, runs = self._causes(), self.last.runs
-        missing = (name for name in set[str]().union(*runs) - tonight.met if not name.startswith("function:"))
-        lost = {
-            name for name in missing if self._may_be_lost(name, tonight) and self._is_no_luck(name, tonight)
-        }
+    def suspects(self, tonight: Tonight) -> dict[Feature, OldWay]:
+        """Lists what may be lost, the earliest first. What was only met after one is listed with that one."""
+        causes, runs = self._causes(), self._runs
+        candidates = causes.keys() - tonight.met
+        for missing in set[Feature]().union(*runs) - tonight.met:
+            may_be_lost = missing.kind != "function" and self._may_be_lost(missing, tonight)
+            if may_be_lost and self._is_no_luck(missing, tonight):
+                candidates.add(missing)
         # An action that is still being asked for is lost by itself, whatever came before it.
-        running = (own for own in self.functions if f"function:{own.script}:{own.name}" in tonight.met)
-        apart = {*causes, *(f"action:{own.script}:{action}" for own in running for action, _ in own.actions)}
-        suspects: dict[str, OldWay] = {}
-        for name in sorted(
-            lost | (causes.keys() - tonight.met), key=lambda own: (own not in causes, self._usual_t(own), own)
-        ):
-            label = label_of(name)
-            before = next(
-                (suspects[own] for own in suspects if name not in apart and self._is_behind(name, own)), None
-            )
+        apart = set(causes)
+        for function in self.functions:
+            if _feature_of(function) in tonight.met:
+                apart.update(_actions_of(function))
+        suspects: dict[Feature, OldWay] = {}
+        for lost in sorted(candidates, key=lambda lost: (lost not in causes, self._usual_t(lost), lost.key)):
+            label = label_of(lost)
+            earlier = (way for other, way in suspects.items() if self._is_behind(lost, other))
+            before = None if lost in apart else next(earlier, None)
             if before is None:
-                counts = sum(name in run for run in runs), len(runs), self._chances(name, tonight)
-                cause, source = causes.get(name, ""), self._cut_signals.get(name, "")
-                doubt = "" if cause else self._sign_of_intent(name)
-                suspects[name] = OldWay(label, *counts, cause=cause, doubt=doubt, behind=[], source=source)
+                counts = sum(lost in run for run in runs), len(runs), self._chances(lost, tonight)
+                cause, source = causes.get(lost, ""), self._cut_signals.get(lost, "")
+                doubt = "" if cause else self._sign_of_intent(lost)
+                suspects[lost] = OldWay(label, *counts, cause=cause, doubt=doubt, behind=[], source=source)
             elif label not in (before.label, *before.behind):
                 before.behind.append(label)
-        for name, old in self.last.lost.items():
-            is_mended = old.cause and not is_cut_off(name, old.cause, self.project)
-            if name not in tonight.met and self._may_be_lost(name, tonight) and not is_mended:
-                suspects[name] = replace(old, fresh_runs=len(tonight.seconds), tried=True)
+        for lost, old in _by_feature(self.last.lost).items():
+            is_mended = old.cause and not is_cut_off(lost.key, old.cause, self.project)
+            if lost not in tonight.met and self._may_be_lost(lost, tonight) and not is_mended:
+                suspects[lost] = replace(old, fresh_runs=len(tonight.seconds), tried=True)
         return suspects
 
-    def _sign_of_intent(self, name: str) -> str:
-        """An edit that moves a thing to another place or time, where the bot may no longer get to it."""
-        path = name.partition(":")[2]
-        if self.project.mentions.get(path, 0) < self.last.project.mentions.get(path, 0):
+    @cached_property
+    def _runs(self) -> list[dict[Feature, float]]:
+        return [_by_feature(run) for run in self.last.runs]
+
+    def _sign_of_intent(self, lost: Feature) -> str:
+        """Describes an edit that moves a thing to another place or time, where the bot may not get to it."""
+        now, then = self.project.mentions, self.last.project.mentions
+        if lost.kind in REACHED and now.get(lost.name, 0) < then.get(lost.name, 0):
             return "A file that led to it no longer names it, which may be meant."
-        before = _branches_of_readers(name, self.last.code.functions if self.last.code else ())
-        now = _branches_of_readers(name, self.functions)
-        has_new_test = any(count > before.get(function, count) for function, count in now.items())
-        return "The function that reads it has a new condition, which may be meant." * has_new_test
+        before = _branches_of_readers(lost, self.last.code.functions if self.last.code else ())
+        after = _branches_of_readers(lost, self.functions)
+        if any(count > before.get(function, count) for function, count in after.items()):
+            return "The function that reads it has a new condition, which may be meant."
+        return ""
 
-    def _may_be_lost(self, name: str, tonight: Tonight) -> bool:
-        """A button that is no longer shown has been taken away."""
-        return name in tonight.clicked if name.startswith("button:") else self._is_still_there(name)
+    def _may_be_lost(self, feature: Feature, tonight: Tonight) -> bool:
+        """Whether the game still has it. A button that is no longer shown has been taken away."""
+        return feature in tonight.clicked if feature.kind == "button" else self._is_still_there(feature)
 
-    def _is_no_luck(self, name: str, tonight: Tonight) -> bool:
-        """Runs that played one tape are no separate chances, so those with no tape must all have met it."""
-        runs, has_changed = self.last.runs, self.project.files != self.last.project.files
-        is_usual = all(name in run for number, run in enumerate(runs) if number not in self.last.taped)
-        count = sum(name in run for run in runs)
-        return has_changed and is_usual and is_beyond_chance(count, len(runs), self._chances(name, tonight))
+    def _is_no_luck(self, feature: Feature, tonight: Tonight) -> bool:
+        """Whether it was met too often to be missed. Runs that played one tape are no separate chances."""
+        runs, has_changed = self._runs, self.project.files != self.last.project.files
+        is_usual = all(feature in run for number, run in enumerate(runs) if number not in self.last.taped)
+        count, chances = sum(feature in run for run in runs), self._chances(feature, tonight)
+        return has_changed and is_usual and is_beyond_chance(count, len(runs), chances)
 
-    def _chances(self, name: str, tonight: Tonight) -> int:
-        """The runs that were well long enough to meet it."""
-        return sum(seconds > 1.25 * self._usual_t(name) for seconds in tonight.seconds)
+    def _chances(self, feature: Feature, tonight: Tonight) -> int:
+        """Counts the runs that were well long enough to meet it."""
+        return sum(seconds > WELL_LONG_ENOUGH * self._usual_t(feature) for seconds in tonight.seconds)
 
-    def _causes(self) -> dict[str, LossCause]:
-        """What the project's files alone show to be cut off."""
-        now, then = self.project, self.last.project
-        readers = {action: own.script for own in reversed(self.functions) for action, _ in own.actions}
-        causes: dict[str, LossCause] = {
-            f"action:{readers.get(action, '')}:{action}": "unbound"
-            for action in now.unbound
-            if action in then.actions
+    def _causes(self) -> dict[Feature, LossCause]:
+        """Finds what the project's files alone show to be cut off."""
+        readers = {read.name: read for function in reversed(self.functions) for read in _actions_of(function)}
+        causes: dict[Feature, LossCause] = {
+            readers.get(action, Feature("action", action)): "unbound"
+            for action in self.project.unbound
+            if action in self.last.project.actions
         }
         return causes | dict.fromkeys(self._cut_signals, "disconnected")
 
     @cached_property
-    def _cut_signals(self) -> dict[str, str]:
+    def _cut_signals(self) -> dict[Feature, str]:
         """The node of each, by its handler."""
         now, then = set(self.project.connections), set(self.last.project.connections)
-        rewired = {(own.scene, own.node) for own in now - then}
+        rewired = {(new.scene, new.node) for new in now - then}
         return {
-            f"function:{old.script}:{old.method}": f"{old.scene}:{old.node}"
+            Feature("function", old.method, old.script): f"{old.scene}:{old.node}"
             for old in self.last.project.connections
             if old not in now and (old.scene, old.node) not in rewired and self._is_cut(old)
         }
 
     def _is_cut(self, old: Connection) -> bool:
-        """Its node and its handler are as they were, and nothing else calls that."""
+        """Whether its node and its handler are as they were, and nothing else calls that."""
         is_unchanged = self.project.files.get(old.script) == self.last.project.files.get(old.script)
         is_idle = f"{old.script}:{old.method}" in self._unused and old.script not in self._unused
         return is_unchanged and is_idle and (old.scene, old.node) in self._nodes
@@ -133,38 +147,55 @@ class Losses:
         return {(scene.path, node) for scene in self.project.scenes for node in scene.nodes}
 
     @cached_property
-    def _in_code(self) -> set[str]:
-        used = [own for own in self.functions if own.script not in self._unused]
-        called = (own for own in used if f"{own.script}:{own.name}" not in self._unused)
-        actions = {f"action:{own.script}:{action}" for own in called for action, _ in own.actions}
-        unbound = {f"action::{action}" for action in self.project.unbound}
-        return actions | unbound | {f"function:{own.script}:{own.name}" for own in used}
+    def _in_code(self) -> set[Feature]:
+        features = {Feature("action", action) for action in self.project.unbound}
+        for function in self.functions:
+            if function.script not in self._unused:
+                features.add(_feature_of(function))
+                if f"{function.script}:{function.name}" not in self._unused:
+                    features.update(_actions_of(function))
+        return features
 
-    def _is_still_there(self, name: str) -> bool:
-        path = name.partition(":")[2]
-        is_used = path in self.project.files and path not in self._unused
-        return is_used if name.startswith(REACHED) else name in self._in_code
+    def _is_still_there(self, feature: Feature) -> bool:
+        if feature.kind in REACHED:
+            return feature.name in self.project.files and feature.name not in self._unused
+        return feature in self._in_code
 
-    def _usual_t(self, name: str) -> float:
-        times = [run[name] for run in self.last.runs if name in run]
+    def _usual_t(self, feature: Feature) -> float:
+        times = [run[feature] for run in self._runs if feature in run]
         return sum(times) / max(1, len(times))
 
-    def _is_behind(self, name: str, other: str) -> bool:
-        return all(run.get(other, math.inf) <= run[name] + 1 for run in self.last.runs if name in run)
+    def _is_behind(self, feature: Feature, other: Feature) -> bool:
+        met_it = (run for run in self._runs if feature in run)
+        return all(run.get(other, math.inf) <= run[feature] + AT_ONCE_S for run in met_it)
 
 
-def _branches_of_readers(name: str, functions: tuple[Function, ...]) -> dict[str, int]:
-    """The number of blocks in each function that reads the action of this name."""
+def _by_feature(stored: Mapping[str, T]) -> dict[Feature, T]:
+    return {feature: value for key, value in stored.items() if (feature := Feature.from_key(key))}
+
+
+def _feature_of(function: Function) -> Feature:
+    return Feature("function", function.name, function.script)
+
+
+def _actions_of(function: Function) -> list[Feature]:
+    return [Feature("action", action, function.script) for action, _ in function.actions]
+
+
+def _branches_of_readers(action: Feature, functions: tuple[Function, ...]) -> dict[str, int]:
+    """Counts the blocks in each function that reads the action."""
     return {
-        own.name: len({statement.block for statement in own.statements})
-        for own in functions
-        if any(name == f"action:{own.script}:{action}" for action, _ in own.actions)
+        function.name: len({statement.block for statement in function.statements})
+        for function in functions
+        if action in _actions_of(function)
     }
 
 
-def label_of(name: str) -> str:
-    kind, _, rest = name.partition(":")
-    place, _, own = rest.rpartition(":")
-    if kind in ("scene", "screen"):
-        return short_name(rest)
-    return f"“{short_name(own)}”" + f" of {short_name(place)}" * bool(place)
+def label_of(feature: Feature) -> str:
+    if feature.kind in REACHED:
+        return short_name(feature.name)
+    file, name = feature.file, feature.name
+    if feature.kind == "button":  # The protocol gives a button's source as file:node.
+        file, _, name = name.rpartition(":")
+    label = f"“{short_name(name)}”"
+    return f"{label} of {short_name(file)}" if file else label

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import replace as with_fields
 
-from playgoblin.analysis.derived.behaviours import behaviours
+from playgoblin.analysis.derived.behaviours import behaviours_shown, earliest
+from playgoblin.analysis.derived.features import Feature
 from playgoblin.analysis.derived.game_events import is_fresh
 from playgoblin.engines.ending import append_event
 from playgoblin.engines.launch import RunPlan, play_run
@@ -27,7 +28,7 @@ ABOUT_THEN_S = 3.0
 @dataclass(frozen=True)
 class OldWays:
     losses: Losses
-    ways: dict[str, Way]
+    ways: dict[Feature, Way]
     """As the last night left them."""
 
     def try_lost(
@@ -39,33 +40,33 @@ class OldWays:
             with suppress(GoblinError):
                 if is_fresh(run := read_run(folder)):
                     tonight.add(run)
-        for number, (name, facts) in enumerate(self.losses.suspects(tonight).items(), 1):
-            if name in tonight.met or should_stop():
+        for number, (lost, facts) in enumerate(self.losses.suspects(tonight).items(), 1):
+            if lost in tonight.met or should_stop():
                 continue
-            if not (feature := self._feature_of(name)) or number > MAX_TRIED:
-                append_event(folders[0], with_fields(facts, tried=False), name, None)
+            if not (feature := self._nearest_goal(lost)) or number > MAX_TRIED:
+                append_event(folders[0], with_fields(facts, tried=False), lost.key, None)
                 continue
             folder, start = like.folder.with_name(f"{like.folder.name}-old{number}"), self.ways[feature].start
             play_run(replace(like, folder=folder, mission=mission, start=start), should_stop)
             tonight.add(run := read_run(folder))
-            if name not in tonight.met and not should_stop():
-                doubt = facts.doubt or self._led_elsewhere(name, run, start)
-                append_event(folder, with_fields(facts, doubt=doubt), name, None)
+            if lost not in tonight.met and not should_stop():
+                doubt = facts.doubt or self._led_elsewhere(lost, run, start)
+                append_event(folder, with_fields(facts, doubt=doubt), lost.key, None)
                 archive.ways[feature] = Way(Start.from_tape(run, start.tape_frames))  # For tomorrow's try.
             yield folder
 
-    def _feature_of(self, name: str) -> str:
-        """The archive knows a function only by its blocks."""
-        prefix = f"code:{name.partition(':')[2]}:" if name.startswith("function:") else None
-        names = (own for own in self.ways if (own.startswith(prefix) if prefix else own == name))
-        return min(names, key=lambda own: self.ways[own].start.tape_frames or 0, default="")
+    def _nearest_goal(self, lost: Feature) -> Feature | None:
+        """Finds what a kept way leads to. The archive knows a function only by its blocks."""
+        wanted = ("code" if lost.kind == "function" else lost.kind), lost.file, lost.name
+        goals = (goal for goal in self.ways if (goal.kind, goal.file, goal.name) == wanted)
+        return min(goals, key=lambda goal: self.ways[goal].start.tape_frames or 0, default=None)
 
-    def _led_elsewhere(self, name: str, run: Run, start: Start) -> str:
+    def _led_elsewhere(self, lost: Feature, run: Run, start: Start) -> str:
         """A level that has been moved, or put behind a new one, is not lost."""
         end, known = (start.tape_frames or 0) / TAPE_FPS, self.losses.last.project.files
-        for other, t in sorted(behaviours(run).items()):
-            are_scenes = name.startswith("scene:") and other.startswith("scene:")
-            is_new = other.startswith(REACHED) and other.partition(":")[2] not in known
+        for other, t in sorted(earliest(behaviours_shown(run)).items()):
+            are_scenes = lost.kind == other.kind == "scene"
+            is_new = other.kind in REACHED and other.name not in known
             if is_new or (are_scenes and abs(t - end) <= ABOUT_THEN_S):
                 return f"The tape now leads to {label_of(other)}, which may be meant."
         return ""

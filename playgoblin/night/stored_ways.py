@@ -23,6 +23,7 @@ ARCHIVE = "playgoblin-archive"
 WAYS = "ways.json"
 MAX_TAPES = 24
 MAX_FEATURES = 20_000
+_TYPE_WITHIN_BYTES = 80
 _TAPE_LINES = tuple(f'"type":"{kind.TYPE}"'.encode() for kind in (RunStart, Input, PlayerFound, Picture))
 
 
@@ -34,37 +35,40 @@ class _StoredWay(msgspec.Struct, array_like=True):
 
 
 def load_ways(archive: Archive, report: Path) -> None:
-    for name, way, runs_with in _stored(report / ARCHIVE):
+    for feature, way, runs_with in _stored(report / ARCHIVE):
         if archive.takes(way.start):
-            archive.ways[name] = way
-            archive.runs_with[name] = (runs_with + 1) // 2
+            archive.ways.pop(feature, None)  # The stored tape outlasts the run that it was cut from.
+            archive.offer(feature, way)
+            archive.runs_with[feature] = (runs_with + 1) // 2
 
 
 def merge_ways(shards: Sequence[Path], report: Path) -> None:
     """Carries the shortest of the shards' ways into the folder of their joint report."""
     archive = Archive([])
     homes = sorted(home for shard in shards for depth in ("", "*/") for home in shard.glob(depth + ARCHIVE))
-    for name, way, runs_with in (own for home in homes for own in _stored(home)):
-        archive.offer(name, way)
-        archive.runs_with[name] += runs_with
+    for home in homes:
+        for feature, way, runs_with in _stored(home):
+            archive.offer(feature, way)
+            archive.runs_with[feature] += runs_with
     save_ways(archive, report)
 
 
 def _stored(home: Path) -> Iterator[tuple[Feature, Way, int]]:
-    """A way that cannot be read is done without: it only saves time."""
+    """Yields the stored ways. One that cannot be read is done without: it only saves time."""
     with suppress(OSError, ValueError, msgspec.DecodeError):
         stored = msgspec.json.decode((home / WAYS).read_text("utf-8-sig"), type=dict[str, _StoredWay])
         starts = {}
         for folder in home.iterdir():
             with suppress(GoblinError):
                 starts[folder.name] = Start.from_tape(read_run(folder))
-        for name, own in stored.items():
-            if name.partition(":")[0] in WORTH and (start := starts.get(own.tape)):
-                yield name, Way(replace(start, tape_frames=own.frames), own.is_on_foot), own.runs_with
+        for key, way in stored.items():
+            feature, start = Feature.from_key(key), starts.get(way.tape)
+            if feature and feature.kind in WORTH and start:
+                yield feature, Way(replace(start, tape_frames=way.frames), way.is_on_foot), way.runs_with
 
 
 def save_ways(archive: Archive, report: Path) -> None:
-    """The tapes come first, so that a kill leaves no way without one."""
+    """Stores the best ways. The tapes come first, so that a kill leaves no way without one."""
     worth: Counter[Path] = Counter()
     for start, promise in archive.promises().items():
         worth[start.tape or Path()] += promise  # type: ignore[assignment]
@@ -79,18 +83,20 @@ def save_ways(archive: Archive, report: Path) -> None:
             if (tape.parent / SAVE).is_dir():
                 copy_plain_files(tape.parent / SAVE, copy / SAVE)
             lines = tape.read_bytes().splitlines(keepends=True)
-            write_whole(
-                copy / EVENTS,
-                b"".join(
-                    line for line in lines if any(own in line[:80].replace(b" ", b"") for own in _TAPE_LINES)
-                ),
-            )
+            write_whole(copy / EVENTS, b"".join(line for line in lines if _is_part_of_a_tape(line)))
     rarest = sorted(archive.ways.items(), key=lambda item: (archive.runs_with[item[0]], item[0]))
     stored = {
-        name: _StoredWay(own.parent.name, way.start.tape_frames or 0, way.is_on_foot, archive.runs_with[name])
-        for name, way in rarest[:MAX_FEATURES]
-        if (own := way.start.tape) and own in tapes
+        feature.key: _StoredWay(
+            way.start.tape.parent.name, way.start.tape_frames or 0, way.is_on_foot, archive.runs_with[feature]
+        )
+        for feature, way in rarest[:MAX_FEATURES]
+        if way.start.tape and way.start.tape in tapes
     }
     write_whole(home / WAYS, msgspec.json.encode(stored))
     for folder in set(home.glob("*/")) - {home / tape.parent.name for tape in tapes}:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _is_part_of_a_tape(line: bytes) -> bool:
+    head = line[:_TYPE_WITHIN_BYTES].replace(b" ", b"")
+    return any(kind in head for kind in _TAPE_LINES)

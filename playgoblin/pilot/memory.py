@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from playgoblin.analysis.derived import cells
 from playgoblin.analysis.derived.coverage import visited_tiles
 from playgoblin.analysis.derived.falls import long_falls
-from playgoblin.analysis.derived.features import Feature, block_feature, first_seen
+from playgoblin.analysis.derived.features import Feature, block_features
+from playgoblin.analysis.derived.first_seen import first_seen
 from playgoblin.analysis.derived.space import Axes, to_map
 from playgoblin.pilot.first_clicks import FirstClicks, first_clicks
 from playgoblin.pilot.navigation.terrain import Tile
 from playgoblin.pilot.world.screen_graph import name_of
+from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import (
     Click,
-    CodeReached,
     Escape,
     Input,
     KeptOff,
@@ -42,6 +43,8 @@ class SceneMemory:
 class Memory:
     scenes: dict[str, SceneMemory] = field(default_factory=dict)
     features: set[Feature] = field(default_factory=set)
+    blocks: dict[int, Feature] = field(default_factory=dict)
+    """The name of each block of code, by the number that a writer of tonight's build reports."""
     clicks: Counter[str] = field(default_factory=Counter)
     first_clicks: FirstClicks = field(default_factory=dict)
     kept_off: set[str] = field(default_factory=set)
@@ -53,17 +56,19 @@ class Memory:
     def scene(self, name: str) -> SceneMemory:
         return self.scenes.setdefault(name, SceneMemory())
 
+    def learn_code(self, code: Code | None) -> None:
+        self.blocks |= block_features(code)
+
     def learn_ground(self, run: Run) -> None:
-        """All that an earlier night teaches: its faults are to be met again tonight."""
+        """Learns where it stood. An earlier night teaches no more: its faults are to be met again."""
         for name, tiles in visited_tiles(run).items():
             rows = cells.indexes(tiles).tolist()
             self.scene(name).visited.update((u, v, h + dh) for u, v, h in rows for dh in (-1, 0, 1))
 
     def learn(self, run: Run) -> None:
         self.learn_ground(run)
-        self.features.update(
-            first_seen(run), (block_feature(own) for e in run.of(CodeReached) for own in e.data.blocks)
-        )
+        self.learn_code(run.code)
+        self.features.update(first_seen(run))
         self.clicks.update(name_of(click.data.path, click.detail) for click in run.of(Click))
         self.kept_off.update(event.data.path for event in run.of(KeptOff) if event.data.path)
         self.first_clicks = first_clicks(run) | self.first_clicks

@@ -1,32 +1,62 @@
 """Counts what the game shows for the first time. The scheduler pays skills by it."""
 
-from collections.abc import Iterable, Set
+import hashlib
+from collections.abc import Iterable, Sequence
 
-from playgoblin.analysis.derived.features import Feature, number_features, scene_feature, text_feature
-from playgoblin.pilot.world.observation import Observation
+from playgoblin.analysis.derived.features import Feature, FeatureKind, text_features
+from playgoblin.pilot.memory import Memory
+from playgoblin.protocol.events import ScreenRead
+from playgoblin.session.lockstep import Lockstep
 
 KNOWN_WORTH = 0.4
-"""What is new to this run, though not tonight, may lie on the way to what is."""
-WORTH = {"number": 0.3, "text": 0.6}
+"""Of a feature that is new to this run, though not tonight. It may lie on the way to one that is."""
+WORTH: dict[FeatureKind, float] = {"number": 0.3, "text": 0.6}
+"""Against 1 for any other kind, since these also come by themselves."""
+MAX_TEXT_LENGTH, TEXTS_AN_EVENT = 4000, 40
+"""Together they keep an event within the longest line that a reader takes."""
 
 
 class Novelty:
-    def __init__(self, known_tonight: Set[Feature]) -> None:
+    def __init__(self, game: Lockstep, memory: Memory) -> None:
         self.features: set[Feature] = set()
-        self.total = self.besides_ground = 0.0
-        self._known_tonight = known_tonight
+        self.total = 0.0
+        self.besides_ground = 0.0
+        self._game = game
+        self._memory = memory
+        self._last_signature = ""
+        self._last_texts: frozenset[str] = frozenset()
 
-    def note(self, features: Iterable[Feature]) -> None:
-        for feature in features:
-            if feature not in self.features:
-                self.features.add(feature)
-                worth = WORTH.get(feature.partition(":")[0], 1)
-                worth *= KNOWN_WORTH if feature in self._known_tonight else 1
-                self.total += worth
-                self.besides_ground += worth * (not feature.startswith("tile:"))
+    def note(self, features: Iterable[Feature | str]) -> bool:
+        """Returns whether any was new to this run."""
+        count = len(self.features)
+        for given in features:
+            feature = (Feature.from_key(given) or Feature("tile", given)) if isinstance(given, str) else given
+            if feature in self.features:
+                continue
+            self.features.add(feature)
+            worth = WORTH.get(feature.kind, 1)
+            if feature in self._memory.features:
+                worth *= KNOWN_WORTH
+            self.total += worth
+            if feature.kind != "tile":
+                self.besides_ground += worth
+        return len(self.features) > count
 
-    def note_screen(self, seen: Observation) -> None:
-        self.note(
-            [scene_feature(seen.scene), f"screen:{seen.signature}", *map(text_feature, seen.screen.texts)]
-        )
-        self.note(feature for text in seen.screen.texts for feature in number_features(text))
+    def note_blocks(self, blocks: Sequence[int]) -> None:
+        """Notes code that has run. A page's script has no outline until some run has loaded it."""
+        outlined = self._memory.blocks
+        self.note(outlined.get(block) or Feature("code", "", statement=str(block)) for block in blocks)
+
+    def note_screen(self, signature: str, texts: Sequence[str]) -> None:
+        """Notes what is on screen, and logs what is new, so that later runs know it as this one does."""
+        changed = [text for text in texts if text not in self._last_texts]
+        if signature == self._last_signature and not changed:
+            return
+        self._last_signature, self._last_texts = signature, frozenset(texts)
+        layout = hashlib.sha256(signature.encode(errors="replace")).hexdigest()[:12]
+        self.note([Feature("scene", self._game.state.scene)])
+        is_new = self.note([Feature("layout", layout)])
+        news = [text[:MAX_TEXT_LENGTH] for text in changed if self.note(text_features(text))]
+        if is_new or news:
+            for first in range(0, max(1, len(news)), TEXTS_AN_EVENT):
+                self._game.log(ScreenRead(news[first : first + TEXTS_AN_EVENT]), layout)

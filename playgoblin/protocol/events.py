@@ -290,6 +290,13 @@ class KeptOff(Data):
     TYPE = "kept_off"
 
 
+class ScreenRead(Data):
+    """The pilot saw a layout, a text or a size of number for the first time. `detail` hashes the layout."""
+
+    TYPE = "screen_read"
+    texts: list[str] = []
+
+
 class InputTrial(Data):
     """Appended to a run whose opening was played again with its inputs and without, and compared."""
 

@@ -1,11 +1,14 @@
 """What one run teaches the next."""
 
+from playgoblin.analysis.derived.features import Feature
 from playgoblin.config import Config
 from playgoblin.night.archive import Archive
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.start import Start
 from playgoblin.session.session import Session
 from tests.pilot.toy import Toy, played
+
+HALL, CELLAR = Feature("scene", "hall"), Feature("scene", "cellar")
 
 
 def learned(run):
@@ -19,20 +22,20 @@ def test_a_wave_sets_out_from_the_games_start_and_from_deep_in_an_earlier_run(ru
     first, second = learned(run).deal(2, 100)
     assert first == Start()
     assert second.tape.parent == run.folder
-    assert 0 < second.tape_frames / 60 - next(own.t for own in run.visits if own.scene == "cellar") < 11
+    assert 0 < second.tape_frames / 60 - next(visit.t for visit in run.visits if visit.scene == "cellar") < 11
 
 
 def test_the_shortest_way_is_kept(run_of):
     slow, quick = (run_of(played(Toy(screen=screen), 40)) for screen in ("title", "intro"))
     (archive := learned(slow)).learn(quick, Start())
     archive.learn(slow, Start())
-    assert archive.ways["scene:hall"].start.tape.parent == quick.folder
+    assert archive.ways[HALL].start.tape.parent == quick.folder
 
 
 def test_a_way_that_no_longer_leads_there_is_forgotten(run_of):
     archive = learned(run_of(played(Toy(), 150)))
-    archive.learn(run_of(played(Toy(), 3)), archive.ways["scene:cellar"].start)
-    assert "scene:cellar" not in archive.ways
+    archive.learn(run_of(played(Toy(), 3)), archive.ways[CELLAR].start)
+    assert CELLAR not in archive.ways
 
 
 def test_what_an_earlier_run_showed_is_worth_less(run_of):

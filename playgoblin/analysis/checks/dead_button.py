@@ -6,7 +6,7 @@ from itertools import groupby
 from playgoblin.analysis.checks._shared import in_scene
 from playgoblin.analysis.checks.base import Check, Need, ReplayPolicy, Sighting
 from playgoblin.analysis.derived.aim import Aim, approach_to
-from playgoblin.analysis.derived.behaviours import button_feature
+from playgoblin.analysis.derived.features import button_feature
 from playgoblin.analysis.derived.words import one_line, plural, short_name
 from playgoblin.config import Config
 from playgoblin.protocol.events import CLICK_S, Click, DeadButton, Event, Input, SceneChange
@@ -65,7 +65,7 @@ def _judge(run: Run, clicks: list[Event[Click]]) -> Iterator[Sighting]:
         title=_title(dead[0]),
         detail=f"Nothing changed after {plural(len(dead), 'click')} on {dead[0].data.path}. {cause or doubt}",
         events=dead[:3],
-        cause=f"cover|{dead[0].scene}|{cover}" if cover else button_feature(dead[0]),
+        cause=f"cover|{dead[0].scene}|{cover}" if cover else button_feature(dead[0]).key,
         key=dead[0].data.source or f"{dead[0].scene}|{dead[0].data.path}",
         # What changed after an unwired button's click may be its doing, if the game polls it.
         proven=bool(cause) and not just_worked and (not ever_alive or dead[-1].data.wired is not False),

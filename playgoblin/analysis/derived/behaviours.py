@@ -1,45 +1,64 @@
-"""What a run showed to work: scenes, screens, buttons, input actions and functions."""
+"""Behaviours: the features that show something to work. Scenes, screens, buttons, actions and functions."""
 
 import math
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
+from typing import TypeVar
 
+from playgoblin.analysis.derived.features import Feature, button_feature
 from playgoblin.analysis.derived.played import had_effect
-from playgoblin.protocol.events import CLICK_S, Click, CodeReached, Event, LossCause, SceneMet
+from playgoblin.protocol.events import CLICK_S, Click, CodeReached, LossCause, SceneMet
 from playgoblin.protocol.project import Project
 from playgoblin.protocol.run import Run
 
+T = TypeVar("T")
+
 CHANCE = 0.005
+"""What luck would bring about less often than this is no luck."""
+MAX_RUNS_COUNTED = 1000
+"""Keeps the binomials small, whatever a stored event claims."""
 
 
-def button_feature(click: Event[Click]) -> str:
-    return f"button:{click.data.source or f'{click.scene}:{click.detail}'}"
+def behaviours_shown(run: Run) -> Iterator[tuple[Feature, float]]:
+    """Yields each with a game time at which it showed, some of them more than once."""
+    for visit in run.visits:
+        yield Feature("scene", visit.scene), visit.t
+    for met in run.of(SceneMet):
+        if met.data.is_screen:
+            yield Feature("screen", met.detail), met.t
+    for click in run.of(Click):
+        if had_effect(click.data):
+            yield button_feature(click), click.t - CLICK_S
+    times = {block: reached.t for reached in run.of(CodeReached) for block in reached.data.blocks}
+    functions = run.code.functions if run.code else ()
+    for function in functions:
+        if (block := function.statements[0].block) in times:
+            yield Feature("function", function.name, function.script), times[block]
+    for function in functions:
+        for action, block in function.actions:
+            if block in times:
+                yield Feature("action", action, function.script), times[block]
 
 
 def behaviours(run: Run) -> dict[str, float]:
-    """When each was first seen, by a name that outlasts a build."""
-    times = {block: event.t for event in run.of(CodeReached) for block in event.data.blocks}
-    functions = run.code.functions if run.code else ()
-    entered = [own for own in functions if own.statements[0].block in times]
-    in_code = [
-        *((f"function:{own.script}:{own.name}", own.statements[0].block) for own in entered),
-        *((f"action:{own.script}:{action}", block) for own in functions for action, block in own.actions),
-    ]
-    seen = [
-        *((f"scene:{visit.scene}", visit.t) for visit in run.visits),
-        *((f"screen:{event.detail}", event.t) for event in run.of(SceneMet) if event.data.is_screen),
-        *((button_feature(click), click.t - CLICK_S) for click in run.of(Click) if had_effect(click.data)),
-        *((name, times[block]) for name, block in in_code if block in times),
-    ]
-    return dict(sorted(seen, key=lambda pair: -pair[1]))
+    """Gives the time at which each first showed, by its key, as a report stores them."""
+    return earliest((feature.key, t) for feature, t in behaviours_shown(run))
+
+
+def earliest(times: Iterable[tuple[T, float]]) -> dict[T, float]:
+    return dict(sorted(times, key=itemgetter(1), reverse=True))
 
 
 def is_beyond_chance(met_before: int, runs_before: int, fresh_runs: int) -> bool:
     """Whether luck would seldom put all the runs that met a thing into the earlier night (Fisher's test)."""
-    met, before, fresh = (min(count, 1000) for count in (met_before, runs_before, fresh_runs))
+    met, before, fresh = (min(count, MAX_RUNS_COUNTED) for count in (met_before, runs_before, fresh_runs))
     return met <= before and math.comb(before, met) < CHANCE * math.comb(before + fresh, met)
 
 
-def is_cut_off(name: str, cause: LossCause, project: Project) -> bool:
-    """Whether the project's files still show that cause of the behaviour's loss."""
+def is_cut_off(key: str, cause: LossCause, project: Project) -> bool:
+    """Whether the project's files still show that cause of the loss of a stored behaviour."""
+    if (lost := Feature.from_key(key)) is None:
+        return False
     if cause == "unbound":
-        return name.rpartition(":")[2] in project.unbound
-    return name.partition(":")[2] in project.unused
+        return lost.name in project.unbound
+    return f"{lost.file}:{lost.name}" in project.unused

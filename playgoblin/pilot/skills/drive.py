@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from playgoblin.analysis.derived.features import tile_feature
 from playgoblin.analysis.derived.space import View, to_map
 from playgoblin.pilot.navigation.controls import rotate, turn_between
 from playgoblin.pilot.navigation.terrain import tile_of
@@ -143,7 +144,7 @@ class Drive(Skill):
             if was is not None and course is not None:
                 vehicle.learn(keys, turn_between(was, course), now[2] - here[2] - climb)
             here, climb, stalled = now, now[2] - here[2], 0 if is_moving else stalled + 1
-            self.world.novelty.note([f"tile:{game.state.scene}:{tile_of(here)}"])
+            self.world.novelty.note([tile_feature(game.state.scene, tile_of(here))])
             if stalled >= STALLED_BEATS:
                 game.hold([*vehicle.reverse, *self._any_of(vehicle)], BACK_OFF_S)
                 return

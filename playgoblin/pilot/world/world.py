@@ -4,7 +4,6 @@ import random
 from collections.abc import Set
 from typing import NamedTuple
 
-from playgoblin.analysis.derived.features import block_feature
 from playgoblin.config import Config
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.navigation.controls import Controls
@@ -55,7 +54,7 @@ class World:
         self.is_eager = seed % EAGER_EVERY == 3
         """Such a run heads into play before it tries the rest of a menu, which may have no way back."""
         self.memory = memory
-        self.novelty = Novelty(memory.features)
+        self.novelty = Novelty(game, memory)
         self.safety = Safety(game, config.pilot, memory, is_boxed=is_boxed)
         self.screens = ScreenGraph({name for name, count in memory.clicks.items() if count >= CLICKS_A_NIGHT})
         self.pointer = Pointer(game, self.safety, self.screens)
@@ -91,10 +90,8 @@ class World:
         screen, state = self.trail.look(max_age_s=SCREEN_EVERY_S * in_control), game.state
         signature, out_s = signature_of(state, screen), game.t - self._in_control_t
         self.screens.note(signature, list(self.pointer.clickable(screen)))
-        self.novelty.note_screen(
-            seen := Observation(game.t, state.scene, state.paused, screen, signature, in_control, out_s)
-        )
-        return seen
+        self.novelty.note_screen(signature, screen.texts)
+        return Observation(game.t, state.scene, state.paused, screen, signature, in_control, out_s)
 
     def take_control(self, controls: Controls) -> None:
         self.lose_control()
@@ -118,7 +115,7 @@ class World:
 
     def _follow_step(self) -> None:
         self.trail.observe()
-        self.novelty.note(map(block_feature, self.game.state.blocks))
+        self.novelty.note_blocks(self.game.state.blocks)
         if self.in_control:
             self._in_control_t, self.last_answer = self.game.t, Answer(self.game.state.loads)
             self.walker.observe()

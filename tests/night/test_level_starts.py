@@ -1,6 +1,6 @@
 """Which unreached levels get a launch."""
 
-from playgoblin.analysis.derived.features import scene_feature
+from playgoblin.analysis.derived.features import Feature
 from playgoblin.night.level_starts import LAUNCHES_A_RUN, LevelStarts
 from playgoblin.protocol.start import Level, Start
 
@@ -12,7 +12,7 @@ def scenes(runs):
 def test_each_is_begun_in_once_unless_play_has_reached_it_or_it_has_nothing_to_show():
     levels = [Level(name, frozenset(), is_walkable=name != "credits") for name in ("a", "b", "c", "credits")]
     starts = LevelStarts(levels)
-    (dealt,) = scenes(starts.deal(2, Start(), {scene_feature("a")}))
+    (dealt,) = scenes(starts.deal(2, Start(), {Feature("scene", "a")}))
     assert sorted(dealt) == ["b", "c"]
     assert starts.deal(2, Start(), set()) == []
 
