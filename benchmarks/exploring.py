@@ -22,10 +22,10 @@ from benchmarks.games import imported
 from playgoblin.config import Config
 from playgoblin.engines.display import Display, best_display
 from playgoblin.engines.godot.game import GodotGame
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.link import Listener
+from playgoblin.night.playing import play_run
 from playgoblin.pilot.memory import Memory
-from playgoblin.pilot.mission import Mission
 from playgoblin.protocol.events import Frames, Learned
 from playgoblin.protocol.messages import Request, Step
 from playgoblin.protocol.reader import read_run
@@ -52,8 +52,10 @@ def play_for(game: GodotGame, seconds: float, seed: int, display: Display, start
     memory = Memory()
     while (left := seconds - sum(max(run.seconds, 1) for run in launches)) > LEAST_LAUNCH_S:
         folder = game.scratch / f"s{seed}-{len(launches)}"
-        mission = Mission(seed + 100 * len(launches), left, Config(), copy.deepcopy(memory))
-        play_run(RunPlan(game, folder, mission, display, start))
+        plan = RunPlan(
+            game, folder, Config(), display, seed=seed + 100 * len(launches), seconds=left, start=start
+        )
+        play_run(plan, memory=copy.deepcopy(memory))
         launches.append(read_run(folder))
         memory.learn(launches[-1])
     return launches
@@ -106,7 +108,7 @@ def main() -> None:
     parser.add_argument("--headless", action="store_true", help="for timing: no picture is drawn")
     parser.add_argument("--game-arg", action="append", default=[])
     args = parser.parse_args()
-    display = "none" if args.headless else best_display("godot")
+    display = "none" if args.headless else best_display()
     for folder in args.games:
         with imported(folder) as game, thinking_time() as thinking:
             start = Start(args=tuple(args.game_arg))

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from benchmarks.games import imported
 from playgoblin.config import Config
-from playgoblin.engines.launch import RunPlan, play_run
-from playgoblin.pilot.mission import Mission
+from playgoblin.engines.launch import RunPlan
+from playgoblin.night.playing import play_run
 from playgoblin.protocol.events import Error
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import Run
@@ -38,7 +38,7 @@ def main() -> None:
     args = parser.parse_args()
     for folder in args.games:
         with imported(folder) as game:
-            plan = RunPlan(game, game.scratch / "tape", Mission(1, args.seconds, Config()), "none")
+            plan = RunPlan(game, game.scratch / "tape", Config(), "none", seconds=args.seconds)
             plan = replace(plan, start=Start.from_tape(played(plan)[1]))
             marked, plain = [], []
             for number in range(args.rounds):

@@ -11,10 +11,10 @@ from statistics import median
 from benchmarks.games import imported
 from playgoblin.config import Config
 from playgoblin.engines.display import Display
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
+from playgoblin.night.playing import play_run
 from playgoblin.night.request import USUAL_MINUTES
-from playgoblin.pilot.mission import Mission
 from playgoblin.protocol.events import Picture
 from playgoblin.protocol.reader import read_run
 
@@ -23,7 +23,7 @@ def cost(game: Playable, display: Display, seeds: list[int]) -> tuple[float, int
     """Returns the processor time for a second of game time, and the number of pictures."""
     began, folders = sum(os.times()[:4]), [game.scratch / f"{display}-{seed}" for seed in seeds]
     for seed, folder in zip(seeds, folders, strict=True):
-        play_run(RunPlan(game, folder, Mission(seed, USUAL_MINUTES * 60, Config()), display))
+        play_run(RunPlan(game, folder, Config(), display, seed=seed, seconds=USUAL_MINUTES * 60))
     used, runs = sum(os.times()[:4]) - began, list(map(read_run, folders))
     return used / sum(run.seconds for run in runs), sum(len(run.of(Picture)) for run in runs)
 

@@ -19,6 +19,7 @@ from benchmarks.recall import RIGHT_TYPES, Subject, hunt, with_planter
 from playgoblin.analysis.findings.folders import analyze_folders
 from playgoblin.analysis.findings.stored import read_report
 from playgoblin.config import Config, RunSettings
+from playgoblin.engines.targets import find_target
 from playgoblin.proof.attempt import Replayer
 from playgoblin.proof.prove import prove
 from playgoblin.proof.verify import verify
@@ -60,8 +61,9 @@ def trial(subjects: list[Subject], budget_s: float, seed: int) -> Proved | None:
         shutil.rmtree(folder)
     report, replayer = read_report(moved), replace(replayer, out=moved)
     (finding,) = (finding for finding in report.findings if finding.id == name)
+    target = find_target(subject.game.source, None)
     (broken,), (clean,) = (
-        verify(replace(replayer, config=config), report, [finding], 1, lambda _: None)
+        verify(target, replace(replayer, config=config), report, [finding], 1, lambda _: None)
         for config in (Config(), NOTHING_PLANTED)
     )
     proof = finding.replay

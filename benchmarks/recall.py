@@ -23,10 +23,10 @@ from benchmarks.games import imported
 from playgoblin import Finding, Run, analyze, read_run
 from playgoblin.config import Config
 from playgoblin.engines.godot.game import GodotGame
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import RunPlan
+from playgoblin.night.playing import play_run
 from playgoblin.night.waves import waves
 from playgoblin.pilot.memory import Memory
-from playgoblin.pilot.mission import Mission
 from playgoblin.project.godot.files import PROJECT_FILE
 from playgoblin.protocol.events import Learned
 from playgoblin.protocol.start import Start
@@ -62,7 +62,7 @@ class Hunted:
 
 def with_planter(game: GodotGame) -> Subject:
     folder = game.scratch / "glance"
-    play_run(RunPlan(game, folder, Mission(1, 150, Config(), glance=True), "none"))
+    play_run(RunPlan(game, folder, Config(), "none", seconds=150), glance=True)
     learned = next(iter(read_run(folder).of(Learned)), None)
     shutil.copytree(Path(__file__).with_name("planter"), game.project / "planter")
     settings = game.project / PROJECT_FILE
@@ -95,8 +95,10 @@ def hunt(subject: Subject, kind: str, seed: int, budget_s: float = BUDGET_S) -> 
         for number in wave:
             seconds = min(RUN_S, budget_s - sum(run.seconds for run in runs))
             folder = subject.game.scratch / f"trial-{seed}-{number}"
-            mission = Mission(seed * 100 + number, seconds, Config(), copy.deepcopy(memory))
-            play_run(RunPlan(subject.game, folder, mission, "none", start))
+            plan = RunPlan(
+                subject.game, folder, Config(), "none", seed=seed * 100 + number, seconds=seconds, start=start
+            )
+            play_run(plan, memory=copy.deepcopy(memory))
             runs.append(read_run(folder))
             planted = next((event.data for event in runs[0].events if event.type == "planted"), None)
             if not planted:

@@ -12,9 +12,9 @@ from pathlib import Path
 from benchmarks.games import imported
 from playgoblin.config import Config
 from playgoblin.engines.box.home import throwaway_home
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Launch
-from playgoblin.pilot.mission import Mission
+from playgoblin.night.playing import play_run
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import TAPE_FPS
 
@@ -38,7 +38,7 @@ def main() -> None:
     for folder in parser.parse_args().games:
         with imported(folder) as game:
             scratch = game.scratch
-            play_run(RunPlan(game, scratch / "tape", Mission(1, SECONDS, Config()), "none"))
+            play_run(RunPlan(game, scratch / "tape", Config(), "none", seconds=SECONDS))
             run, tape = read_run(scratch / "tape"), scratch / "tape" / "events.jsonl"
             frames, ending = run.seconds * TAPE_FPS, f"ended in {run.scene_at(run.seconds)}"
             script = Path(__file__).with_name("tape_only.gd")

@@ -9,7 +9,6 @@ from benchmarks.games import imported
 from playgoblin.config import Config
 from playgoblin.engines.godot.sweeping import sweep
 from playgoblin.engines.launch import RunPlan
-from playgoblin.pilot.mission import Mission
 
 ROOMS = (200, 2000)
 _SCENE = """[gd_scene format=3]
@@ -29,7 +28,7 @@ func leave_{n}() -> void:
 def seconds_to_sweep(folder: Path) -> tuple[float, int]:
     with imported(folder) as game:
         began = time.perf_counter()
-        plan = RunPlan(game, game.scratch / "run", Mission(1, 1, Config()), "none")
+        plan = RunPlan(game, game.scratch / "run", Config(), "none")
         swept = sweep(plan, lambda: False, None)
         return time.perf_counter() - began, len(swept.project.files) if swept else 0
 

@@ -2,6 +2,10 @@ class GoblinError(Exception):
     """Wrong usage or unreadable input. The message is written for the user and names the cause."""
 
 
+class EngineMissingError(GoblinError):
+    """The engine that a game needs is not installed."""
+
+
 class NothingPlayedError(Exception):
     """A limit left no time for a run."""
 

@@ -33,11 +33,15 @@ def conform(
     from playgoblin.analysis.derived.words import printable
     from playgoblin.engines.conformance import suite
     from playgoblin.engines.conformance.bench import opened_bench
+    from playgoblin.engines.conformance.link import PILOT_RUN, PILOT_S
     from playgoblin.engines.targets import open_project
+    from playgoblin.night.playing import play_run
     from playgoblin.report.folder import claimed
 
     project, verdicts = open_project(game, godot, config), []
     with claimed(out), opened_bench(*project, out, headless=headless) as bench:
+        if upto == Upto.link:
+            play_run(bench.plan(PILOT_RUN, PILOT_S))
         for verdict in suite.conform(bench, upto.value):
             verdicts.append(verdict)
             if not as_json:

@@ -14,17 +14,10 @@ Display = Literal["virtual", "real", "own", "none"]
 """A browser draws with no screen, on a display of its own."""
 
 
-def best_display(engine: str) -> Display:
-    if engine == "web":
-        return "own"
+def best_display() -> Display:
     if sys.platform.startswith("linux") and shutil.which("Xvfb"):
         return "virtual"
     return "real" if has_screen() else "none"
-
-
-def timing_display(engine: str) -> Display:
-    """A real screen has the GPU that players have."""
-    return "real" if has_screen() else best_display(engine)
 
 
 def has_screen() -> bool:

@@ -1,4 +1,4 @@
-"""The pilot's end of the link: lines of JSON over loopback."""
+"""Our end of the link: lines of JSON over loopback."""
 
 import io
 import secrets
@@ -11,7 +11,7 @@ from typing import Any, Self
 import msgspec
 
 from playgoblin.errors import GoblinError
-from playgoblin.protocol.messages import Hello, LinkClosedError, Reply, Request, State, Step
+from playgoblin.protocol.messages import Hello, LinkClosedError, Reply, Request, State
 
 MAX_MESSAGE_BYTES = 16 << 20
 POLL_S = 0.1
@@ -46,7 +46,12 @@ class Listener:
             raise GoblinError(f"cannot listen on port {port}: {error.strerror}") from None
         self._server.settimeout(POLL_S)
         self.port: int = self._server.getsockname()[1]
-        self.is_pilots_turn = False
+        self.awaited: int | None = 0
+        """The number of the request that the game has yet to meet. None while it waits for the next."""
+        self.has_started = False
+        self._requests = 0
+        self._takes_requests = False
+        self._first_state = State(0, 0.0)
         self._peer: socket.socket | None = None
 
     def listen_in_namespace(self, channel: socket.socket) -> None:
@@ -59,6 +64,7 @@ class Listener:
                 self._server.settimeout(POLL_S)
 
     def accept(self, keep_waiting: Callable[[], bool]) -> None:
+        """Waits until the writer has connected, and has played whatever comes before the first request."""
         while keep_waiting():
             try:
                 self._peer, _ = self._server.accept()
@@ -70,22 +76,32 @@ class Listener:
             if self._greet():
                 self._peer.settimeout(None)
                 self._server.close()
+                self._first_state = msgspec.json.decode(self._receive(), type=State)
+                self.awaited = None
+                self.has_started = self._takes_requests = True
                 return
             self.hang_up()
         raise LinkClosedError
 
     def first_state(self) -> State:
-        return msgspec.json.decode(self._receive(), type=State)
+        return self._first_state
 
     def ask(self, request: Request[Reply]) -> Reply:
-        if self._peer is None:
+        if self._peer is None or not self._takes_requests:
             raise LinkClosedError
+        self._requests += 1
+        self.awaited = self._requests
+        # A request that has no answer is the last. So is one that is cut short, whose answer would come late.
+        self._takes_requests = False
         try:
-            self.is_pilots_turn = request.is_answered and not isinstance(request, Step)
             self._peer.sendall(msgspec.json.encode(request) + b"\n")
         except OSError:
             raise LinkClosedError from None
-        return request.answer_from(self._receive() if request.is_answered else b"null")
+        if not request.is_answered:
+            return request.answer_from(b"null")
+        answer = self._receive()
+        self.awaited, self._takes_requests = None, True
+        return request.answer_from(answer)
 
     def _receive(self) -> bytes:
         try:
@@ -94,7 +110,6 @@ class Listener:
             raise LinkClosedError from None
         if not line.endswith(b"\n"):
             raise LinkClosedError
-        self.is_pilots_turn = True
         return line
 
     def __enter__(self) -> Self:

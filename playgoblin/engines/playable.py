@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from playgoblin.config import WebSettings
 from playgoblin.engines.box.home import throwaway_home
-from playgoblin.engines.display import Display
+from playgoblin.engines.display import Display, best_display, has_screen
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.run import TAPE_FPS
 from playgoblin.protocol.start import Level
@@ -43,6 +43,9 @@ class Launch:
 @dataclass(frozen=True, kw_only=True)
 class Playable:
     """Any program that takes the writer's flags. An engine's subclass adds that engine's own."""
+
+    FETCHES_THROUGH_ITS_WRITER: ClassVar[bool] = False
+    """Its writer makes every request for it, through the user's own proxy, and so keeps it in by itself."""
 
     engine: str
     program: str
@@ -86,6 +89,13 @@ class Playable:
     def save_folder(self, home: Path) -> Path | None:
         """Where a launch with that home has left its saves, if it is known."""
         return None
+
+    def best_display(self) -> Display:
+        return best_display()
+
+    def timing_display(self) -> Display:
+        """A real screen, if there is one, since it has the GPU that players have."""
+        return "real" if has_screen() else self.best_display()
 
     def captures_mouse(self) -> bool:
         """Whether it may. That cannot be read from a build."""

@@ -16,11 +16,14 @@ from typing import Self
 import psutil
 
 from playgoblin.engines.box.relay import Relay
+from playgoblin.engines.link import Listener
 from playgoblin.errors import GoblinError
 
 START_UP_FACTOR = 6
 """Loading and drawing in software may take this many times the hang limit."""
 POLL_S = 0.1
+POLLS_A_CENSUS = 10
+"""Listing a game's child processes is slow, so it is done once a second."""
 MAX_OUTPUT_LINE_BYTES = 64 << 10
 
 
@@ -33,6 +36,7 @@ class GameProcess:
         *,
         hang_seconds: float,
         should_stop: Callable[[], bool],
+        link: Listener | None = None,
         pass_fds: Sequence[int] = (),
     ) -> None:
         """Leaving the block ends the game, and raises OSError if its run could not be written."""
@@ -41,6 +45,7 @@ class GameProcess:
         self.tail: deque[str] = deque(maxlen=40)
         self._children: set[psutil.Process] = set()
         self._relay = relay
+        self._link = link
         self._failure: OSError | None = None
         self._is_over = threading.Event()
         self._hang_seconds = hang_seconds
@@ -123,15 +128,23 @@ class GameProcess:
                     self.tail.append(text[:4096])
 
     def _watch(self) -> None:
-        """A writer flushes twice a game-second, so a log that stops growing is a game that stopped."""
+        """Ends a game that has hung. Only the time in which it owes an answer counts, where it has a link.
+
+        A writer flushes twice a game-second, so a log that stops growing is a game that stopped.
+        """
         growths, silent = 0, 0.0
+        last_awaited: int | None = 0
         for poll in takewhile(lambda _: not self._is_over.wait(POLL_S), count()):
-            if poll % 10 == 0:
+            if poll % POLLS_A_CENSUS == 0:
                 self._note_children()
             # Counted in polls, so that a laptop's sleep is not taken for a hang.
             silent += POLL_S
             if self._relay.pass_events_on():
                 growths, silent = growths + 1, 0.0
+            awaited = self._link.awaited if self._link else 0
+            if awaited is None or awaited != last_awaited:
+                silent = 0.0
+            last_awaited = awaited
             self._check_room()
             is_slow_by_right = growths < 2 or self._relay.is_drawing
             if not self.is_running():

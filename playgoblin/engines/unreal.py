@@ -5,13 +5,16 @@ import os
 import re
 import shutil
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from playgoblin.bundled import UNREAL_PLUGIN
 from playgoblin.engines.app_bundle import bundled_programs
+from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.playable import FLAG, Launch, Playable
 from playgoblin.engines.programs import find_program
+from playgoblin.engines.target import Target
 from playgoblin.engines.uproject import enable_writer, is_writer_off
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.files import copy_plain_files
@@ -105,3 +108,13 @@ class UnrealGame(Playable):
 
     def environment(self, home: Path) -> dict[str, str]:
         return super().environment(home) | {"PLAYGOBLIN_INVITATION": str(home.absolute() / _INVITATION)}
+
+
+class UnrealTarget(Target):
+    engine = "unreal"
+    HAS_ITS_OWN_FOLDER = True
+
+    def _open(self, scratch: Path, leave_out: Collection[Path]) -> Playable:
+        path = Path(self.address)
+        project = path if path.suffix == ".uproject" else None
+        return UnrealGame(**self._facts(scratch, leave_out), project=project, can_be_isolated=can_isolate())

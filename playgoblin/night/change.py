@@ -7,9 +7,9 @@ from playgoblin.analysis.derived.features import Feature
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines import git
 from playgoblin.engines.playable import Playable
+from playgoblin.engines.target import Target
 from playgoblin.errors import GoblinError
 from playgoblin.night.archive import Archive
-from playgoblin.project.godot.gdscript import outline
 from playgoblin.protocol.code import Code, Function
 from playgoblin.protocol.project import Change, Project
 from playgoblin.protocol.secrets import scrub
@@ -18,7 +18,9 @@ from playgoblin.protocol.start import Start
 LAST_NIGHT = "last-night"
 
 
-def change_since(ref: str | None, game: Playable, project: Project, last: LastNight | None) -> Change | None:
+def change_since(
+    ref: str | None, target: Target, game: Playable, project: Project, last: LastNight | None
+) -> Change | None:
     """From a commit, or else from the last night's build, which needs no git."""
     if ref in (None, LAST_NIGHT):
         if last is None and ref:
@@ -28,16 +30,14 @@ def change_since(ref: str | None, game: Playable, project: Project, last: LastNi
         raise GoblinError(
             f"--changed names {ref}, which is no commit of {game.source}; is its history fetched?"
         )
-    states = {f"res://{name}": state for name, state in git.changed_since(game.source, commit).items()}
+    states = {
+        target.address_of(name): state for name, state in git.changed_since(game.source, commit).items()
+    }
     states = {name: state for name, state in states.items() if name in project.files or state == "D"}
     change = Change(ref, list(map(scrub, git.commits_between(game.source, commit, game.commit))))
     for name, state in sorted(states.items()):
         {"A": change.added, "D": change.removed}.get(state, change.changed).append(name)
-    scripts = (name for name in change.changed if name.endswith(".gd"))
-    outlines = (
-        outline(name, git.text_at(game.source, commit, name.removeprefix("res://")), 0) for name in scripts
-    )
-    return _with_lines(change, [function for own in outlines if own for function in own.functions], game.code)
+    return _with_lines(change, target.functions_at(commit, change.changed), game.code)
 
 
 def _from_last_night(game: Playable, project: Project, last: LastNight) -> Change:

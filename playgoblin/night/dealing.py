@@ -17,6 +17,7 @@ from playgoblin.engines.launch import RunPlan
 from playgoblin.errors import GoblinError
 from playgoblin.night.archive import Archive
 from playgoblin.night.level_starts import LevelStarts
+from playgoblin.pilot.memory import Memory
 from playgoblin.protocol.events import ProcessExit
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.start import Start
@@ -27,6 +28,7 @@ class Hand(NamedTuple):
 
     launches: list[RunPlan]
     """They share its time."""
+    memory: Memory
     spare: RunPlan | None = None
     """For the time that they leave."""
 
@@ -35,7 +37,7 @@ class Dealer:
     def __init__(self, like: RunPlan, archive: Archive, *, finds_starts: bool) -> None:
         """With `finds_starts`, later waves also begin in unreached levels and from the game's own saves."""
         game, self.archive, self.finds_starts = like.game, archive, finds_starts
-        has_level_starts = finds_starts and like.mission.config.pilot.level_starts
+        has_level_starts = finds_starts and like.config.pilot.level_starts
         self._levels = LevelStarts(game.levels if has_level_starts else (), game.code)
         self._saves = game.scratch / "saves"
         self._aimed: list[Start] = []
@@ -55,12 +57,14 @@ class Dealer:
         room = free - 1 if self._is_all_aimed else min(free - 1, len(plans) // 2)
         aimed, self._aimed = self._aimed[:room], self._aimed[room:]
         wanted = free - len(aimed)
-        dealt = archive.deal(wanted + len(in_levels), plans[0].mission.seconds)
+        dealt = archive.deal(wanted + len(in_levels), plans[0].seconds)
         starts = [[start] for start in (*dealt[:wanted], *aimed)] + in_levels
         spares: list[Start | None] = [*[None] * free, *dealt[wanted:]]
         return [
             Hand(
                 [self._launch(plan, start, part, len(own)) for part, start in enumerate(own)],
+                # After a restart, each button is worth a new test.
+                replace(archive.memory, clicks=Counter()) if own[0].name == SAVED_START else archive.memory,
                 self._launch(plan, spare, len(own), 1) if spare else None,
             )
             for plan, own, spare in zip(plans, starts, spares, strict=True)
@@ -86,13 +90,6 @@ class Dealer:
 
     def _launch(self, plan: RunPlan, start: Start, part: int, parts: int) -> RunPlan:
         is_level_start = start.name.startswith(LEVEL_START)
-        folder = plan.folder.with_name(f"{plan.folder.name}-{part + 1}") if part else plan.folder
-        memory = self.archive.memory  # After a restart, each button is worth a new test.
-        mission = replace(
-            plan.mission,
-            memory=replace(memory, clicks=Counter()) if start.name == SAVED_START else memory,
-            seconds=plan.mission.seconds / parts,
-            is_level_start=is_level_start,
-        )
+        folder = plan.beside(str(part + 1)) if part else plan.folder
         saves = self._saves / folder.name if self.finds_starts and not is_level_start else None
-        return replace(plan, folder=folder, mission=mission, start=start, keeps_saves_in=saves)
+        return replace(plan, folder=folder, seconds=plan.seconds / parts, start=start, keeps_saves_in=saves)

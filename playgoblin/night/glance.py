@@ -1,6 +1,7 @@
 """`goblin check`: one short run, to see what the pilot makes of a game."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct
@@ -8,12 +9,11 @@ from msgspec import Struct
 from playgoblin.analysis.findings.analysis import analyze
 from playgoblin.analysis.findings.model import CheckResult, Finding
 from playgoblin.config import Config
-from playgoblin.engines.display import best_display
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.starts import listed_starts
-from playgoblin.engines.targets import Target
+from playgoblin.engines.target import Target
 from playgoblin.night.input_trial import try_input
-from playgoblin.pilot.mission import Mission
+from playgoblin.night.playing import play_run
 from playgoblin.protocol.events import Click, Learned
 from playgoblin.protocol.files import PICTURES
 from playgoblin.protocol.pictures import open_picture
@@ -47,15 +47,11 @@ def glance_at(target: Target, config: Config, out: Path, *, headless: bool) -> G
     start = listed_starts(config, target.folder)[0]
     with target.opened([out]) as game:
         deadline = max(began + REAL_SECONDS, time.monotonic() + LEAST_REAL_SECONDS)
-        mission = Mission(1, GAME_SECONDS, config, glance=True)
-        plan = RunPlan(
-            game,
-            game.scratch / "check",
-            mission,
-            "none" if headless else best_display(game.engine),
-            start=start,
+        display = "none" if headless else game.best_display()
+        plan = RunPlan(game, game.scratch / "check", config, display, seconds=GAME_SECONDS, start=start)
+        play_run(
+            replace(plan, flags={"picture-seconds": 0}), lambda: time.monotonic() > deadline, glance=True
         )
-        play_run(plan, lambda: time.monotonic() > deadline)
         try_input(plan, [plan.folder], lambda: time.monotonic() > deadline + LEAST_REAL_SECONDS)
         run = read_run(plan.folder)
         picture = str(out / GLANCE) if run.pictures else None

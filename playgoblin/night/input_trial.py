@@ -5,7 +5,6 @@ differs on screen is the game's answer.
 """
 
 import shutil
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -14,24 +13,24 @@ from pathlib import Path
 from playgoblin.analysis.derived.game_events import is_level_start
 from playgoblin.analysis.derived.played import LOADING, shows_an_answer
 from playgoblin.engines.ending import append_event
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import AS_REPLAY, RunPlan
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.events import CodeReached, Input, InputTrial, Text
 from playgoblin.protocol.files import PICTURES
-from playgoblin.protocol.messages import End, Link
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import Cue, Tape, to_frame
+from playgoblin.session.launching import open_session
 from playgoblin.session.lockstep import TimeUpError
 from playgoblin.session.session import Session
-from playgoblin.session.tape import play_tape
 
 LONGEST_S = 300
 LOOK_FRAMES = 30
 BEFORE_THE_END_FRAMES = 6
 
-Look = tuple[str, str, list[str]]
+_Shown = tuple[str, str, list[str]]
+"""The scene, a hash of its look, and its texts."""
 
 
 @dataclass
@@ -40,19 +39,18 @@ class _Replay:
 
     inputs: dict[int, Input]
     frames: int
-    unless_it_differs_from: Sequence[Look] = ()
+    unless_it_differs_from: Sequence[_Shown] = ()
     takes_picture: bool = False
-    looks: list[Look] = field(default_factory=list)
+    looks: list[_Shown] = field(default_factory=list)
 
-    def fly(self, link: Link) -> None:
-        game = Session(link, LONGEST_S + 1)
+    def play(self, game: Session) -> None:
+        game.deadline = game.t + LONGEST_S + 1
         cues = {frame: Cue(given) for frame, given in self.inputs.items()}
         with suppress(TimeUpError):
             game.observers.append(lambda: self._look(game))
-            deque(play_tape(game, Tape(cues, self.frames)), 0)
+            game.play(Tape(cues, self.frames))
         if self.takes_picture:
             game.picture()
-        link.ask(End("completed"))
 
     def _look(self, game: Session) -> None:
         if game.state.frame % LOOK_FRAMES == 0:
@@ -89,13 +87,13 @@ def _answers(like: RunPlan, run: Run, should_stop: Callable[[], bool]) -> bool:
         plan = replace(
             like,
             folder=like.game.scratch / f"trial-{run.folder.name}-{name}",
-            mission=replace(like.mission, seed=run.start.seed),
+            seed=run.start.seed,
             start=replace(Start.from_tape(run), tape=None),
             wander=False,
-            pilot=replay.fly,
-            flags={"purpose": "replay", "picture-seconds": 0},
+            flags=AS_REPLAY,
         )
-        play_run(plan, should_stop)
+        with open_session(plan, should_stop, supervised=True) as game:
+            replay.play(game)
         return read_run(plan.folder)
 
     frames = max(1, to_frame(min(run.seconds, LONGEST_S)) - BEFORE_THE_END_FRAMES)
@@ -115,4 +113,6 @@ def _answers(like: RunPlan, run: Run, should_stop: Callable[[], bool]) -> bool:
     if run.code is None or not run.code.is_whole:
         return not any(LOADING.search(text.detail) for text in run.of(Text)[-3:])
     ran = {block for event in run.of(CodeReached) for block in event.data.blocks}
-    return any("input" in own.uses and own.statements[0].block in ran for own in run.code.functions)
+    return any(
+        "input" in function.uses and function.statements[0].block in ran for function in run.code.functions
+    )

@@ -13,9 +13,9 @@ from playgoblin.analysis.findings.stored import last_night_of
 from playgoblin.bundled import DEMO_GAME, DEMO_RECORDING
 from playgoblin.caller import Caller
 from playgoblin.config import Config, find_config, load_config
-from playgoblin.engines.godot.locate import NO_GODOT, find_godot
-from playgoblin.engines.targets import Target, open_project
-from playgoblin.errors import NothingPlayedError, StoppedError
+from playgoblin.engines.target import Target
+from playgoblin.engines.targets import open_project
+from playgoblin.errors import EngineMissingError, NothingPlayedError, StoppedError
 from playgoblin.night.annotating import annotate, name_build
 from playgoblin.night.attended import steer_invited_games
 from playgoblin.night.input_trial import try_input
@@ -60,13 +60,14 @@ def run_night(request: NightRequest, caller: Caller) -> Reported:
 
 
 def run_demo(out: Path, proof_minutes: float | None, godot: str | None, caller: Caller) -> Reported:
-    if find_godot(godot):
+    try:
         game, config = str(DEMO_GAME), DEMO_GAME / "playgoblin.toml"
         short = NightRequest(game=game, config=config, minutes=4, runs=2, seed=1, out=out, godot=godot)
         return run_night(replace(short, proof_minutes=proof_minutes), caller)
-    caller.say(f"{NO_GODOT}.\nThis report is on a recording of the sample game; nothing was played now.")
+    except EngineMissingError as error:
+        caller.say(f"{error}.\nThis report is on a recording of the sample game; nothing was played now.")
     with claimed(out, REPORT_FILES):
-        remember(out, Target("godot", str(DEMO_GAME), DEMO_GAME, ""), None)
+        remember(out, Target(str(DEMO_GAME), DEMO_GAME, ""), None)
         return report_on([DEMO_RECORDING], ReportRequest(out=out), Config(), History.of(out, None), caller)
 
 
@@ -89,7 +90,7 @@ class _Night:
         with planned(request, target, self.config, seeds, caller.say) as waves:
             caller.on_stoppable()
             plan, began, is_stopped = waves.plans[0], time.monotonic(), caller.stop.is_set
-            survey = self._survey(waves)
+            survey = self._survey(target, waves)
             if request.changed and not request.wall_clock:  # An import may take longer than all the play.
                 self.limits.begin_again()
             if not (folders := self._explore(waves, playing_ends)):
@@ -123,19 +124,21 @@ class _Night:
                 folders += timed
         return folders
 
-    def _survey(self, waves: Waves) -> Survey | None:
+    def _survey(self, target: Target, waves: Waves) -> Survey | None:
         before = self.history.since or self.history.replaced
         last = last_night_of(before) if before else None
         if not waves.dealer.finds_starts:
             return None
-        return Survey.before_play(self.request, waves.plans[0], waves.dealer, last, self.caller.stop.is_set)
+        return Survey.before_play(
+            self.request, target, waves.plans[0], waves.dealer, last, self.caller.stop.is_set
+        )
 
     def _stop_at(self, share: float) -> Callable[[], bool]:
         return lambda: self.caller.stop.is_set() or bool(self.limits.reached(share))
 
     def _explore(self, waves: Waves, share: float) -> list[Path]:
         plans, began, left = waves.plans, time.monotonic(), self.limits.seconds_left(share)
-        length, total = duration(plans[0].mission.seconds), sum(plan.mission.seconds for plan in plans)
+        length, total = duration(plans[0].seconds), sum(plan.seconds for plan in plans)
         what = f"{plural(len(plans), 'run')} of {length}"
         what = (
             what

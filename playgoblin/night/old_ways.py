@@ -11,10 +11,11 @@ from playgoblin.analysis.derived.behaviours import behaviours_shown, earliest
 from playgoblin.analysis.derived.features import Feature
 from playgoblin.analysis.derived.game_events import is_fresh
 from playgoblin.engines.ending import append_event
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import RunPlan
 from playgoblin.errors import GoblinError
 from playgoblin.night.archive import Archive, Way
 from playgoblin.night.losses import REACHED, Losses, Tonight, label_of
+from playgoblin.night.playing import play_run
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import TAPE_FPS, Run
 from playgoblin.protocol.start import Start
@@ -35,7 +36,7 @@ class OldWays:
         self, like: RunPlan, folders: Sequence[Path], archive: Archive, should_stop: Callable[[], bool]
     ) -> Iterator[Path]:
         """Yields the runs that it played. What has no tape is noted in the first of `folders`."""
-        tonight, mission = Tonight(), replace(like.mission, seconds=FRESH_TRY_S)
+        tonight = Tonight()
         for folder in folders:
             with suppress(GoblinError):
                 if is_fresh(run := read_run(folder)):
@@ -46,8 +47,8 @@ class OldWays:
             if not (feature := self._nearest_goal(lost)) or number > MAX_TRIED:
                 append_event(folders[0], with_fields(facts, tried=False), lost.key, None)
                 continue
-            folder, start = like.folder.with_name(f"{like.folder.name}-old{number}"), self.ways[feature].start
-            play_run(replace(like, folder=folder, mission=mission, start=start), should_stop)
+            folder, start = like.beside(f"old{number}"), self.ways[feature].start
+            play_run(replace(like, folder=folder, seconds=FRESH_TRY_S, start=start), should_stop)
             tonight.add(run := read_run(folder))
             if lost not in tonight.met and not should_stop():
                 doubt = facts.doubt or self._led_elsewhere(lost, run, start)

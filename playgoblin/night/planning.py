@@ -9,10 +9,9 @@ from pathlib import Path
 
 from playgoblin.analysis.derived.game_events import TAPED_START
 from playgoblin.config import Config
-from playgoblin.engines.display import Display, best_display
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.starts import listed_starts, scenario_start
-from playgoblin.engines.targets import Target
+from playgoblin.engines.target import Target
 from playgoblin.errors import GoblinError
 from playgoblin.night.archive import Archive
 from playgoblin.night.dealing import Dealer
@@ -20,7 +19,6 @@ from playgoblin.night.request import NightRequest
 from playgoblin.night.stored_ways import load_ways
 from playgoblin.night.tapes import find_tape, read_tape, tape_length
 from playgoblin.night.waves import Waves
-from playgoblin.pilot.mission import Mission
 from playgoblin.protocol.events import Replay, Timing
 from playgoblin.protocol.files import RUNS, find_run_folders, free_stamp
 from playgoblin.protocol.reader import read_run
@@ -52,10 +50,10 @@ def planned(
     if request.resume and not _resume(request.resume, archive, say):
         raise GoblinError("--resume needs the --out folder of an earlier night")
     is_undrawn = request.headless or (taped and taped.start.drawn == "none")
-    display: Display = "none" if is_undrawn else best_display(target.engine)
-    wander = request.wander or (target.engine == "web" and config.web.autoplay and not taped)
+    wander = request.wander or (target.TAKES_WEB_SETTINGS and config.web.autoplay and not taped)
     say(target.opening)
     with target.opened([request.out, runs]) as game:
+        display = "none" if is_undrawn else game.best_display()
         jobs, stamp = request.jobs or os.cpu_count() or 1, free_stamp(runs)
         if display == "none" and not request.headless and not taped:
             say("There is no display, so there will be no pictures and no mouse look. Install Xvfb for both.")
@@ -63,9 +61,11 @@ def planned(
             say("The game may capture the mouse, and has no virtual display: one run at a time. F8 stops.")
             time.sleep(TIME_TO_READ_S)
             jobs = 1
-        missions = (Mission(seed, seconds, config) for seed in seeds)
         plans = [
-            RunPlan(game, runs / f"{stamp}-s{own.seed}", own, display, wander=wander) for own in missions
+            RunPlan(
+                game, runs / f"{stamp}-s{seed}", config, display, seed=seed, seconds=seconds, wander=wander
+            )
+            for seed in seeds
         ]
         dealer = Dealer(plans[0], archive, finds_starts=request.is_free_play and not wander)
         yield Waves(plans, jobs, dealer, request.players)

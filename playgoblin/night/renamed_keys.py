@@ -5,26 +5,10 @@ from difflib import SequenceMatcher
 
 from msgspec.structs import replace
 
-from playgoblin.engines import git
-from playgoblin.engines.playable import Playable
-from playgoblin.project.godot.sweep.files import Broken
-from playgoblin.project.godot.sweep.keys import keys_by_function
-from playgoblin.project.godot.sweep.scripts import Script
-from playgoblin.project.godot.sweep.sources import without_comments
+from playgoblin.project.swept import Broken
 from playgoblin.protocol.project import Keys
 
 KEY_KINDS = ("key_read", "key_written")
-
-
-def keys_at(game: Playable, ref: str, changed: list[str]) -> Keys:
-    """Those of the changed scripts, as a commit has them."""
-    commit = git.revision(game.source, ref)
-    texts = {
-        name: git.text_at(game.source, commit, name.removeprefix("res://"))
-        for name in changed
-        if name.endswith(".gd")
-    }
-    return Keys(keys_by_function({name: Script(without_comments(text)) for name, text in texts.items()}))
 
 
 def without_sound_keys(broken: list[Broken], now: Keys, before: Keys) -> list[Broken]:

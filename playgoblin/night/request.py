@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from playgoblin.config import Config
-from playgoblin.engines.targets import Target
+from playgoblin.engines.target import Target
 from playgoblin.errors import GoblinError
 from playgoblin.night.limits import Limits, parse_duration, parse_size
 from playgoblin.night.reporting import ReportRequest
@@ -85,6 +85,6 @@ class NightRequest(ReportRequest):
     def with_web_flags(self, settings: Config, target: Target) -> Config:
         flags = {"phone": self.phone, "autoplay": self.autoplay, "real_time": self.players > 1}
         given = {name: True for name, is_on in flags.items() if is_on}
-        if given and target.engine != "web":
+        if given and not target.TAKES_WEB_SETTINGS:
             raise GoblinError("--phone, --autoplay and --players are for browser games")
         return replace(settings, web=replace(settings.web, **given))

@@ -10,20 +10,20 @@ from msgspec import structs
 from playgoblin.analysis.derived.game_events import VARIED_START
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines.ending import append_event, append_events
-from playgoblin.engines.godot.longer_texts import Outgrown
-from playgoblin.engines.godot.sweeping import sweep
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import RunPlan
+from playgoblin.engines.target import Target
 from playgoblin.errors import GoblinError
 from playgoblin.night.archive import Archive
 from playgoblin.night.change import LAST_NIGHT, change_since, ways_through
 from playgoblin.night.dealing import Dealer
 from playgoblin.night.losses import Losses
 from playgoblin.night.old_ways import OldWays
-from playgoblin.night.renamed_keys import keys_at, without_sound_keys
+from playgoblin.night.playing import play_run
+from playgoblin.night.renamed_keys import without_sound_keys
 from playgoblin.night.request import NightRequest
 from playgoblin.night.stored_ways import load_ways
 from playgoblin.pilot.memory import Memory
-from playgoblin.project.godot.sweep.files import Broken
+from playgoblin.project.swept import Broken, Outgrown
 from playgoblin.protocol.events import SetupError, Text, TextCut
 from playgoblin.protocol.project import Keys, Project, write_project
 from playgoblin.protocol.reader import read_run
@@ -45,12 +45,13 @@ class Survey:
     def before_play(
         cls,
         request: NightRequest,
+        target: Target,
         like: RunPlan,
         dealer: Dealer,
         last: LastNight | None,
         stop: Callable[[], bool],
     ) -> "Survey | None":
-        if (swept := sweep(like, stop, last)) is None:
+        if (swept := target.sweep(like, stop, last)) is None:
             if request.changed:
                 raise GoblinError("--changed needs a Godot project")
             return None
@@ -62,13 +63,13 @@ class Survey:
             if last and code and not project.unswept
             else None
         )
-        if change := change_since(request.changed, like.game, project, last):
+        if change := change_since(request.changed, target, like.game, project, last):
             project.change, change.retired = change, old_ways.losses.retired() if old_ways else []
             ways = ways_through(change, project, code, stored if request.changed else dealer.archive)
             dealer.aim(ways, {*change.added, *change.changed}, is_all=bool(request.changed))
         before = last.project.keys if last else Keys()
         if change and request.changed and request.changed != LAST_NIGHT:
-            before = keys_at(like.game, request.changed, change.changed)
+            before = target.keys_at(request.changed, change.changed)
         broken = without_sound_keys(swept.broken, project.keys, before)
         return cls(like, project, broken, swept.outgrown, old_ways)
 
@@ -98,7 +99,7 @@ class Survey:
         """A short launch in each language and shape of window, for text that no longer fits."""
         like, languages = self.like, self.project.languages if len(self.project.languages) > 1 else []
         turn, usual = (
-            like.mission.seed % max(1, len(languages)),
+            like.seed % max(1, len(languages)),
             replace(archive.listed[0], name=VARIED_START),
         )
         starts = [
@@ -108,17 +109,18 @@ class Survey:
         # All is new to these launches, but for the buttons of the start steps, which have other labels there.
         memory = Memory(first_clicks=archive.memory.first_clicks)
         # Labels that warn the pilot off may be in no language that it knows.
-        settings = like.mission.config.pilot
+        settings = like.config.pilot
         never_click = (*settings.never_click, *sorted(archive.memory.kept_off))
-        config = structs.replace(
-            like.mission.config, pilot=structs.replace(settings, never_click=never_click)
-        )
-        seconds = min(VARIED_S, like.mission.seconds)
-        mission = replace(like.mission, config=config, seconds=seconds, memory=memory)
+        config = structs.replace(like.config, pilot=structs.replace(settings, never_click=never_click))
+        seconds = min(VARIED_S, like.seconds)
         for number, start in enumerate(starts, 1):
             if not stop():
-                folder = like.folder.with_name(f"{like.folder.name}-varied{number}")
-                play_run(replace(like, folder=folder, mission=mission, start=start), stop)
+                folder = like.beside(f"varied{number}")
+                play_run(
+                    replace(like, folder=folder, config=config, seconds=seconds, start=start),
+                    stop,
+                    memory=memory,
+                )
                 yield folder
 
 

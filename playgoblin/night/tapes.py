@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from playgoblin.config import Config
-from playgoblin.engines.display import best_display, has_screen
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.display import has_screen
+from playgoblin.engines.launch import AS_REPLAY, RunPlan, run_alone
 from playgoblin.engines.starts import listed_starts
-from playgoblin.engines.targets import Target
+from playgoblin.engines.target import Target
 from playgoblin.errors import GoblinError
-from playgoblin.pilot.mission import Mission
 from playgoblin.protocol.events import Input, RunEnd
 from playgoblin.protocol.files import EVENTS
 from playgoblin.protocol.reader import read_run
@@ -73,7 +72,7 @@ def tape_length(run: Run) -> int:
 
 def record(target: Target, config: Config, name: str, home: Path) -> Recording:
     check_name(name)
-    if target.engine != "godot":
+    if not target.RECORDS_A_PERSON:
         raise GoblinError("only the Godot writer records a person; --from also takes any run's folder")
     if (folder := home / name).exists():
         raise GoblinError(f"{folder} exists already; delete it, or choose another name")
@@ -86,10 +85,11 @@ def record(target: Target, config: Config, name: str, home: Path) -> Recording:
     except OSError as error:
         raise GoblinError(f"cannot write into {home}: {error.strerror}") from None
     with target.opened([home]) as game:
-        flags = {"record": "true", "purpose": "replay", "picture-seconds": 0}
-        plan = RunPlan(game, folder, Mission(1, 1, config), "real", start, flags=flags, attended=True)
+        plan = RunPlan(
+            game, folder, config, "real", start=start, flags={"record": "true", **AS_REPLAY}, attended=True
+        )
         try:
-            play_run(plan)
+            run_alone(plan)
         except KeyboardInterrupt:
             if not (folder / EVENTS).is_file():
                 raise
@@ -100,7 +100,7 @@ def record(target: Target, config: Config, name: str, home: Path) -> Recording:
                 "nothing was pressed, so no tape was kept" if played.seconds else "the game did not start"
             )
         again = game.scratch / "again"
-        play_run(RunPlan(game, again, plan.mission, best_display(game.engine), Start.from_tape(played)))
+        run_alone(RunPlan(game, again, config, game.best_display(), start=Start.from_tape(played)))
         return Recording(
             folder, played.seconds, played.scene_at(played.seconds), _parting(played, read_run(again))
         )

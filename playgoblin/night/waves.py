@@ -11,9 +11,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.analysis.derived.game_events import LEVEL_START
+from playgoblin.engines.launch import RunPlan
 from playgoblin.errors import GoblinError
 from playgoblin.night.dealing import Dealer, Hand
+from playgoblin.night.playing import play_run
+from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.world.rescue import WORTH_A_LAUNCH_S
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import TAPE_FPS
@@ -123,8 +126,8 @@ def _should_stop() -> bool:
 
 def _work(index: int, hand: Hand, launches_again: bool) -> list[_Launched]:
     launched: list[_Launched] = []
-    (plans, spare), done, played = hand, 0.0, 0.0
-    whole = sum(plan.mission.seconds for plan in plans)
+    (plans, memory, spare), done, played, relaunches = hand, 0.0, 0.0, 0
+    whole = sum(plan.seconds for plan in plans)
 
     def progress(t: float) -> None:
         nonlocal played
@@ -134,30 +137,36 @@ def _work(index: int, hand: Hand, launches_again: bool) -> list[_Launched]:
         if _should_stop() or (launched and launched[-1].ending == "stopped"):
             break
         with _playing:
-            launched.append(_Launched(plan.folder, plan.start, play_run(plan, _should_stop, progress)))
+            launched.append(
+                _Launched(
+                    plan.folder,
+                    plan.start,
+                    play_run(plan, _should_stop, progress, memory=memory, relaunches=relaunches),
+                )
+            )
         done, played = done + played, 0
-        may_go_on = launches_again and not plan.mission.is_level_start and len(plans) < MAX_LAUNCHES
+        may_go_on = (
+            launches_again and not plan.start.name.startswith(LEVEL_START) and len(plans) < MAX_LAUNCHES
+        )
         if (
             may_go_on
             and launched[-1].ending in DEAD_ENDS
-            and (rest := _the_rest_of(plan, plans[0].folder, len(plans)))
+            and (rest := _the_rest_of(plan, plans[0].beside(str(len(plans) + 1)), memory))
         ):
             plans.append(rest)
+            relaunches += 1
         elif spare and plan is plans[-1] and whole - done >= WORTH_A_LAUNCH_S:
-            plans.append(replace(spare, mission=replace(spare.mission, seconds=whole - done)))
+            plans.append(replace(spare, seconds=whole - done))
             spare = None
     progress(whole)
     return launched
 
 
-def _the_rest_of(plan: RunPlan, first: Path, launches: int) -> RunPlan | None:
+def _the_rest_of(plan: RunPlan, folder: Path, memory: Memory) -> RunPlan | None:
     """A new launch for the time that is left, which knows what ended the last."""
-    mission = plan.mission
     with suppress(GoblinError):
         played = (run := read_run(plan.folder)).seconds - (plan.start.tape_frames or 0) / TAPE_FPS
-        if played >= LEAST_PLAYED_S and mission.seconds - played >= WORTH_A_LAUNCH_S:
-            mission.memory.learn(run)
-            mission = replace(mission, seconds=mission.seconds - played, launch=mission.launch + 1)
-            folder = first.with_name(f"{first.name}-{launches + 1}")
-            return replace(plan, folder=folder, mission=mission, keeps_saves_in=None)
+        if played >= LEAST_PLAYED_S and plan.seconds - played >= WORTH_A_LAUNCH_S:
+            memory.learn(run)
+            return replace(plan, folder=folder, seconds=plan.seconds - played, keeps_saves_in=None)
     return None

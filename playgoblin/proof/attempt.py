@@ -12,25 +12,23 @@ from playgoblin.analysis.derived.game_events import TAPED_START
 from playgoblin.analysis.findings.model import Finding
 from playgoblin.analysis.findings.replays import CheckFailedError, checks_for
 from playgoblin.config import Config
-from playgoblin.engines.box.gaps import is_boxed_on_any_display
 from playgoblin.engines.display import Display
 from playgoblin.engines.ending import append_event
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import AS_REPLAY, RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.starts import listed_starts, unscrubbed_args
 from playgoblin.errors import StoppedError
-from playgoblin.pilot.mission import Mission
 from playgoblin.pilot.runner import Runner
 from playgoblin.proof.case import Case
 from playgoblin.proof.evidence import FixEvidence
 from playgoblin.proof.pacing import Mode, PacedLink
 from playgoblin.protocol.events import Replay, Role, SetupError
-from playgoblin.protocol.messages import End, HandOver, Link
+from playgoblin.protocol.messages import HandOver
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import Tape, to_frame
-from playgoblin.session.session import Session
+from playgoblin.session.launching import open_session
 
 REPLAYS = "replays"
 LEAD_S = {"film": 3.0, "show": 4.0, "real_speed": 4.0}
@@ -77,50 +75,51 @@ class Replayer:
     ) -> ReplayResult:
         """With no tape, the pilot steers all the way. Waiting is for a fault that may now come later."""
         evidence = FixEvidence(case, self.game.code, self.config)
-        runners: list[Runner] = []
-        is_boxed = is_boxed_on_any_display(self.game, self.config)
+        runner: Runner | None = None
         shift = tape.frames - case.tape.frames if tape else 0
         moment = to_frame(case.moment) + shift
         first, last = moment - to_frame(LEAD_S.get(mode, 0)), moment + to_frame(FILM_AFTER_S)
 
         def is_rolling(frame: int) -> bool:
             is_in_time = first <= frame and (mode != "film" or frame <= last)
-            return runners[0].is_near() if runners[0].visit.is_steered else is_in_time
+            return runner.is_near() if runner and runner.visit.is_steered else is_in_time
 
-        def fly(link: Link) -> None:
-            paced = PacedLink(link, mode, is_rolling)
-            runners.append(
-                runner := Runner(
-                    Session(paced), case.errand, self.config, seed, tests=mode != "show", is_boxed=is_boxed
-                )
+        flags = {**AS_REPLAY, **evidence.flags}
+        if then_wait_s and evidence.uncompiled_script:
+            flags["compile"] = evidence.uncompiled_script
+        plan = RunPlan(
+            self.game,
+            self.game.scratch / REPLAYS / f"{self.stamp}-r{next(self._numbers):04}",
+            self.config,
+            self._display_for(case, mode),
+            seed=case.run.start.seed,
+            seconds=case.run.seconds,
+            start=self._start(case),
+            flags=flags,
+            attended=mode == "show",
+        )
+        with open_session(plan, self.should_stop, supervised=True) as game:
+            game.link = paced = PacedLink(game.link, mode, is_rolling)
+            runner = Runner(
+                game, case.errand, self.config, seed, tests=mode != "show", is_boxed=game.is_boxed
             )
             runner.fly(tape, leave_tape=steerable or then_steer, then_steer=then_steer, may_steer=may_steer)
             paced.show()
             if then_wait_s:
-                runner.game.observers, runner.game.deadline = [], math.inf
-                runner.game.wait(then_wait_s)
-            link.ask(HandOver() if mode == "show" else End("completed"))
-
-        folder = self.game.scratch / REPLAYS / f"{self.stamp}-r{next(self._numbers):04}"
-        mission = Mission(case.run.start.seed, case.run.seconds, self.config)
-        flags = {"purpose": "replay", "picture-seconds": 0} | evidence.flags
-        if then_wait_s and evidence.uncompiled_script:
-            flags["compile"] = evidence.uncompiled_script
-        display = self._display_for(case, mode)
-        plan = RunPlan(
-            self.game, folder, mission, display, self._start(case), False, fly, flags, mode == "show"
-        )
-        play_run(plan, self.should_stop)
+                game.observers, game.deadline = [], math.inf
+                game.wait(then_wait_s)
+            if mode == "show":
+                game.link.ask(HandOver())
         if self.should_stop():
             raise StoppedError
-        run, steered = read_run(folder), any(runner.visit.is_steered for runner in runners)
+        run, steered = read_run(plan.folder), runner is not None and runner.visit.is_steered
         try:
             shown = Case.of(case.identity, run, self.config, verbatim=case.verbatim)
         except CheckFailedError as failure:
             return ReplayResult(run, None, steered, str(failure))
         if shown and case.policy.needs_proof_again and case.proven and not shown.proven:
             shown = None
-        reached = any(runner.reached for runner in runners)
+        reached = runner is not None and runner.reached
         return ReplayResult(run, shown, steered, _obstacle(case, run, self.config, reached=reached))
 
     def retry(
@@ -161,8 +160,8 @@ class Replayer:
         wanted = self.config.run.args
         if not wanted or start.args[: len(wanted)] == wanted:
             return start
-        listed = {own.name: own.args for own in listed_starts(self.config, self.game.source)}
-        listed |= {own.name: wanted + own.args for own in self.config.scenario}
+        listed = {given.name: given.args for given in listed_starts(self.config, self.game.source)}
+        listed |= {scenario.name: wanted + scenario.args for scenario in self.config.scenario}
         # A start that is no longer listed keeps its own, since the fault may need them.
         unlisted = wanted if start.name.startswith(TAPED_START) else start.args + wanted
         return replace(start, args=listed.get(start.name, unlisted))

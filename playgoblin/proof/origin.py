@@ -9,8 +9,8 @@ import msgspec
 from playgoblin.analysis.derived.words import printable
 from playgoblin.analysis.findings.stored import GAME, read_json
 from playgoblin.config import Config
-from playgoblin.engines.targets import Target, open_project
-from playgoblin.engines.web.game import is_address
+from playgoblin.engines.target import Target, is_address
+from playgoblin.engines.targets import open_project
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.files import write_whole
 from playgoblin.protocol.rules import storable, without_code
@@ -36,7 +36,9 @@ def remember(out: Path, target: Target, settings: Config | None) -> None:
         # From outside a home folder, the way into it would spell out its name.
         if scrub(address) == address or scrub(f"{shared}/x.y") != f"{shared}/x.y":
             origin["from_report"] = printable(Path(os.path.relpath(address, out.resolve())).as_posix())
-    origin |= {name: own for name, own in (("export", target.preset), ("is_pack", target.is_pack)) if own}
+    origin |= {
+        name: value for name, value in (("export", target.preset), ("is_pack", target.IS_PACK)) if value
+    }
     document = origin | ({"settings": storable(settings)} if settings else {})
     write_whole(out / GAME, msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n")
 
@@ -47,7 +49,7 @@ def reopen(
     """The game that a report is about, or the `given` build of it."""
     origin = read_json(folder / GAME, PlayedGame) if (folder / GAME).is_file() else None
     target, settings = open_project(given or _address(folder, origin), godot, config, export)
-    is_project = target.engine == "godot" and not (target.is_pack or target.preset)
+    is_project = target.CAN_BE_EXPORTED and not target.preset
     if origin and origin.export and is_project:
         target = target.exported(origin.export)
     elif origin and origin.is_pack and is_project:

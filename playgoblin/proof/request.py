@@ -13,7 +13,8 @@ import msgspec
 from playgoblin.analysis.findings.model import Finding, Result, Verification
 from playgoblin.analysis.findings.stored import Report, add_verifications, read_report, report_folder
 from playgoblin.caller import GATE_FAILED, NO_EVIDENCE, Caller
-from playgoblin.engines.display import best_display, has_screen
+from playgoblin.engines.display import has_screen
+from playgoblin.engines.target import Target
 from playgoblin.errors import GoblinError
 from playgoblin.proof.attempt import REPLAYS, Replayer
 from playgoblin.proof.origin import reopen
@@ -45,12 +46,12 @@ def verify_report(
 ) -> list[Verification]:
     with claimed(folder := report_folder(request.report)):
         report = read_report(request.report)
-        named = {own.id: own for own in (_find(report, wanted) for wanted in request.ids)}
+        named = {finding.id: finding for finding in (_find(report, wanted) for wanted in request.ids)}
         if not (findings := list(named.values()) or still_open(report)):
             return []
-        with _opened(request, caller) as replayer:
+        with _opened(request, caller) as (target, replayer):
             jobs = 1 if replayer.display == "real" else request.jobs or os.cpu_count() or 1
-            results = verify(replayer, report, findings, jobs, tell, request.seconds)
+            results = verify(target, replayer, report, findings, jobs, tell, request.seconds)
         add_verifications(folder, results)
         return results
 
@@ -61,9 +62,9 @@ def replay_finding(finding_id: str, request: ProofRequest, caller: Caller) -> Ve
         finding = _find(report := read_report(request.report), finding_id)
         if request.watch and (request.headless or not has_screen()):
             raise GoblinError("--watch needs a screen: leave out --headless, and set DISPLAY")
-        with _opened(request, caller) as replayer:
+        with _opened(request, caller) as (target, replayer):
             if not request.watch:
-                return verify(replayer, report, [finding], 1, lambda _: None)[0]
+                return verify(target, replayer, report, [finding], 1, lambda _: None)[0]
             caller.say(
                 "Hands off until the window's title says “your turn”. F8 or closing the window ends it."
             )
@@ -71,24 +72,27 @@ def replay_finding(finding_id: str, request: ProofRequest, caller: Caller) -> Ve
 
 
 def tally(results: list[Verification]) -> dict[str, Any]:
-    counts = {name: sum(own.result == name for own in results) for name in get_args(Result)}
+    counts = {name: sum(tried.result == name for tried in results) for name in get_args(Result)}
     return counts | {"findings": msgspec.to_builtins(results)}
 
 
 def exit_code(results: list[Verification]) -> int:
-    seen = {own.result for own in results}
+    seen = {tried.result for tried in results}
     return GATE_FAILED if "still_there" in seen else NO_EVIDENCE if "not_reached" in seen else 0
 
 
 @contextmanager
-def _opened(request: ProofRequest, caller: Caller) -> Iterator[Replayer]:
+def _opened(request: ProofRequest, caller: Caller) -> Iterator[tuple[Target, Replayer]]:
     folder = report_folder(request.report)
     target, settings = reopen(folder, request.game, request.godot, request.config, request.export)
     caller.say(target.opening)
     with target.opened([folder]) as game:
         caller.on_stoppable()
-        display = "real" if request.watch else "none" if request.headless else best_display(game.engine)
-        yield Replayer(game, settings, display, folder, free_stamp(folder / REPLAYS), caller.stop.is_set)
+        display = "real" if request.watch else "none" if request.headless else game.best_display()
+        yield (
+            target,
+            Replayer(game, settings, display, folder, free_stamp(folder / REPLAYS), caller.stop.is_set),
+        )
 
 
 def _find(report: Report, wanted: str) -> Finding:

@@ -12,14 +12,16 @@ from playgoblin.analysis.derived.behaviours import behaviours, is_cut_off
 from playgoblin.analysis.findings.identity import digest
 from playgoblin.analysis.findings.model import Finding, Result
 from playgoblin.analysis.findings.stored import Report, last_night_of
-from playgoblin.engines.godot.sweeping import Swept, sweep
-from playgoblin.engines.launch import RunPlan, play_run
-from playgoblin.pilot.mission import Mission
+from playgoblin.engines.launch import AS_REPLAY, RunPlan
+from playgoblin.engines.target import Target
+from playgoblin.pilot.mission import Mission, play
+from playgoblin.project.swept import Swept
 from playgoblin.proof.attempt import Replayer
 from playgoblin.protocol.events import OldWay
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import to_frame
+from playgoblin.session.launching import open_session
 
 FRESH_TRY_S = 60.0
 
@@ -28,8 +30,8 @@ Outcome = tuple[Result, str, int]
 
 
 class Retests:
-    def __init__(self, replayer: Replayer, report: Report) -> None:
-        self._replayer, self._report = replayer, report
+    def __init__(self, target: Target, replayer: Replayer, report: Report) -> None:
+        self._target, self._replayer, self._report = target, replayer, report
         self._lock = threading.Lock()
         self._swept: list[Swept | None] = []
 
@@ -41,15 +43,14 @@ class Retests:
         return _outgrown(finding, swept) or _reference(finding, swept)
 
     def _plan(self, name: str) -> RunPlan:
-        own = self._replayer
-        folder, mission = own.game.scratch / f"retest-{name}", Mission(1, FRESH_TRY_S, own.config)
-        return RunPlan(own.game, folder, mission, "none", flags={"purpose": "replay", "picture-seconds": 0})
+        game = self._replayer.game
+        return RunPlan(game, game.scratch / f"retest-{name}", self._replayer.config, "none", flags=AS_REPLAY)
 
     def _sweep(self) -> Swept | None:
         with self._lock:
             if not self._swept:
                 last = last_night_of(self._report)
-                self._swept = [sweep(self._plan("sweep"), self._replayer.should_stop, last)]
+                self._swept = [self._target.sweep(self._plan("sweep"), self._replayer.should_stop, last)]
             return self._swept[0]
 
     def _lost(self, finding: Finding) -> Outcome:
@@ -58,7 +59,7 @@ class Retests:
             return "not_reached", "its run is missing from the report's folder", 0
         old = read_run(tape)
         lost = next(
-            (own for own in old.of(OldWay) if digest(f"{finding.type}|{own.detail}") == finding.fingerprint),
+            (way for way in old.of(OldWay) if digest(f"{finding.type}|{way.detail}") == finding.fingerprint),
             None,
         )
         if lost is None:
@@ -70,7 +71,9 @@ class Retests:
         plan = self._plan(finding.id)
         display = "none" if old.start.drawn == "none" else self._replayer.display
         start = Start.from_tape(old, to_frame(old.seconds))
-        play_run(replace(plan, start=start, display=display), self._replayer.should_stop)
+        plan = replace(plan, start=start, display=display)
+        with open_session(plan, self._replayer.should_stop, supervised=True) as game:
+            play(game, Mission(plan.seed, FRESH_TRY_S, plan.config, is_boxed=game.is_boxed))
         if lost.detail in behaviours(now := read_run(plan.folder)):
             return "fixed", "it works again, by its tape", 1
         if lost.data.tried and now.seconds >= old.seconds:
@@ -88,10 +91,10 @@ def _reference(finding: Finding, swept: Swept) -> Outcome:
     for name, facts in swept.broken:
         # A missing file that comes back in another letter case is missing still.
         forms = (facts, with_fields(facts, kind="file")) if facts.kind == "letter_case" else (facts,)
-        if any(digest(f"{finding.type}|{key_of(name, own)}") in fingerprints for own in forms):
+        if any(digest(f"{finding.type}|{key_of(name, form)}") in fingerprints for form in forms):
             return "still_there", f"{facts.file} still names it", 1
     scenes = swept.project.scenes
-    near = {finding.scene}.union(*(own.scripts for own in scenes if own.path == finding.scene))
+    near = {finding.scene}.union(*(scene.scripts for scene in scenes if scene.path == finding.scene))
     for name, facts in swept.broken:
         if facts.file in near and (
             facts.kind == "script" or (facts.kind == "file" and facts.file.endswith(".tscn"))

@@ -13,6 +13,7 @@ from playgoblin.analysis.findings.identity import Identity
 from playgoblin.analysis.findings.model import Finding, Proof, Result, Verification
 from playgoblin.analysis.findings.replays import is_retested, policy_of
 from playgoblin.analysis.findings.stored import Report
+from playgoblin.engines.target import Target
 from playgoblin.errors import GoblinError, StoppedError
 from playgoblin.proof.attempt import Replayer, ReplayResult, label_for
 from playgoblin.proof.case import Case
@@ -81,6 +82,7 @@ def case_of(finding: Finding, report: Report, replayer: Replayer) -> Case:
 
 
 def verify(
+    target: Target,
     replayer: Replayer,
     report: Report,
     findings: Sequence[Finding],
@@ -94,7 +96,7 @@ def verify(
         return time.monotonic() > deadline
 
     replayer = replace(replayer, should_stop=lambda: is_stopped() or is_late())
-    retest = Retests(replayer, report)
+    retest = Retests(target, replayer, report)
 
     def replay(finding: Finding) -> tuple[Result, str, int]:
         try:

@@ -1,19 +1,28 @@
-"""The running game with its player, in map coordinates: (u, v) along the ground, then height."""
+"""A running game, as its holder sees it. Places are (u, v) along the ground, and then height."""
 
 import math
 from collections.abc import Sequence
 
 from playgoblin.analysis.derived.space import View, from_map, to_map, view_of
 from playgoblin.protocol.events import PlayerFound, Vec
-from playgoblin.protocol.messages import Body, CastRays, Follow, GetBodies, Hits, Link
+from playgoblin.protocol.messages import Body, Button, CastRays, End, Follow, GetBodies, Hits, Link, Target
+from playgoblin.protocol.tape import Tape
+from playgoblin.session.locating import Look
 from playgoblin.session.lockstep import Lockstep
+from playgoblin.session.tape import play_tape
 
 Ray = tuple[Vec, Vec]
 
 MAX_RAYS_A_REQUEST = 2000
+LOOK_AGAIN_S = 0.25
+"""While waiting for a thing to appear."""
+DISPLACED_M, DISPLACED_SPEEDS = 1.5, 3
+"""A player that outruns so many times its top speed, by its height and so much more, was put there."""
 
 
 class Session(Lockstep):
+    """Time passes in the game only when a method here asks for it."""
+
     def __init__(self, link: Link, seconds: float = math.inf) -> None:
         super().__init__(link, seconds)
         self.body = PlayerFound()
@@ -48,6 +57,31 @@ class Session(Lockstep):
     @property
     def height(self) -> float:
         return max(0.1, self.body.size[1]) if self.body.size else 1.0
+
+    def look(self) -> Look:
+        screen = self.screen()
+        return Look(self.state.scene, screen.texts, screen.buttons, self.targets(), self.player_position())
+
+    def locate(self, wanted: str, *, within_s: float = 0) -> Button | Target:
+        """Finds a button or a target by its text, path or name, and waits so many game-seconds for it.
+
+        Raises NotThereError, which says what was there instead.
+        """
+        deadline = self.t + within_s
+        while (thing := (look := self.look()).find(wanted)) is None:
+            if self.t >= deadline:
+                raise look.miss(wanted)
+            self.wait(LOOK_AGAIN_S)
+        return thing
+
+    def play(self, tape: Tape) -> bool:
+        """Plays a tape, whose frames count from the game's start. Returns whether the game kept to it."""
+        partings = list(play_tape(self, tape))
+        return not partings
+
+    def close(self, reason: str = "completed") -> None:
+        """Ends the game. Its log gives the reason."""
+        self.link.ask(End(reason))
 
     def plays_on(self, displacements: int) -> bool:
         """Whether the player is in play, and has not been put elsewhere since that count."""
@@ -92,7 +126,7 @@ class Session(Lockstep):
             old, self.pos = self.pos, self.feet_of(state.player.pos)
             du, dv, dh = (new - was for new, was in zip(self.pos, old, strict=True))
             self.velocity = (du / elapsed, dv / elapsed, dh / elapsed)
-            possible = 1.5 + self.height + 3 * self.top_speed * elapsed
+            possible = DISPLACED_M + self.height + DISPLACED_SPEEDS * self.top_speed * elapsed
             if max(math.hypot(du, dv), dh) > possible or state.loads != before.loads or not before.player:
                 self.displacements += 1
                 self.velocity = (0, 0, 0)

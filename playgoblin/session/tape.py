@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec.structs import replace
 
 from playgoblin.protocol.events import CLICK, Input, Vec
 from playgoblin.protocol.tape import Cue, Tape
-from playgoblin.session.session import Session
+
+if TYPE_CHECKING:
+    from playgoblin.session.session import Session
 
 DRIFT_M = 0.75
 EXACT_M = 0.1
 
 
-def play_tape(game: Session, tape: Tape) -> Iterator[Literal["way", "test"]]:
+def play_tape(game: "Session", tape: Tape) -> Iterator[Literal["way", "test"]]:
     """Yields wherever the game has parted from the tape. Ends at a click that would hit something else."""
     held, clicked = Input(0), ""
     for frame in sorted({*tape.cues, *tape.path, *tape.test_path, tape.frames}):
@@ -34,7 +36,7 @@ def play_tape(game: Session, tape: Tape) -> Iterator[Literal["way", "test"]]:
             held = replace(held, hold=[name for name in held.hold if name != CLICK])
         elif is_miss:
             # A last button that is gone after its first click has worked, and that is no drift.
-            later = {own.button for at, own in tape.cues.items() if at >= frame and own.button}
+            later = {other.button for at, other in tape.cues.items() if at >= frame and other.button}
             if later != {clicked} or frame <= max(tape.path, default=0):
                 yield "way"
             return
@@ -45,6 +47,6 @@ def play_tape(game: Session, tape: Tape) -> Iterator[Literal["way", "test"]]:
             yield "test"
 
 
-def _is_at(game: Session, scene: str, place: Vec, within_m: float) -> bool:
+def _is_at(game: "Session", scene: str, place: Vec, within_m: float) -> bool:
     position = game.player_position()
     return game.state.scene == scene and position is not None and math.dist(position, place) <= within_m

@@ -3,7 +3,7 @@
 import pytest
 
 from playgoblin import read_run
-from playgoblin.night.script_wrappers import wrappers_in
+from playgoblin.project.script_wrappers import wrappers_in
 from playgoblin.protocol.traces import write_traces
 from tests.helpers import event, found
 

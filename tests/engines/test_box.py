@@ -14,9 +14,9 @@ import pytest
 from playgoblin import analyze, read_run
 from playgoblin.config import Config, RunSettings
 from playgoblin.engines.box.isolation import can_isolate
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.targets import find_target
-from playgoblin.pilot.mission import Mission
+from playgoblin.night.playing import play_run
 from playgoblin.protocol.start import Start
 from tests.helpers import GAMES, goblin
 from tests.playing import godot, is_gone, wait_for
@@ -46,7 +46,7 @@ def online():
 
 def play_online(game, folder, servers, config):
     start = Start(args=tuple(str(server.getsockname()[1]) for server in servers))
-    play_run(RunPlan(game, folder, Mission(1, 6, config), "none", start))
+    play_run(RunPlan(game, folder, config, "none", seconds=6, start=start))
     return analyze([read_run(folder)], config).findings
 
 

@@ -10,11 +10,12 @@ import pytest
 from playgoblin import analyze, read_run
 from playgoblin.config import Config, WebSettings
 from playgoblin.engines.box import home
-from playgoblin.engines.box.gaps import gaps_of, is_boxed_on_any_display
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.box.gaps import gaps_of
+from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.targets import find_target
-from playgoblin.pilot.mission import Mission
+from playgoblin.engines.web.game import WebGame
+from playgoblin.night.playing import play_run
 from playgoblin.project.godot.ways_out import ways_out, ways_out_of_project
 from playgoblin.protocol.events import Click
 from playgoblin.report.verdict import Verdict
@@ -73,7 +74,7 @@ def test_which_launches_are_boxed(network, ways, is_known, is_boxed, says):
 
 def test_a_web_game_that_may_ask_other_hosts_is_not_boxed():
     facts = {"engine": "web", "program": "", "name": "", "source": Path(), "scratch": Path()}
-    game = Playable(**facts, reaches_only_the_network=True)
+    game = WebGame(**facts, reaches_only_the_network=True)
     assert gaps_of(game, "cut", Config()) == (True, "")
     gaps = gaps_of(game, "cut", Config(web=WebSettings(allow_hosts=("cdn.invalid",))))
     assert not gaps.is_boxed
@@ -84,9 +85,8 @@ def test_a_game_that_starts_programs_is_not_made_to_buy_where_the_system_cannot_
     project = shutil.copytree(GAMES / "nights" / "shop-starts-program", tmp_path / "game")
     with find_target(project, godot()).opened() as opened:
         loose = replace(opened, can_be_isolated=False)
-        assert not is_boxed_on_any_display(loose, Config())
         for name, game in (("loose", loose), ("plain", replace(loose, ways_out=()))):
-            play_run(RunPlan(game, tmp_path / name, Mission(1, 15, Config()), "none"))
+            play_run(RunPlan(game, tmp_path / name, Config(), "none", seconds=15))
     runs = [read_run(tmp_path / name) for name in ("loose", "plain")]
     assert [{click.detail for click in run.of(Click)} for run in runs] == [
         {"Look"},

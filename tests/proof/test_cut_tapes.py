@@ -2,15 +2,12 @@
 
 from playgoblin import read_run
 from playgoblin.config import Config
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import RunPlan, run_alone
 from playgoblin.engines.targets import find_target
-from playgoblin.pilot.mission import Mission
 from playgoblin.protocol.events import Input
-from playgoblin.protocol.messages import End
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import Cue, Tape
-from playgoblin.session.session import Session
-from playgoblin.session.tape import play_tape
+from playgoblin.session.launching import open_session
 from tests.playing import godot, with_autoload
 
 ROLLS = """extends Node
@@ -27,14 +24,13 @@ def test_the_rest_meets_the_same_random_events_and_so_does_its_own_tape(tmp_path
     whole = Tape({200: Cue(Input(200, ["key:K"])), 203: Cue(Input(203))}, 240)
 
     def rolls(name, tape=None, start=None):
-        def fly(link):
-            list(play_tape(Session(link, 10), tape))
-            link.ask(End("completed"))
-
         folder = tmp_path / name
-        play_run(
-            RunPlan(game, folder, Mission(1, 10, Config()), "none", start or Start(), pilot=tape and fly)
-        )
+        plan = RunPlan(game, folder, Config(), "none", start=start or Start())
+        if tape:
+            with open_session(plan) as session:
+                session.play(tape)
+        else:
+            run_alone(plan)
         return [event.data for event in read_run(folder).events if event.type == "rolled"]
 
     with find_target(str(with_autoload("nights/one-screen", tmp_path, ROLLS)), godot()).opened([]) as game:

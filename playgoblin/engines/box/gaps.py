@@ -1,11 +1,9 @@
 """Judges whether anything could get out of one launch's box, and puts that into words for the report."""
 
-import os
 import sys
 from typing import NamedTuple
 
 from playgoblin.config import Config
-from playgoblin.engines.box.isolation import keeps_its_display
 from playgoblin.engines.playable import Network, Playable
 
 MAX_WAYS_NAMED = 4
@@ -31,20 +29,15 @@ def network_of(game: Playable, config: Config, *, keeps_display: bool) -> Networ
     return "isolated" if game.can_be_isolated and keeps_display else "cut"
 
 
-def is_boxed_on_any_display(game: Playable, config: Config) -> bool:
-    network = network_of(game, config, keeps_display=keeps_its_display(os.environ))
-    return gaps_of(game, network, config).is_boxed
-
-
 def gaps_of(game: Playable, network: Network, config: Config) -> Gaps:
     if network == "open":
         return Gaps(False, LET_OUT)
-    if game.engine == "web" and config.web.allow_hosts and not config.web.offline:
+    if game.FETCHES_THROUGH_ITS_WRITER and config.web.allow_hosts and not config.web.offline:
         return Gaps(
             False,
             f"The game could ask {', '.join(config.web.allow_hosts)} for any address, by [web] allow_hosts.",
         )
-    if network == "isolated" or game.engine == "web":
+    if network == "isolated" or game.FETCHES_THROUGH_ITS_WRITER:
         return Gaps(game.reaches_only_the_network)
     if game.ways_out or not game.reaches_only_the_network:
         ways = ", ".join(game.ways_out[:MAX_WAYS_NAMED]) or "its own code"

@@ -1,20 +1,22 @@
 """Launches of the writer under test, and how a trial says what it found."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from playgoblin.config import Config
-from playgoblin.engines.display import Display, best_display
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.display import Display
+from playgoblin.engines.launch import RunPlan, launched, never, run_alone
+from playgoblin.engines.link import Listener
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.starts import listed_starts
-from playgoblin.engines.targets import Target
-from playgoblin.pilot.mission import Mission
+from playgoblin.engines.target import Target
 from playgoblin.protocol.events import ProcessExit, SetupError
 from playgoblin.protocol.files import free_stamp
-from playgoblin.protocol.messages import End, Link
+from playgoblin.protocol.messages import LinkClosedError
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.start import Start
@@ -40,32 +42,35 @@ class Bench:
     display: Display
     out: Path
 
-    def play(
-        self,
-        name: str,
-        seconds: float,
-        *,
-        start: Start | None = None,
-        pilot: Callable[[Link], None] | None = None,
-        wander: bool = False,
-        should_stop: Callable[[], bool] = lambda: False,
-    ) -> Run:
-        """The run, once its folder has been found valid."""
-        breaches: list[BreachError] = []
+    def plan(self, name: str, seconds: float, *, start: Start | None = None, wander: bool = False) -> RunPlan:
+        return RunPlan(
+            self.game,
+            self.out / name,
+            self.config,
+            self.display,
+            seed=SEED,
+            seconds=seconds,
+            start=start or self.start,
+            wander=wander,
+        )
 
-        def fly(link: Link) -> None:
-            assert pilot
+    def play(self, name: str, seconds: float, *, start: Start | None = None, wander: bool = False) -> Run:
+        """Lets the writer wander, or play a whole tape."""
+        run_alone(self.plan(name, seconds, start=start, wander=wander))
+        return self.valid_run(name)
+
+    @contextmanager
+    def linked(self, plan: RunPlan, should_stop: Callable[[], bool] = never) -> Iterator[Listener]:
+        """Launches the game for a trial to send requests to. If the game goes, its run will say why."""
+        with launched(plan, should_stop) as running, suppress(LinkClosedError):
             try:
-                pilot(link)
-            except BreachError as breach:
-                breaches.append(breach)
-                link.ask(End("stopped"))
+                yield running.link
+            except msgspec.DecodeError as error:
+                raise BreachError(f"an answer has the wrong shape: {error}") from None
 
-        mission, folder = Mission(SEED, seconds, self.config), self.out / name
-        plan = RunPlan(self.game, folder, mission, self.display, start or self.start, wander, pilot and fly)
-        play_run(plan, should_stop)
-        if breaches:
-            raise breaches[0]
+    def valid_run(self, name: str) -> Run:
+        """The run of that name, once its folder has been found valid."""
+        folder = self.out / name
         run = read_run(folder)
         require(run.of(ProcessExit)[-1].data.cause != "failed_start", "it wrote no frame of play")
         for failure in run.of(SetupError):
@@ -79,5 +84,5 @@ class Bench:
 def opened_bench(target: Target, config: Config, out: Path, *, headless: bool) -> Iterator[Bench]:
     start = listed_starts(config, target.folder)[0]
     with target.opened([out]) as game:
-        display = "none" if headless else best_display(game.engine)
+        display = "none" if headless else game.best_display()
         yield Bench(game, config, start, display, out / f"{free_stamp(out)}-runs")

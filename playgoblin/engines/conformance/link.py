@@ -5,13 +5,12 @@ import threading
 import time
 from typing import Any
 
-import msgspec
-
 from playgoblin.engines.conformance.bench import Bench, BreachError, require
 from playgoblin.engines.conformance.folder import require_the_same_play
 from playgoblin.engines.link import Listener
-from playgoblin.protocol.events import Frames, Input, Learned, RunEnd
+from playgoblin.protocol.events import SAMPLE_S, Frames, Input, Learned, PlayerFound, RunEnd
 from playgoblin.protocol.messages import (
+    CastRays,
     Done,
     End,
     Follow,
@@ -20,8 +19,8 @@ from playgoblin.protocol.messages import (
     GetBounds,
     GetContacts,
     GetScreen,
-    Link,
     LogEvent,
+    Pose,
     Request,
     Step,
     TakePicture,
@@ -29,10 +28,12 @@ from playgoblin.protocol.messages import (
 from playgoblin.protocol.run import TAPE_FPS
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import to_frame
-from playgoblin.session.session import Session
 
-PILOT_S = 30
+PILOT_RUN, PILOT_S = "pilot", 30
+"""The name and length of the run that the pilot must have played on the bench, before the `link` trial."""
 WAIT_S = 2.0
+STEP_FRAMES = round(SAMPLE_S * TAPE_FPS)
+"""No step may run past a moment at which the writer logs a position."""
 AWKWARD = 'a "quote", a \\, a\ttab, a\nline, Größe, \u2028, 日本 and 🧌'
 NUMBERS = {"whole": 12345678, "part": -1234.5, "small": 1e-7, "list": [True, None, ""]}
 _QUESTIONS: list[Request[Any]] = [
@@ -49,20 +50,15 @@ class _Unknown(Request[Done], tag="fly"): ...
 
 
 def link(bench: Bench) -> None:
-    """The pilot plays; then a script takes over from its tape, where there is a player."""
-    flown = bench.play("pilot", PILOT_S)
+    """Plays the tape of the pilot's run, and takes over from it where there is a player."""
+    flown = bench.valid_run(PILOT_RUN)
     require(flown.of(Learned), "the pilot found no player; `goblin check` says more")
     require_the_same_play(bench, flown, "pilot-tape")
     learned = flown.of(Learned)[0]
     frame = to_frame(learned.t)
-
-    def question(link: Link) -> None:
-        try:
-            _question(link, frame, learned.detail)
-        except msgspec.DecodeError as error:
-            raise BreachError(f"an answer has the wrong shape: {error}") from None
-
-    run = bench.play("link", PILOT_S, start=Start.from_tape(flown, frame), pilot=question)
+    with bench.linked(bench.plan("link", PILOT_S, start=Start.from_tape(flown, frame))) as game:
+        _question(game, frame, learned.detail)
+    run = bench.valid_run("link")
     echoes = [(event.detail, event.pos, event.data) for event in run.events if event.type == "echo"]
     require(echoes in ([], [(AWKWARD, (-1.5, 2, 1000.25), NUMBERS)]), f"an event came back as {echoes}")
     later = [ms for batch in run.of(Frames) if batch.t > learned.t for ms in batch.data.ms]
@@ -72,10 +68,12 @@ def link(bench: Bench) -> None:
     )
 
 
-def _question(link: Link, frame: int, player: str) -> None:
-    game = Session(link, PILOT_S)
-    require(game.state.frame == frame, f"the pilot was to take over at frame {frame}, not {game.state.frame}")
-    require(game.state.player, "the tape's player is not followed")
+def _question(link: Listener, frame: int, player: str) -> None:
+    state = link.first_state()
+    if not link.has_started:
+        return
+    require(state.frame == frame, f"the pilot was to take over at frame {frame}, not {state.frame}")
+    require(state.player, "the tape's player is not followed")
     time.sleep(WAIT_S)
     for frames in (1, 7):
         frame += frames
@@ -83,43 +81,51 @@ def _question(link: Link, frame: int, player: str) -> None:
         require(state.frame == frame, f"a step of {frames} ended at frame {state.frame}, not {frame}")
         require(abs(state.t - frame / TAPE_FPS) < 1e-3, f"frame {frame} has the time {state.t}")
     require(link.ask(_Unknown()).error, "an unknown request is not answered with an error")
-    game.ask(LogEvent("echo", AWKWARD, [-1.5, 2, 1000.25], json.dumps(NUMBERS)))
-    require(not game.follow(Follow("no such body", True, False)), "it follows a body that does not exist")
-    require(game.follow(Follow(player, True, False)), "it does not follow the player again")
-    if game.supports("rays") and game.grounded:
-        u, v, feet = game.pos
-        rays = [((u, v, feet + 0.5), (u, v, feet - 1)), ((u, v, feet + 0.5), (u, v, feet + 0.6))]
-        hits = game.rays(rays, from_inside=True)
-        require(abs(hits.distance[0] - 0.5) < 0.2 and hits.up[0] > 0.5, "a ray does not find the ground")
-        require(hits.distance[1] == -1, "a ray hits the player, or a volume around it")
+    if "event" in link.supports:
+        link.ask(LogEvent("echo", AWKWARD, [-1.5, 2, 1000.25], json.dumps(NUMBERS)))
+    require(
+        link.ask(Follow("no such body", True, False)).body is None, "it follows a body that does not exist"
+    )
+    followed = link.ask(Follow(player, True, False))
+    if not (followed.body and followed.state and (pose := followed.state.player)):
+        raise BreachError("it does not follow the player again")
+    if "rays" in link.supports and pose.grounded:
+        _cast_rays(link, followed.body, pose)
     for request in _QUESTIONS:
-        game.ask(request)
+        if request.name in link.supports:
+            link.ask(request)
     link.ask(End("as asked"))
 
 
-def hang_up(bench: Bench) -> None:
-    def leave(link: Link) -> None:
-        assert isinstance(link, Listener)
-        Session(link, 1).wait(0.5)
-        link.hang_up()
+def _cast_rays(link: Listener, body: PlayerFound, pose: Pose) -> None:
+    """From half a metre above the player's feet: one into the ground, and one a little way up."""
+    x, feet, z = (origin + offset for origin, offset in zip(pose.pos, body.feet, strict=True))
+    above = [x, feet + 0.5, z]
+    hits = link.ask(CastRays([*above, x, feet - 1, z, *above, x, feet + 0.6, z], True))
+    require(len(hits.distance) == len(hits.up) == 2, "it does not answer for each ray")
+    require(abs(hits.distance[0] - 0.5) < 0.2 and hits.up[0] > 0.5, "a ray does not find the ground")
+    require(hits.distance[1] == -1, "a ray hits the player, or a volume around it")
 
-    run = bench.play("hang-up", 1, pilot=leave)
+
+def hang_up(bench: Bench) -> None:
+    with bench.linked(bench.plan("hang-up", 1)) as game:
+        game.ask(Step(STEP_FRAMES, []))
+        game.hang_up()
+    run = bench.valid_run("hang-up")
     require([end.detail for end in run.of(RunEnd)] == ["stopped"], "it does not end as stopped")
 
 
 def kill(bench: Bench) -> None:
-    """Twice: with an input as the last thing done, and in the middle of a flood of long lines."""
+    """Kills the game twice: with an input as the last thing done, and amid a flood of long lines."""
+    flood = LogEvent("flood", "", [], f'"{"ü" * 9001}"')
     for name, floods in (("kill", False), ("kill-writing", True)):
         is_time = threading.Event()
-
-        def press(link: Link, floods: bool = floods, is_time: threading.Event = is_time) -> None:
-            game = Session(link, 2)
-            game.wait(0.6)
-            game.hold(["key:J"], 1 / TAPE_FPS)
+        with bench.linked(bench.plan(name, 2), is_time.is_set) as game:
+            game.ask(Step(STEP_FRAMES, []))
+            game.ask(Step(6, []))  # So that the input does not fall on a regular flush.
+            game.ask(Step(1, ["key:J"]))
             is_time.set()
-            flood = LogEvent("flood", "", [], f'"{"ü" * 9001}"')
             while True:  # Until the link breaks.
-                link.ask(flood if floods and game.supports("event") else _Unknown())
-
-        run = bench.play(name, 2, pilot=press, should_stop=is_time.is_set)
+                game.ask(flood if floods and flood.name in game.supports else _Unknown())
+        run = bench.valid_run(name)
         require([event.data.hold for event in run.of(Input)] == [["key:J"]], "the last input was lost")

@@ -8,13 +8,11 @@ from itertools import islice
 
 from playgoblin.analysis.checks.clipped_text import SURE_SHARE
 from playgoblin.project.godot.sweep.sources import Sources
+from playgoblin.project.swept import Outgrown
 from playgoblin.protocol.events import TextOutgrown
 from playgoblin.protocol.messages import Cut, GetCutTexts, Inspection, LayOut, Link, Step, TreeNode
 from playgoblin.protocol.project import Texts
 from playgoblin.protocol.secrets import scrub
-
-Outgrown = tuple[str, TextOutgrown]
-"""The text, and the facts."""
 
 MAX_SCENES = 100
 SETTLING_FRAMES = 4

@@ -3,25 +3,24 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines.godot.game import GodotGame
-from playgoblin.engines.godot.longer_texts import LongerTexts, Outgrown, texts_in
+from playgoblin.engines.godot.longer_texts import LongerTexts, texts_in
 from playgoblin.engines.godot.writer import IN_THE_COPY
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import RunPlan, launched
 from playgoblin.project.godot.files import read_settings, setting
-from playgoblin.project.godot.sweep.files import Broken
-from playgoblin.project.godot.sweep.keys import lone_keys
+from playgoblin.project.godot.sweep.keys import keys_by_function, lone_keys
 from playgoblin.project.godot.sweep.references import References, undefined_methods
 from playgoblin.project.godot.sweep.scripts import Script
-from playgoblin.project.godot.sweep.sources import Sources
+from playgoblin.project.godot.sweep.sources import Sources, without_comments
+from playgoblin.project.swept import Outgrown, Swept
 from playgoblin.protocol.events import Error, Event
-from playgoblin.protocol.messages import End, GetNames, Inspect, Inspection, Link, Names
-from playgoblin.protocol.project import Connection, Project, Scene, Texts
+from playgoblin.protocol.messages import GetNames, Inspect, Inspection, Link, Names
+from playgoblin.protocol.project import Connection, Keys, Project, Scene, Texts
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.start import Start
 
@@ -29,13 +28,6 @@ MAX_LAUNCHES = 4
 """A file that ends the engine is passed over, in a new launch."""
 PHONE, ULTRA_WIDE = 19.5 / 9, 32 / 9
 _HASHED_BYTES = 4 << 20
-
-
-class Swept(NamedTuple):
-    project: Project
-    broken: list[Broken]
-    """With every lone key, though few of those are faults."""
-    outgrown: list[Outgrown]
 
 
 @dataclass
@@ -50,8 +42,7 @@ class _Loading:
     fatal: list[str] = field(default_factory=list)
     is_done: bool = False
 
-    def fly(self, link: Link) -> None:
-        link.first_state()
+    def go_on(self, link: Link) -> None:
         self.names = link.ask(GetNames(self.methods))
         for file in [own for own in self.files if own not in self.inspections and own not in self.fatal]:
             self.fatal.append(file)
@@ -59,7 +50,6 @@ class _Loading:
             self.fatal.pop()
         self.outgrown += LongerTexts(self.sources, self.inspections, self.old_texts).outgrown(link)
         self.is_done = True
-        link.ask(End("completed"))
 
 
 def sweep(like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None) -> Swept | None:
@@ -74,13 +64,14 @@ def sweep(like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None
         sources, files, undefined_methods(sources, scripts), last.project.texts if last else {}
     )
     errors: list[Event[Error]] = []
-    start = Start(scene=f"res://{IN_THE_COPY}sense/empty.tscn", args=like.mission.config.run.args)
+    start = Start(scene=f"res://{IN_THE_COPY}sense/empty.tscn", args=like.config.run.args)
     for launch in range(MAX_LAUNCHES):
         folder, fatal = game.scratch / f"sweep-{like.folder.name}-{launch}", len(loading.fatal)
         plan = RunPlan(
-            game, folder, like.mission, "none", start, pilot=loading.fly, flags={"purpose": "replay"}
+            game, folder, like.config, "none", seed=like.seed, start=start, flags={"purpose": "replay"}
         )
-        play_run(plan, should_stop)
+        with launched(plan, should_stop) as running, running.blaming_the_bot():
+            loading.go_on(running.link)
         errors += read_run(folder).of(Error)
         if loading.is_done or should_stop() or len(loading.fatal) == fatal:
             break
@@ -88,6 +79,11 @@ def sweep(like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None
     project = _project(game, sources, scripts, loading)
     project.keys, lone = lone_keys(sources, scripts)
     return Swept(project, broken + lone, loading.outgrown)
+
+
+def keys_in(texts: Mapping[str, str]) -> Keys:
+    """The dictionary keys that these scripts name."""
+    return Keys(keys_by_function({name: Script(without_comments(text)) for name, text in texts.items()}))
 
 
 def _project(game: GodotGame, sources: Sources, scripts: dict[str, Script], loading: _Loading) -> Project:

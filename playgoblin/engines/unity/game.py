@@ -1,14 +1,16 @@
 """A built Unity player, and putting the writer into a Unity project."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playgoblin.bundled import UNITY_PACKAGE
 from playgoblin.engines.app_bundle import bundled_programs
+from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.playable import Launch, Playable
+from playgoblin.engines.target import Target
 from playgoblin.engines.unity.aside import HOME_FLAG, prefs_aside
 from playgoblin.engines.unity.prefs import names_of, stores_of
 from playgoblin.errors import GoblinError
@@ -64,6 +66,14 @@ class UnityGame(Playable):
     def command(self, launch: Launch) -> list[str]:
         screen = ("-batchmode", "-nographics") if launch.display == "none" else WINDOW
         return [self.program, "-logFile", "-", *screen, *self.writer_flags(launch), *self.flags, *launch.args]
+
+
+class UnityTarget(Target):
+    engine = "unity"
+    HAS_ITS_OWN_FOLDER = True
+
+    def _open(self, scratch: Path, leave_out: Collection[Path]) -> Playable:
+        return UnityGame(**self._facts(scratch, leave_out), can_be_isolated=can_isolate())
 
 
 def _data(program: Path) -> Path:

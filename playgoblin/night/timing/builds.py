@@ -15,13 +15,13 @@ from playgoblin.engines.box.scratch import OWNER, scratch_folder
 from playgoblin.engines.commands import split_command
 from playgoblin.engines.display import Display
 from playgoblin.engines.ending import close_log
-from playgoblin.engines.launch import RunPlan, play_run
+from playgoblin.engines.launch import AS_REPLAY, RunPlan
 from playgoblin.engines.playable import Network, Playable
 from playgoblin.engines.process import GameProcess
 from playgoblin.engines.starts import unscrubbed_args
 from playgoblin.errors import GoblinError
 from playgoblin.night.input_trial import try_input
-from playgoblin.pilot.mission import Mission
+from playgoblin.night.playing import play_run
 from playgoblin.protocol.events import RunStart
 from playgoblin.protocol.files import EVENTS
 from playgoblin.protocol.rules import write_rules
@@ -49,14 +49,22 @@ class GameBuild:
 
     def record(self, start: Start, seconds: float, folder: Path, should_stop: Callable[[], bool]) -> None:
         """Lets the pilot play, to get a tape."""
-        plan = RunPlan(self.game, folder, Mission(1, seconds, self.config), self.display, start)
-        play_run(replace(plan, flags={"picture-seconds": 0, "purpose": "replay"}), should_stop)
+        plan = RunPlan(self.game, folder, self.config, self.display, seconds=seconds, start=start)
+        play_run(replace(plan, flags=AS_REPLAY), should_stop)
         try_input(plan, [folder], should_stop)
 
     def play(self, scenario: Scenario, folder: Path, should_stop: Callable[[], bool]) -> None:
         flags = {"purpose": "timing", "draw": "all"}
-        mission = Mission(1, scenario.seconds, self.config)
-        play_run(RunPlan(self.game, folder, mission, self.display, scenario.start, flags=flags), should_stop)
+        plan = RunPlan(
+            self.game,
+            folder,
+            self.config,
+            self.display,
+            seconds=scenario.seconds,
+            start=scenario.start,
+            flags=flags,
+        )
+        play_run(plan, should_stop)
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,8 @@ from typing import Any
 
 from playgoblin.caller import GATE_FAILED, NO_EVIDENCE, Caller
 from playgoblin.config import Config, find_config, load_config
-from playgoblin.engines.display import timing_display
+from playgoblin.engines.target import is_address
 from playgoblin.engines.targets import find_target
-from playgoblin.engines.web.game import is_address
 from playgoblin.errors import GoblinError
 from playgoblin.night.limits import parse_duration
 from playgoblin.night.tapes import check_name
@@ -118,7 +117,7 @@ def _play(request: AbRequest, saved: list[Run], config: Config, caller: Caller) 
             raise GoblinError(f"{given} is no folder, no saved baseline, and no command with {OUT} in it")
         caller.say((target := find_target(given, request.godot)).opening)
         game = stack.enter_context(target.opened([request.out]))
-        return GameBuild(game, config, "none" if request.headless else timing_display(game.engine))
+        return GameBuild(game, config, "none" if request.headless else game.timing_display())
 
     stamp = free_stamp(request.out / TIMING)
     seconds = parse_duration(request.wall_clock) if request.wall_clock else SECONDS_TO_DECIDE

@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from playgoblin.config import Config
-from playgoblin.engines.display import Display, timing_display
+from playgoblin.engines.display import Display
 from playgoblin.engines.ending import append_event
 from playgoblin.engines.launch import RunPlan
-from playgoblin.engines.targets import Target, find_target
+from playgoblin.engines.target import Target
+from playgoblin.engines.targets import find_target
 from playgoblin.errors import GoblinError, StoppedError
 from playgoblin.night.request import NightRequest
 from playgoblin.night.timing.baselines import find_baseline
@@ -39,8 +40,8 @@ def time_against(
     seconds_left: float,
 ) -> list[Path]:
     """A comparison that could not be made is noted in the run `explored`, so that the report says so."""
-    config, game = like.mission.config, like.game
-    display: Display = "none" if request.headless else timing_display(game.engine)
+    config, game = like.config, like.game
+    display: Display = "none" if request.headless else game.timing_display()
     session = Turns(config, request.out, free_stamp(request.out / TIMING), RUNS_A_SIDE, say, should_stop)
     session = replace(session, seconds_to_decide=min(session.seconds_to_decide, seconds_left / 2))
     candidate = GameBuild(game, config, display)

@@ -9,10 +9,8 @@ from functools import cached_property
 from playgoblin.analysis.derived.errors import folders_of
 from playgoblin.project.godot.sweep.scripts import Script
 from playgoblin.project.godot.sweep.sources import SETTINGS, Mention, Sources
+from playgoblin.project.swept import Broken
 from playgoblin.protocol.events import BrokenReference
-
-Broken = tuple[str, BrokenReference]
-"""The name that leads nowhere, and the facts."""
 
 _ONLY_READ = re.compile(r"\.(t?scn|t?res|gd|cs|gdshader|png|jpe?g|svg|webp|wav|ogg|mp3|glb|gltf|[ot]tf)$")
 _NO_LOAD = re.compile(

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from playgoblin.project.godot.sweep.files import Broken
 from playgoblin.project.godot.sweep.scripts import Access, Script
 from playgoblin.project.godot.sweep.sources import Sources
+from playgoblin.project.swept import Broken
 from playgoblin.protocol.events import BrokenReference, ReferenceKind
 from playgoblin.protocol.project import Keys
 

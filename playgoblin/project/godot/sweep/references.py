@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from playgoblin.analysis.derived.errors import compile_errors_in, without_echoes
-from playgoblin.project.godot.sweep.files import Broken, MissingFiles
+from playgoblin.project.godot.sweep.files import MissingFiles
 from playgoblin.project.godot.sweep.scripts import Script, Use
 from playgoblin.project.godot.sweep.sources import Sources
 from playgoblin.project.godot.sweep.trees import Outcome, Trees
+from playgoblin.project.swept import Broken
 from playgoblin.protocol.events import BrokenReference, Error, Event, ReferenceKind
 from playgoblin.protocol.messages import Inspection, Names, Wire
 

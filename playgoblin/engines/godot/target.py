@@ -1,0 +1,72 @@
+"""A Godot project, and an exported pack."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from playgoblin.analysis.derived.met import LastNight
+from playgoblin.engines import git
+from playgoblin.engines.godot.export import check_preset, exported, prepare_pack
+from playgoblin.engines.godot.game import prepare
+from playgoblin.engines.godot.sweeping import keys_in, sweep
+from playgoblin.engines.launch import RunPlan
+from playgoblin.engines.playable import Playable
+from playgoblin.engines.target import Target, Tracer
+from playgoblin.project.godot.gdscript import outline
+from playgoblin.project.godot.tracing import Tracing
+from playgoblin.project.script_wrappers import wrappers_in
+from playgoblin.project.swept import Swept
+from playgoblin.protocol.code import Function
+from playgoblin.protocol.project import Keys
+
+
+class GodotPackTarget(Target):
+    engine = "godot"
+    IS_PACK = True
+    RECORDS_A_PERSON = True
+
+    def _open(self, scratch: Path, leave_out: Collection[Path]) -> Playable:
+        return prepare_pack(self.program, Path(self.address), scratch, git.commit_of(self.folder, leave_out))
+
+
+class GodotProjectTarget(Target):
+    engine = "godot"
+    CAN_BE_EXPORTED = True
+    RECORDS_A_PERSON = True
+
+    @property
+    def opening(self) -> str:
+        return f"{'Exporting' if self.preset else 'Importing'} a copy of {self.folder.name}..."
+
+    def exported(self, preset: str) -> Target:
+        check_preset(self.folder, preset)
+        return replace(self, preset=preset)
+
+    def sweep(self, like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None) -> Swept | None:
+        return sweep(like, should_stop, last)
+
+    def tracer(self) -> Tracer:
+        tracing = Tracing(self.folder)
+        return lambda run: wrappers_in(self.folder, run) | tracing.of(run)
+
+    def address_of(self, path: str) -> str:
+        return f"res://{path}"
+
+    def functions_at(self, commit: str, files: Iterable[str]) -> list[Function]:
+        outlines = (outline(name, text, 0) for name, text in self._scripts_at(commit, files).items())
+        return [function for script in outlines if script for function in script.functions]
+
+    def keys_at(self, ref: str, files: Iterable[str]) -> Keys:
+        return keys_in(self._scripts_at(git.revision(self.folder, ref), files))
+
+    def build_files(self, out: Path) -> list[Path]:
+        """None, since its sweep has a hash of every file."""
+        return []
+
+    def _open(self, scratch: Path, leave_out: Collection[Path]) -> Playable:
+        game = prepare(self.program, self.folder, scratch, leave_out)
+        return exported(game, self.preset) if self.preset else game
+
+    def _scripts_at(self, commit: str, files: Iterable[str]) -> dict[str, str]:
+        scripts = (name for name in files if name.endswith(".gd"))
+        return {name: git.text_at(self.folder, commit, name.removeprefix("res://")) for name in scripts}
