@@ -16,7 +16,7 @@ def check(
     out: Out = DEFAULT_OUT,
     export: Export = None,
     headless: Headless = False,
-    godot: Godot = None,
+    program: Godot = None,
     config: ConfigFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -28,7 +28,7 @@ def check(
     from playgoblin.night.glance import glance_at
     from playgoblin.report.folder import GLANCE, claimed
 
-    target, settings = open_project(game, godot, config, export)
+    target, settings = open_project(game, program, config, export)
     with claimed(out, [GLANCE]):
         glance = glance_at(target, settings, out, headless=headless)
     if as_json:

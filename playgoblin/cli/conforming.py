@@ -23,7 +23,7 @@ def conform(
     upto: Annotated[Upto, Option(help="The last step that the writer has taken.")] = Upto.link,
     out: Out = Path("playgoblin-conformance"),
     headless: Headless = False,
-    godot: Godot = None,
+    program: Godot = None,
     config: ConfigFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -38,7 +38,7 @@ def conform(
     from playgoblin.night.playing import play_run
     from playgoblin.report.folder import claimed
 
-    project, verdicts = open_project(game, godot, config), []
+    project, verdicts = open_project(game, program, config), []
     with claimed(out), opened_bench(*project, out, headless=headless) as bench:
         if upto == Upto.link:
             play_run(bench.plan(PILOT_RUN, PILOT_S))

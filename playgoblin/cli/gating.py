@@ -76,7 +76,7 @@ def ab(
     out: Out = DEFAULT_OUT,
     headless: Headless = False,
     allow_mismatch: Anyway = False,
-    godot: Godot = None,
+    program: Godot = None,
     config: ConfigFile = None,
     as_json: AsJson = False,
 ) -> None:

@@ -25,7 +25,8 @@ ConfigFile = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 FailOn = Annotated[Severity | None, Option(help="Exit with 1 on a confirmed finding this severe or worse.")]
 Godot = Annotated[
-    str | None, Option(metavar="PROGRAM", help="Godot itself. Default: $GODOT, or one that is installed.")
+    str | None,
+    Option("--godot", metavar="PROGRAM", help="Godot itself. Default: $GODOT, or one that is installed."),
 ]
 Export = Annotated[
     str | None, Option(metavar="PRESET", help="Godot: export the project with this preset, and play that.")

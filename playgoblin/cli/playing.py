@@ -87,7 +87,7 @@ def run(
     since: Since = None,
     fail_on: FailOn = None,
     only_new: OnlyNew = False,
-    godot: Godot = None,
+    program: Godot = None,
     config: ConfigFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -106,18 +106,18 @@ def demo(
     get_godot: Annotated[
         bool, Option("--get-godot", help="If there is no Godot, install Debian's into your cache folder.")
     ] = False,
-    godot: Godot = None,
+    program: Godot = None,
     as_json: AsJson = False,
 ) -> None:
     """Play the bundled sample game, which has planted bugs, and report on it."""
     from playgoblin.engines.godot.locate import find_godot, install_godot
     from playgoblin.night.night import run_demo
 
-    if get_godot and not find_godot(godot):
+    if get_godot and not find_godot(program):
         note("Installing Godot...")
         install_godot()
     with terminal() as caller:
-        reported = run_demo(out, proof_minutes, godot, caller)
+        reported = run_demo(out, proof_minutes, program, caller)
     finish(reported, as_json=as_json)
 
 

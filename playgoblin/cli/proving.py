@@ -32,7 +32,7 @@ def replay(
         bool, Option("--watch", help="Show the last seconds, then hand you the controls.")
     ] = False,
     headless: Headless = False,
-    godot: Godot = None,
+    program: Godot = None,
     config: ConfigFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -61,7 +61,7 @@ def verify(
     export: Export = None,
     jobs: Jobs = None,
     headless: Headless = False,
-    godot: Godot = None,
+    program: Godot = None,
     config: ConfigFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -85,7 +85,7 @@ def record(
     game: Game,
     name: Annotated[str, Argument(help="A name for the tape.", show_default=False)],
     out: Annotated[Path, Option(metavar="DIR", help="The folder of tapes.")] = Path("playgoblin-tapes"),
-    godot: Godot = None,
+    program: Godot = None,
     config: ConfigFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -94,7 +94,7 @@ def record(
     from playgoblin.engines.targets import open_project
     from playgoblin.night import tapes
 
-    target, settings = open_project(game, godot, config)
+    target, settings = open_project(game, program, config)
     note("The game opens with an empty save. Play to where the bot should take over, then press F8.")
     made = tapes.record(target, settings, name, out)
     if as_json:

@@ -4,46 +4,50 @@ from pathlib import Path
 
 from playgoblin.analysis.findings.intended import check_rules
 from playgoblin.config import Config, find_config, load_config
-from playgoblin.engines import unreal
 from playgoblin.engines.godot.locate import NO_GODOT, find_godot
 from playgoblin.engines.godot.pack import find_pack, read_pack
 from playgoblin.engines.godot.project import install_addon
 from playgoblin.engines.godot.target import GodotPackTarget, GodotProjectTarget
 from playgoblin.engines.programs import find_program
 from playgoblin.engines.target import Target, is_address
-from playgoblin.engines.unity import game as unity
+from playgoblin.engines.unity import game as unity_game
+from playgoblin.engines.unreal import installing as unreal_writer
+from playgoblin.engines.unreal.game import UnrealTarget, find_editor
 from playgoblin.engines.web import game as web
 from playgoblin.errors import EngineMissingError, GoblinError
 from playgoblin.project.godot.files import PROJECT_FILE, read_settings, setting
+from playgoblin.project.unity import files as unity
+from playgoblin.project.unreal import files as unreal
 
 _PROJECT_SIGNS = (PROJECT_FILE, "*.uproject", "ProjectSettings", "index.html")
 
 
-def find_target(given: str | Path, engine_program: str | None) -> Target:
+def find_target(given: str | Path, program: str | None) -> Target:
+    """Finds out which engine's game that is. `program` is the engine itself, if the user has named one."""
     if is_address(given):
         web.check_playwright()
         return web.WebTarget(str(given), Path(), str(given))
     path = _existing(given)
     if project := _godot_project(path):
         features = setting(read_settings(project), "config/features")
-        return GodotProjectTarget(str(project), project, _godot(engine_program, project, features))
+        return GodotProjectTarget(str(project), project, _godot(program, project, features))
     if project := unreal.find_project(path):
-        return unreal.UnrealTarget(str(project), project.parent, unreal.find_editor(project))
+        return UnrealTarget(str(project), project.parent, find_editor(project))
     if unity.is_project(path):
         raise GoblinError(
             f"{given} is a Unity project: name a built player, or leave GAME out and press Play in the editor"
         )
     if player := unity.find_player(path):
         unity.check_writer(player)
-        return unity.UnityTarget.of_program(player)
+        return unity_game.UnityTarget.of_program(player)
     if starter := unreal.find_package(path):
-        return unreal.UnrealTarget.of_program(starter)
+        return UnrealTarget.of_program(starter)
     if page := web.find_page(path):
         web.check_playwright()
         return web.WebTarget.of_program(page)
     if pack := find_pack(path):
-        program = _godot(engine_program, None, "{}.{}".format(*read_pack(pack).engine))
-        return GodotPackTarget(str(pack), pack.parent, program)
+        version = "{}.{}".format(*read_pack(pack).engine)
+        return GodotPackTarget(str(pack), pack.parent, _godot(program, None, version))
     if find_program(str(path)):
         return Target.of_program(path)
     raise GoblinError(
@@ -59,9 +63,9 @@ def install_writer(given: str | Path) -> tuple[str, Path]:
             install_addon(project)
             return "godot", project / "addons" / "playgoblin"
         if project := unreal.find_project(path):
-            return "unreal", unreal.install(project)
+            return "unreal", unreal_writer.install(project)
         if unity.is_project(path):
-            return "unity", unity.install(path)
+            return "unity", unity_game.install(path)
     except OSError as error:
         raise GoblinError(f"cannot install into {path}: {error}") from None
     raise GoblinError(f"{given} is not a Godot, Unity or Unreal project{_hint(path)}")
@@ -91,10 +95,10 @@ def _hint(folder: Path) -> str:
 
 
 def open_project(
-    game: str, engine_program: str | None, config: Path | None, export: str | None = None
+    game: str, program: str | None, config: Path | None, export: str | None = None
 ) -> tuple[Target, Config]:
     """The game and its settings, each checked before anything is played."""
-    target = find_target(game, engine_program)
+    target = find_target(game, program)
     target = target.exported(export) if export else target
     check_rules(settings := load_config(find_config(config, target.folder)))
     return target, settings

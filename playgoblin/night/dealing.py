@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from playgoblin.analysis.derived.features import first_seen
+from playgoblin.analysis.derived.first_seen import first_seen
 from playgoblin.analysis.derived.game_events import LEVEL_START, SAVED_START
 from playgoblin.analysis.derived.options import LEFT_OPTIONS, options_left_by
 from playgoblin.engines.box.save_clock import date_next_launch
@@ -37,6 +37,7 @@ class Dealer:
     def __init__(self, like: RunPlan, archive: Archive, *, finds_starts: bool) -> None:
         """With `finds_starts`, later waves also begin in unreached levels and from the game's own saves."""
         game, self.archive, self.finds_starts = like.game, archive, finds_starts
+        archive.memory.learn_code(game.code)
         has_level_starts = finds_starts and like.config.pilot.level_starts
         self._levels = LevelStarts(game.levels if has_level_starts else (), game.code)
         self._saves = game.scratch / "saves"

@@ -42,7 +42,7 @@ PROOF_SHARE, TIMING_SHARE, REPORT_BEGINS = 0.2, 0.15, 0.95
 def run_night(request: NightRequest, caller: Caller) -> Reported:
     limits, out = request.limits(), request.out
     project = (
-        open_project(request.game, request.godot, request.config, request.export)
+        open_project(request.game, request.program, request.config, request.export)
         if request.game is not None
         else None
     )
@@ -59,10 +59,10 @@ def run_night(request: NightRequest, caller: Caller) -> Reported:
         return report_on(folders, request, config, history, caller)
 
 
-def run_demo(out: Path, proof_minutes: float | None, godot: str | None, caller: Caller) -> Reported:
+def run_demo(out: Path, proof_minutes: float | None, program: str | None, caller: Caller) -> Reported:
     try:
         game, config = str(DEMO_GAME), DEMO_GAME / "playgoblin.toml"
-        short = NightRequest(game=game, config=config, minutes=4, runs=2, seed=1, out=out, godot=godot)
+        short = NightRequest(game=game, config=config, minutes=4, runs=2, seed=1, out=out, program=program)
         return run_night(replace(short, proof_minutes=proof_minutes), caller)
     except EngineMissingError as error:
         caller.say(f"{error}.\nThis report is on a recording of the sample game; nothing was played now.")
@@ -84,7 +84,7 @@ class _Night:
         request, caller, minutes = self.request, self.caller, self.request.proof_minutes
         if minutes is None:
             minutes = 0 if request.tape or request.players > 1 else self.config.run.proof_minutes
-        old = find_old_build(request.baseline, self.config, request.godot) if request.baseline else None
+        old = find_old_build(request.baseline, self.config, request.program) if request.baseline else None
         proving_ends = REPORT_BEGINS - TIMING_SHARE * bool(old)
         self.limits.check_room(playing_ends := proving_ends - PROOF_SHARE * (minutes != 0))
         with planned(request, target, self.config, seeds, caller.say) as waves:

@@ -6,13 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playgoblin.bundled import NIGHTLY_WORKFLOW
-from playgoblin.engines import unreal
+from playgoblin.engines.build_setup import BuildSetup, setup_of
 from playgoblin.engines.git import root_of
-from playgoblin.engines.godot.locate import version_for
-from playgoblin.engines.unity import game as unity
 from playgoblin.errors import GoblinError
 from playgoblin.night.action_source import COPY, published_action, write_copy
-from playgoblin.project.godot.files import PROJECT_FILE, read_settings, setting
 from playgoblin.protocol.files import write_whole
 
 WORKFLOW = Path(".github", "workflows", "playgoblin.yml")
@@ -39,14 +36,6 @@ class Prepared:
     """The folder of the Action's copy, if that was written or brought up to date."""
 
 
-@dataclass(frozen=True)
-class _Game:
-    engine: str
-    played: Path
-    build: str = ""
-    needs_own_runner: bool = False
-
-
 def set_up(given: Path, action: str | None, build: str | None, built: Path | None) -> Prepared:
     """Changes nothing that is there already, but for an earlier copy of the Action."""
     if not (folder := given.resolve()).is_dir():
@@ -58,12 +47,12 @@ def set_up(given: Path, action: str | None, build: str | None, built: Path | Non
     # A repository that has a copy keeps to it.
     wants_copy = action == "copy" or (not action and (root / COPY).is_dir())
     action = COPY if wants_copy else action or published_action() or COPY
-    game, file = _game_in(folder), root / WORKFLOW
+    game, file = setup_of(folder), root / WORKFLOW
     if not (played := (folder / built).resolve() if built else game.played).is_relative_to(root):
         raise GoblinError("--built must lie inside the repository")
     if game.needs_own_runner and not (build and built):
         raise GoblinError(f"a {game.engine} game must be built each night: give --build and --built")
-    home, inside = (own.relative_to(root).as_posix() for own in (folder, played))
+    home, inside = (path.relative_to(root).as_posix() for path in (folder, played))
     text, written, to_do = _workflow(game, home, inside, action, build or game.build), [], []
     old = file.read_text(encoding="utf-8-sig", errors="replace") if file.exists() else text
     if old != text:
@@ -85,28 +74,12 @@ def set_up(given: Path, action: str | None, build: str | None, built: Path | Non
     return Prepared(game.engine, written + _ignore(root / ".gitignore"), to_do, copied)
 
 
-def _game_in(folder: Path) -> _Game:
-    if (folder / PROJECT_FILE).is_file():
-        features = setting(read_settings(folder), "config/features")
-        version = "{}.{}".format(*version_for(features))
-        return _Game(f"Godot {version}" + " .NET" * ('"C#"' in features), folder)
-    if unreal.find_project(folder) or unity.is_project(folder):
-        return _Game("Unity" if unity.is_project(folder) else "Unreal", folder, needs_own_runner=True)
-    package = folder / "package.json"
-    if package.is_file() and re.search(rb'"build"\s*:', package.read_bytes()):
-        install = "npm ci" if (folder / "package-lock.json").is_file() else "npm install"
-        return _Game("browser", folder / "dist", f"{install} && npm run build")
-    if (folder / "index.html").is_file():
-        return _Game("browser", folder)
-    raise GoblinError(f"{folder} holds no Godot, Unity, Unreal or browser project; name the game's folder")
-
-
-def _workflow(game: _Game, folder: str, played: str, action: str, build: str) -> str:
+def _workflow(game: BuildSetup, folder: str, played: str, action: str, build: str) -> str:
     if "${{" in folder + played:
         raise GoblinError("a workflow cannot name a folder with ${{ in its name")
     text = NIGHTLY_WORKFLOW.read_text(encoding="utf-8").partition("name:")[2]
-    follows = " Each night takes the version from project.godot." * game.engine.startswith("Godot")
-    text = f"# Plays this {game.engine} game each night.{follows}\nname:{text}"
+    heading = f"# Plays this {game.engine} game each night. {game.remark}".rstrip()
+    text = f"{heading}\nname:{text}"
     text = text.replace("mode: night\n", f"mode: night\n          game: {_quoted(played)}\n")
     if build:
         step = f"      - name: Build\n        if: {_IS_DUE}\n        working-directory: {_quoted(folder)}\n"
@@ -125,7 +98,9 @@ def _quoted(text: str) -> str:
 def _ignore(file: Path) -> list[str]:
     old = file.read_bytes() if file.is_file() else b""
     listed, newline = old.decode("utf-8-sig", "replace").split(), b"\r\n" if b"\r\n" in old else b"\n"
-    if not (missing := [own.encode() for own in IGNORED if own not in listed]):
+    if not (missing := [name.encode() for name in IGNORED if name not in listed]):
         return []
-    write_whole(file, old + newline * (old[-1:] not in b"\n") + newline.join([*missing, b""]))
+    if old and not old.endswith(b"\n"):
+        old += newline
+    write_whole(file, old + newline.join([*missing, b""]))
     return [file.name]

@@ -44,7 +44,8 @@ class NightRequest(ReportRequest):
     phone: bool = False
     autoplay: bool = False
     players: int = 1
-    godot: str | None = None
+    program: str | None = None
+    """The engine itself, as `--godot` names it."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

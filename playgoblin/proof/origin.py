@@ -44,11 +44,11 @@ def remember(out: Path, target: Target, settings: Config | None) -> None:
 
 
 def reopen(
-    folder: Path, given: str | None, godot: str | None, config: Path | None, export: str | None
+    folder: Path, given: str | None, program: str | None, config: Path | None, export: str | None
 ) -> tuple[Target, Config]:
     """The game that a report is about, or the `given` build of it."""
     origin = read_json(folder / GAME, PlayedGame) if (folder / GAME).is_file() else None
-    target, settings = open_project(given or _address(folder, origin), godot, config, export)
+    target, settings = open_project(given or _address(folder, origin), program, config, export)
     is_project = target.CAN_BE_EXPORTED and not target.preset
     if origin and origin.export and is_project:
         target = target.exported(origin.export)

@@ -37,7 +37,8 @@ class ProofRequest:
     jobs: int | None = None
     watch: bool = False
     headless: bool = False
-    godot: str | None = None
+    program: str | None = None
+    """The engine itself, as `--godot` names it."""
     config: Path | None = None
 
 
@@ -84,7 +85,7 @@ def exit_code(results: list[Verification]) -> int:
 @contextmanager
 def _opened(request: ProofRequest, caller: Caller) -> Iterator[tuple[Target, Replayer]]:
     folder = report_folder(request.report)
-    target, settings = reopen(folder, request.game, request.godot, request.config, request.export)
+    target, settings = reopen(folder, request.game, request.program, request.config, request.export)
     caller.say(target.opening)
     with target.opened([folder]) as game:
         caller.on_stoppable()

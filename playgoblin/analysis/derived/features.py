@@ -13,7 +13,6 @@ from msgspec import Struct
 
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import Click, Event
-from playgoblin.protocol.run import Run
 
 FeatureKind = Literal[
     "scene", "screen", "layout", "tile", "text", "number", "button", "action", "function", "code"
@@ -121,9 +120,3 @@ def block_features(code: Code | None) -> dict[int, Feature]:
                 feature = Feature("code", function.name, function.script, f"{statement.key}#{alike[feature]}")
             features[statement.block] = feature
     return features
-
-
-def first_seen(run: Run) -> dict[Feature, float]:
-    from playgoblin.analysis.derived import first_seen as moved
-
-    return moved.first_seen(run)

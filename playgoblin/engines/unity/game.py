@@ -7,34 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playgoblin.bundled import UNITY_PACKAGE
-from playgoblin.engines.app_bundle import bundled_programs
 from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.playable import Launch, Playable
 from playgoblin.engines.target import Target
 from playgoblin.engines.unity.aside import HOME_FLAG, prefs_aside
-from playgoblin.engines.unity.prefs import names_of, stores_of
-from playgoblin.errors import GoblinError
+from playgoblin.engines.unity.prefs import stores_of
+from playgoblin.project.unity.files import data_folder, names_of
 from playgoblin.protocol.files import copy_plain_files
 
 WINDOW = ("-screen-fullscreen", "0", "-screen-width", "1280", "-screen-height", "720")
 _USER_FOLDERS = ("AppData/Local", "AppData/LocalLow", "AppData/Roaming", "Library/Application Support")
 """Windows gives no path for one that is missing."""
-
-
-def is_project(folder: Path) -> bool:
-    return (folder / "ProjectSettings" / "ProjectVersion.txt").is_file()
-
-
-def find_player(given: Path) -> Path | None:
-    """`given` is the program or its macOS bundle, or the folder that holds either."""
-    places = [given] if given.is_file() else [*sorted(given.glob("*")), *bundled_programs(given)]
-    return next((path for path in places if path.is_file() and _data(path).is_dir()), None)
-
-
-def check_writer(player: Path) -> None:
-    assemblies = _data(player) / "ScriptingAssemblies.json"
-    if assemblies.is_file() and b"PlayGoblin" not in assemblies.read_bytes():
-        raise GoblinError(f"{player} was built without the writer: `goblin install` it, and build again")
 
 
 def install(project: Path) -> Path:
@@ -52,10 +35,10 @@ class UnityGame(Playable):
     @contextmanager
     def readied(self, launch: Launch) -> Iterator[Playable]:
         player = Path(self.program)
-        if not (stores := stores_of(player, _data(player))):
+        if not (stores := stores_of(player, data_folder(player))):
             # The writer copies the save in as well, but too late for PlayerPrefs, which are a file here.
             if launch.save:
-                copy_plain_files(launch.save, launch.home.joinpath("unity3d", *names_of(_data(player))))
+                copy_plain_files(launch.save, launch.home.joinpath("unity3d", *names_of(data_folder(player))))
             yield self
             return
         for name in _USER_FOLDERS:
@@ -74,11 +57,3 @@ class UnityTarget(Target):
 
     def _open(self, scratch: Path, leave_out: Collection[Path]) -> Playable:
         return UnityGame(**self._facts(scratch, leave_out), can_be_isolated=can_isolate())
-
-
-def _data(program: Path) -> Path:
-    if program.parent.name == "MacOS":
-        return program.parents[1] / "Resources" / "Data"
-    # Any other dot is part of the name, as in "Hero v1.2".
-    name = program.stem if program.suffix.lower() in (".exe", ".x86_64") else program.name
-    return program.with_name(f"{name}_Data")

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from playgoblin.errors import GoblinError
+from playgoblin.project.unity.files import names_of
 
 PATIENCE_S = 120
 
@@ -86,15 +87,6 @@ def stores_of(player: Path, data: Path) -> list[Store]:
         raise GoblinError(f"cannot keep your PlayerPrefs safe: {info} names no bundle") from None
     # Unity's manual has named both.
     return [DefaultsDomain(name) for name in dict.fromkeys([bundle, ".".join(["unity", *names_of(data)])])]
-
-
-def names_of(data: Path) -> list[str]:
-    """The company and the product. Without both, a key would take in other programs' settings."""
-    info = data / "app.info"
-    names = info.read_text("utf-8", "replace").splitlines()[:2] if info.is_file() else []
-    if len(names) < 2 or not all(name.strip(" ./\\") for name in names):
-        raise GoblinError(f"cannot tell where the game saves: {info} names no company and product")
-    return names
 
 
 def _call(*command: str) -> bytes:

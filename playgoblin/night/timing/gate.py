@@ -44,7 +44,8 @@ class AbRequest:
     out: Path
     headless: bool = False
     allow_mismatch: bool = False
-    godot: str | None = None
+    program: str | None = None
+    """The engine itself, as `--godot` names it."""
     config: Path | None = None
 
 
@@ -115,7 +116,7 @@ def _play(request: AbRequest, saved: list[Run], config: Config, caller: Caller) 
             return CommandBuild(given, config)
         if not is_address(given) and not Path(given).exists():
             raise GoblinError(f"{given} is no folder, no saved baseline, and no command with {OUT} in it")
-        caller.say((target := find_target(given, request.godot)).opening)
+        caller.say((target := find_target(given, request.program)).opening)
         game = stack.enter_context(target.opened([request.out]))
         return GameBuild(game, config, "none" if request.headless else game.timing_display())
 

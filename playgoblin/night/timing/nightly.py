@@ -24,10 +24,10 @@ from playgoblin.protocol.reader import read_run
 RUNS_A_SIDE = 3
 
 
-def find_old_build(given: str, config: Config, godot: str | None) -> Path | Target:
+def find_old_build(given: str, config: Config, program: str | None) -> Path | Target:
     """Checked before the night, so that a slip does not show only at its end."""
     configured(config.perf)
-    return find_baseline(given) or find_target(given, godot)
+    return find_baseline(given) or find_target(given, program)
 
 
 def time_against(

@@ -1,22 +1,19 @@
-"""A packaged Unreal game or a .uproject, and putting the writer into a project."""
+"""A packaged Unreal game or a .uproject, and the command that plays it."""
 
 import json
 import os
 import re
-import shutil
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from playgoblin.bundled import UNREAL_PLUGIN
-from playgoblin.engines.app_bundle import bundled_programs
 from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.playable import FLAG, Launch, Playable
 from playgoblin.engines.programs import find_program
 from playgoblin.engines.target import Target
-from playgoblin.engines.uproject import enable_writer, is_writer_off
 from playgoblin.errors import GoblinError
+from playgoblin.project.unreal.files import engine_version, find_writer, is_writer_off
 from playgoblin.protocol.files import copy_plain_files
 
 EDITOR = "UNREAL_EDITOR"
@@ -34,34 +31,13 @@ _INVITATION_LASTS_S = 24 * 3600
 _WRITERS_FLAG = re.compile(r"-(-|no)?playgoblin", re.IGNORECASE)
 
 
-def find_project(given: Path) -> Path | None:
-    return given if given.suffix == ".uproject" else min(given.glob("*.uproject"), default=None)
-
-
-def find_package(given: Path) -> Path | None:
-    """The starter beside Engine/ or a macOS bundle's program, named itself or by a folder that holds it."""
-    for program in bundled_programs(given):
-        if (program.parents[1] / "UE").is_dir():
-            return program
-    starters = [given] if given.is_file() else sorted([*given.glob("*.exe"), *given.glob("*.sh")])
-    return next(
-        (
-            starter
-            for starter in starters
-            if starter.with_name("Engine").is_dir() and any(starter.parent.glob("*/Binaries"))
-        ),
-        None,
-    )
-
-
 def find_editor(project: Path) -> str:
-    if not (plugin := next(project.parent.glob("Plugins/**/PlayGoblin.uplugin"), None)):
+    if not (plugin := find_writer(project)):
         raise GoblinError(f"{project} does not have the writer: `goblin install` it, and build the project")
     if is_writer_off(project, plugin):
         raise GoblinError(f"{project} does not enable the writer: `goblin install` it, and build the project")
-    # Read as bytes, since the editor saves UTF-16 when a name in the file is not ASCII.
-    association = re.search(rb'"EngineAssociation":\s*"(\d+\.\d+)"', project.read_bytes().replace(b"\0", b""))
-    usual = [place.format(association[1].decode()) for place in _INSTALLED] if association else []
+    version = engine_version(project)
+    usual = [place.format(version) for place in _INSTALLED] if version else []
     named = os.environ.get(EDITOR)
     if found := next(filter(None, map(find_program, [named] if named else [*usual, "UnrealEditor"])), None):
         return found
@@ -70,14 +46,6 @@ def find_editor(project: Path) -> str:
         if named
         else f"UnrealEditor was not found: name it with {EDITOR}, or put it on the path"
     )
-
-
-def install(project: Path) -> Path:
-    """The plugin is off by default and the project turns it on, so that a Blueprint-only game links it."""
-    target = project.parent / "Plugins" / "PlayGoblin"
-    shutil.copytree(UNREAL_PLUGIN, target, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    enable_writer(project)
-    return target
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,7 +59,8 @@ class UnrealGame(Playable):
         # The project and the map must come before any switch.
         first = filter(None, (str(self.project), launch.scene, "-game") if self.project else (launch.scene,))
         screen = ["-nullrhi"] if launch.display == "none" else ["-windowed", "-ResX=1280", "-ResY=720"]
-        engine = [*first, *_QUIET, *screen, *["-nosound"] * (not launch.sound), f"-UserDir={launch.home}"]
+        sound = [] if launch.sound else ["-nosound"]
+        engine = [*first, *_QUIET, *screen, *sound, f"-UserDir={launch.home}"]
         return [self.program, *engine, *_OFFLINE[launch.network], *self.writer_flags(launch), *launch.args]
 
     def writer_flags(self, launch: Launch) -> list[str]:

@@ -1,0 +1,1 @@
+"""What the files of a Unity project or player say."""

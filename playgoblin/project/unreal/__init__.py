@@ -1,0 +1,1 @@
+"""What the files of an Unreal project or package say."""
