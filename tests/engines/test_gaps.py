@@ -16,7 +16,8 @@ from playgoblin.engines.playable import Playable
 from playgoblin.engines.targets import find_target
 from playgoblin.engines.web.game import WebGame
 from playgoblin.night.playing import play_run
-from playgoblin.project.godot.ways_out import ways_out, ways_out_of_project
+from playgoblin.project.godot.model import GodotProject
+from playgoblin.project.godot.ways_out import ways_out
 from playgoblin.protocol.events import Click
 from playgoblin.report.verdict import Verdict
 from tests.helpers import GAMES
@@ -31,25 +32,29 @@ BUILT_IN = '[sub_resource type="GDScript" id="1"]\nscript/source = "extends Node
         ("Shop.cs", "", "C#"),
         ("addons/steam/steam.gdextension", "", "a native extension"),
         ("shop.gdc", "", "compiled scripts"),
-        ("shop.gd", 'OS.execute("curl", [])', "OS.execute"),
+        ("shop.gd", 'func f(): OS.execute("curl", [])', "OS.execute"),
         ("shop.gd", "var start := OS.create_process.bind(path)", "OS.create_process"),
-        ("shop.gd", "OS.execute_with_pipe(path, [])", "OS.execute_with_pipe"),
+        ("shop.gd", "func f(): OS.execute_with_pipe(path, [])", "OS.execute_with_pipe"),
         ("shop.gd", "extends WebSocketPeer", "extends WebSocketPeer"),
-        ("shop.gd", "ProjectSettings.load_resource_pack(mod)", "load_resource_pack"),
-        ("shop.tscn", BUILT_IN.format("StreamPeerTCP"), "StreamPeerTCP"),
+        ("shop.gd", "func f(): ProjectSettings.load_resource_pack(mod)", "load_resource_pack"),
+        ("shop.scn", BUILT_IN.format("StreamPeerTCP"), "StreamPeerTCP"),
+        ("shop.tscn", BUILT_IN.format("UPNP"), "UPNP"),
+        ("shop.gd", "func f(:\n\tStreamPeerTCP.new()", "StreamPeerTCP"),
         ("shop.tscn", BUILT_IN.format("Timer"), ""),
         ("shop.gd", "var peer := StreamPeerTCP.new()", ""),
-        ("shop.gd", '# OS.execute("curl")\nprint("OS.execute")', ""),
+        ("shop.gd", '# OS.execute("curl")\nfunc f(): print("OS.execute")', ""),
         ("plugin.gd", '@tool\nextends EditorPlugin\nfunc f(): OS.execute("git", [])', ""),
         ("addons/playgoblin/starter.gd", "OS.create_process(path, [])", ""),
     ],
 )
 def test_what_the_add_on_cannot_cut(name, text, way):
-    assert ways_out([name], lambda _: text.encode()) == ((f"{way} ({name})",) if way else ())
+    project = GodotProject({f"res://{name}": text})
+    assert ways_out(project, project.texts, lambda _: text.encode()) == ((f"{way} ({name})",) if way else ())
 
 
 def test_the_add_ons_own_calls_are_enough_for_a_plain_online_game():
-    assert ways_out_of_project(GAMES / "nights" / "online") == ()
+    project = GodotProject.read(GAMES / "nights" / "online")
+    assert ways_out(project, project.files, lambda address: project.files[address].read_bytes()) == ()
 
 
 @pytest.mark.parametrize(

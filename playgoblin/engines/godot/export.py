@@ -17,16 +17,19 @@ from playgoblin.engines.godot.binary_settings import (
     is_on,
     text_of,
 )
-from playgoblin.engines.godot.calls import rerouted_files
 from playgoblin.engines.godot.game import GodotGame, check_version, if_older
 from playgoblin.engines.godot.importing import export_pack
 from playgoblin.engines.godot.locate import OLDEST, version_of
 from playgoblin.engines.godot.mirrors import Mirrors
 from playgoblin.engines.godot.pack import Pack, read_pack
+from playgoblin.engines.godot.stand_ins import STAND_INS
 from playgoblin.engines.godot.writer import IN_THE_COPY, override_settings
 from playgoblin.engines.playable import FLAG, Launch
 from playgoblin.errors import GoblinError
+from playgoblin.project.godot.edits import edited_files, encoded
 from playgoblin.project.godot.files import INSTALLED, address_of, project_files
+from playgoblin.project.godot.model import RESOURCES, GodotProject, decoded
+from playgoblin.project.godot.rerouting import rerouted_calls
 from playgoblin.project.godot.ways_out import ways_out
 
 PRESETS = "export_presets.cfg"
@@ -46,9 +49,6 @@ class ExportedGame(GodotGame):
 
     def writer_flags(self, launch: Launch) -> list[str]:
         return [*super().writer_flags(launch), f"{FLAG}-export=true"]
-
-    def captures_mouse(self) -> bool:
-        return not self.has_sources or super().captures_mouse()
 
 
 def check_preset(project: Path, preset: str) -> None:
@@ -79,7 +79,7 @@ def exported(game: GodotGame, preset: str) -> ExportedGame:
         if not any(address.removeprefix("res://") + end in pack.entries for end in ("", ".remap", ".import"))
     )
     return replace(
-        ExportedGame(**vars(game)), mirrors=Mirrors.of(folder, folder, ""), marks=None, left_out=left_out
+        ExportedGame(**vars(game)), mirrors=Mirrors.of(folder, folder), marks=None, left_out=left_out
     )
 
 
@@ -96,13 +96,24 @@ def prepare_pack(godot: str, file: Path, scratch: Path, commit: str) -> Exported
         name.endswith((".gdextension", ".cs")) for name in pack.entries
     ):
         raise GoblinError(f"{file} needs C# or a native extension; name its project instead, with --export")
-    scripts = {
-        name: pack.read(name)
-        for name in pack.entries
-        if name.endswith(".gd") and not name.startswith(INSTALLED)
-    }
-    _lay_out(pack, settings, folder, GODOT_ADDON, rerouted_files(scripts))
+    files = {f"res://{name}": name for name in pack.entries if not name.startswith(INSTALLED)}
+    model = GodotProject(
+        {
+            address: decoded(pack.read(name))
+            for address, name in files.items()
+            if name.endswith((".gd", *RESOURCES))
+        }
+    )
+    rerouted = edited_files(model, rerouted_calls(model, STAND_INS))
+    _lay_out(
+        pack,
+        settings,
+        folder,
+        GODOT_ADDON,
+        {files[address]: encoded(text) for address, text in rerouted.items()},
+    )
     name = text_of(settings, "application/config/name") or file.stem
+    user_folder = text_of(settings, "application/config/custom_user_dir_name") or name
     can_be_isolated = can_isolate(godot, "--headless", "--version")
     return ExportedGame(
         engine="godot",
@@ -114,12 +125,12 @@ def prepare_pack(godot: str, file: Path, scratch: Path, commit: str) -> Exported
         commit=commit,
         can_be_isolated=can_be_isolated,
         reaches_only_the_network=True,
-        ways_out=ways_out(pack.entries, pack.read),
+        ways_out=ways_out(model, files, lambda address: pack.read(files[address])),
         project=folder,
-        mirrors=Mirrors.of(folder, folder, ""),
+        model=model,
+        mirrors=Mirrors.of(folder, folder),
         has_sources=False,
-        custom_user_folder=(text_of(settings, "application/config/custom_user_dir_name") or name)
-        * is_on(settings, "application/config/use_custom_user_dir"),
+        custom_user_folder=user_folder if is_on(settings, "application/config/use_custom_user_dir") else "",
         made_with=if_older(made_with, version),
     )
 
@@ -145,7 +156,7 @@ def _lay_out(
     settings.pop("application/config/disable_project_settings_override", None)
     changes: dict[str, bytes | None] = {name: None for name in pack.entries if name.startswith(IN_THE_COPY)}
     changes |= {
-        IN_THE_COPY + own.relative_to(writer).as_posix(): own.read_bytes() for own in project_files(writer)
+        IN_THE_COPY + path.relative_to(writer).as_posix(): path.read_bytes() for path in project_files(writer)
     }
     folder.mkdir()
     pack.write(folder / _PACK, {**changes, **scripts, _SETTINGS: encode_settings(settings)})

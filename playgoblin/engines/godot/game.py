@@ -4,27 +4,35 @@ import subprocess
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.box.save_clock import date_save
 from playgoblin.engines.git import commit_of
-from playgoblin.engines.godot.calls import reroute_calls
 from playgoblin.engines.godot.editor import IMPORT_SECONDS
 from playgoblin.engines.godot.importing import import_assets
 from playgoblin.engines.godot.kept_imports import kept_import
 from playgoblin.engines.godot.locate import OLDEST, major_minor, version_of
-from playgoblin.engines.godot.marks import mark_scripts
+from playgoblin.engines.godot.marks import file_for_marks, marks_before
 from playgoblin.engines.godot.mirrors import Mirrors
 from playgoblin.engines.godot.project import copy_project, unfetched_asset
 from playgoblin.engines.godot.shader_cache import shared_shaders
-from playgoblin.engines.godot.writer import AS_INSTALLED, asks_for_the_bot, hide_writer_in, leave_flags
+from playgoblin.engines.godot.stand_ins import STAND_INS
+from playgoblin.engines.godot.writer import AS_INSTALLED, hide_writer_in, leave_flags
 from playgoblin.engines.playable import FLAG, Launch, Playable
 from playgoblin.errors import GoblinError
-from playgoblin.project.godot.files import captures_mouse, project_files, read_settings, setting
-from playgoblin.project.godot.letter_case import correct_letter_case
+from playgoblin.project.godot import needs
+from playgoblin.project.godot.edits import edited_files, write_files
+from playgoblin.project.godot.files import hash_of_sources
+from playgoblin.project.godot.letter_case import with_true_letter_case
 from playgoblin.project.godot.levels import find_levels
-from playgoblin.project.godot.ways_out import ways_out_of_project
+from playgoblin.project.godot.model import FEATURES, GodotProject, read_settings
+from playgoblin.project.godot.outline import outline_of
+from playgoblin.project.godot.rerouting import rerouted_calls
+from playgoblin.project.godot.resources import TextResource
+from playgoblin.project.godot.ways_out import ways_out
+from playgoblin.protocol.code import Code
 from playgoblin.protocol.run import TAPE_FPS
 
 _MARKED = "marked"
@@ -34,10 +42,13 @@ _MARKED = "marked"
 class GodotGame(Playable):
     project: Path
     """An imported copy of the source, with the writer in it."""
+    model: GodotProject
+    """What the project's files say, without the copy's changes."""
     mirrors: Mirrors
     marks: Path | None = None
     """Holds the marked scripts, which take the place of the copy's own."""
     reads_sound_positions: bool = False
+    may_capture_mouse: bool = True
     asks_for_the_bot: bool = True
     has_sources: bool = True
     left_out: frozenset[str] = frozenset()
@@ -96,37 +107,31 @@ class GodotGame(Playable):
         return folder if folder.is_dir() and folder.resolve().is_relative_to(home) else None
 
     def captures_mouse(self) -> bool:
-        return captures_mouse(self.source)
+        return self.may_capture_mouse
 
 
 def prepare(godot: str, project: Path, scratch: Path, leave_out: Collection[Path]) -> GodotGame:
     version, settings = version_of(godot), read_settings(project)
-    if setting(settings, "config_version") in ("3", "4"):
-        raise GoblinError(f"{project} is a Godot 3 project; convert it to Godot 4 first")
-    check_version(project, setting(settings, "config/features"), godot, version)
-    if not setting(settings, "run/main_scene"):
-        raise GoblinError(f"{project} has no main scene; set one in Project Settings, Application, Run")
+    _check_project(project, settings, godot, version)
     copy = scratch / "game"
     copy_project(project, copy, leave_out)
     if pointer := unfetched_asset(copy):
         raise GoblinError(f"{project / pointer} is only a Git LFS pointer; run `git lfs pull`")
-    correct_letter_case(copy)
+    model = GodotProject.read(copy)
+    corrected = with_true_letter_case(model, model.texts)
+    write_files(copy, {name: text for name, text in corrected.items() if text != model.texts[name]})
     can_be_isolated = can_isolate(godot, "--headless", "--version")
     kept = kept_import(copy, version)
     if "mono" in version:
         _build_c_sharp(copy, settings)
     kept.restore_or_make(lambda: import_assets(godot, copy, project, isolate=can_be_isolated))
-    code = mark_scripts(copy, scratch / _MARKED)
-    levels, ways_out = find_levels(copy, code), ways_out_of_project(copy)
-    is_asked = asks_for_the_bot(copy)
-    hide_writer_in(copy)
-    reroute_calls(copy, scratch / _MARKED)
-    scripts = (path for path in project_files(copy) if path.suffix in (".gd", ".cs"))
-    text = "\n".join(path.read_text(encoding="utf-8", errors="replace") for path in scripts)
+    model.note_import(copy)
+    code = _change_scripts(model, copy, scratch / _MARKED)
+    name = settings.setting("application/config/name") or project.name
     return GodotGame(
         engine="godot",
         program=godot,
-        name=(name := setting(settings, "config/name") or project.name),
+        name=name,
         source=project,
         scratch=scratch,
         version=version,
@@ -134,22 +139,49 @@ def prepare(godot: str, project: Path, scratch: Path, leave_out: Collection[Path
         can_be_isolated=can_be_isolated,
         code=code,
         marks=scratch / _MARKED,
-        levels=levels,
+        levels=find_levels(model, code),
         project=copy,
-        mirrors=Mirrors.of(copy, project, text),
-        reads_sound_positions="get_playback_position" in text,
+        model=model,
+        mirrors=Mirrors.of(copy, project, partial(needs.in_code, model)),
+        reads_sound_positions=needs.reads_sound_positions(model),
+        may_capture_mouse=needs.captures_mouse(model),
         reaches_only_the_network=True,
-        ways_out=ways_out,
-        asks_for_the_bot=is_asked,
-        custom_user_folder=(setting(settings, "config/custom_user_dir_name") or name)
-        * (setting(settings, "config/use_custom_user_dir") == "true"),
-        made_with=if_older(setting(settings, "config/features"), version),
+        ways_out=ways_out(model, model.files, lambda address: model.files[address].read_bytes()),
+        asks_for_the_bot=needs.asks_for_the_bot(model),
+        custom_user_folder=_custom_user_folder(settings, name),
+        made_with=if_older(settings.setting(FEATURES), version),
     )
 
 
-def _build_c_sharp(copy: Path, settings: str) -> None:
+def _check_project(project: Path, settings: TextResource, godot: str, version: str) -> None:
+    if settings.setting("config_version") in ("3", "4"):
+        raise GoblinError(f"{project} is a Godot 3 project; convert it to Godot 4 first")
+    check_version(project, settings.setting(FEATURES), godot, version)
+    if not settings.setting("application/run/main_scene"):
+        raise GoblinError(f"{project} has no main scene; set one in Project Settings, Application, Run")
+
+
+def _change_scripts(model: GodotProject, copy: Path, marked: Path) -> Code:
+    """Gives the copy the writer and its stand-ins. Scripts that have marks besides go into `marked`."""
+    code, blocks = outline_of(model, hash_of_sources(copy))
+    calls, marks = rerouted_calls(model, STAND_INS), marks_before(blocks)
+    hide_writer_in(copy)
+    write_files(copy, with_true_letter_case(model, edited_files(model, calls)))
+    write_files(marked, with_true_letter_case(model, edited_files(model, marks, calls)))
+    write_files(marked, file_for_marks(len(blocks)))
+    return code
+
+
+def _custom_user_folder(settings: TextResource, name: str) -> str:
+    """Empty where the game keeps its saves in Godot's own folder."""
+    if settings.setting("application/config/use_custom_user_dir") != "true":
+        return ""
+    return settings.setting("application/config/custom_user_dir_name") or name
+
+
+def _build_c_sharp(copy: Path, settings: TextResource) -> None:
     """A fresh checkout has no assembly, and the editor's may be older than the source."""
-    name = f"{setting(settings, 'project/assembly_name')}.csproj"
+    name = f"{settings.setting('dotnet/project/assembly_name')}.csproj"
     if not (copy / name).is_file():
         return
     try:

@@ -6,7 +6,7 @@ what the last game changed in it is put back. Large files are hard links, so a m
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -27,14 +27,14 @@ class Mirrors:
     """The files that are linked, by their paths in the copy."""
 
     @classmethod
-    def of(cls, copy: Path, source: Path, scripts: str) -> "Mirrors":
-        """A large file that the `scripts` name may be written to, unless the engine has imported it."""
+    def of(cls, copy: Path, source: Path, is_named: Callable[[str], bool] = lambda _: False) -> "Mirrors":
+        """A large file that the game's code names may be written to, unless the engine has imported it."""
         shared = {
             name: _stamp(entry.stat())
             for name, entry in _entries(copy).items()
             if entry.is_file()
             and entry.stat().st_size >= LARGE_BYTES
-            and (Path(f"{entry.path}.import").exists() or entry.name not in scripts)
+            and (Path(f"{entry.path}.import").exists() or not is_named(entry.name))
         }
         return cls(copy, source, shared)
 

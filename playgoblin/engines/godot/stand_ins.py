@@ -1,6 +1,7 @@
 """Which of the engine's calls the writer answers in a project's copy, and with which of its scripts."""
 
 from playgoblin.engines.godot.writer import IN_THE_COPY
+from playgoblin.project.godot.rerouting import StandIns
 
 
 def _script(name: str) -> str:
@@ -11,7 +12,7 @@ def _same_names(owner: str, script: str, names: str) -> dict[str, str]:
     return {f"{owner}.{name}": f"{_script(script)}.{name}" for name in names.split()}
 
 
-REPLACED = {
+_MEMBERS = {
     **_same_names("Time", "clock", "get_ticks_msec get_ticks_usec"),
     **_same_names("Engine", "clock", "get_frames_per_second get_frames_drawn"),
     **_same_names("Performance", "clock", "get_monitor"),
@@ -55,28 +56,12 @@ REPLACED = {
         "get_display_safe_area window_get_size window_get_mode window_set_mode "
         "clipboard_get clipboard_set clipboard_has",
     ),
-    "seed(": f"{_script('chance')}.set_seed(",
-    "randomize(": f"{_script('chance')}.randomize_all(",
-    "get_stack()": f"get_stack().filter({_script('traces')}.is_games_frame)",
 }
-"""Members of the engine's singletons and classes, and its global functions."""
-
-REPLACED_ANYWHERE = {
-    "use_native_dialog = true": "use_native_dialog = false",
-    "force_native = true": "force_native = false",
-}
-
-REPLACED_METHODS = {
-    "randomize": f"set_seed({_script('chance')}.fresh_seed())",
-    "get_connections": f"get_connections().filter({_script('traces')}.is_games_connection)",
-    "has_connections": f"get_connections().any({_script('traces')}.is_games_connection)",
-}
-"""Methods with no argument. They are left alone in a project that has its own method of that name."""
 
 _ADDRESS, _MESH = f"{_script('box')}.address", f"{_script('loads')}.baked"
 _OPENED, _ASKED_FOR = (f"{_script('letter_case')}.{name}" for name in ("opened", "asked_for"))
 
-WRAPPED = {
+_FIRST_ARGUMENTS = {
     **dict.fromkeys(
         [
             ".connect_to_url",
@@ -108,10 +93,18 @@ WRAPPED = {
     ),
     **dict.fromkeys(["FileAccess.file_exists", "DirAccess.dir_exists_absolute"], _ASKED_FOR),
 }
-"""Calls whose first argument is passed through the writer."""
 
-WRAPPED_METHODS = {"load": _OPENED}
-"""The same, for methods that are left alone in a project that has its own of that name."""
-
-WAIT = f"{_script('waits')}.wait"
-"""Takes the object whose `wait()` a statement calls, since it may be a semaphore."""
+STAND_INS = StandIns(
+    members=_MEMBERS,
+    functions={"seed": f"{_script('chance')}.set_seed", "randomize": f"{_script('chance')}.randomize_all"},
+    results={"get_stack": f"filter({_script('traces')}.is_games_frame)"},
+    kept_off=("use_native_dialog", "force_native"),
+    methods={
+        "randomize": f"set_seed({_script('chance')}.fresh_seed())",
+        "get_connections": f"get_connections().filter({_script('traces')}.is_games_connection)",
+        "has_connections": f"get_connections().any({_script('traces')}.is_games_connection)",
+    },
+    first_arguments=_FIRST_ARGUMENTS,
+    first_arguments_of_methods={"load": _OPENED},
+    wait=f"{_script('waits')}.wait",
+)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playgoblin.bundled import GODOT_ADDON
 from playgoblin.engines.godot.project import add_autoload
-from playgoblin.project.godot.files import INSTALLED, PROJECT_FILE, project_files
+from playgoblin.project.godot.files import INSTALLED, PROJECT_FILE
 
 IN_THE_COPY = ".godot/playgoblin/"
 """A game that lists its own folders is not shown `.godot`."""
@@ -28,7 +28,6 @@ gdscript/warnings/unsafe_call_argument=0
 rendering_device/fallback_to_opengl3=true
 """
 """Threads do not fast-forward, a wrapped argument is a Variant, and a machine may lack Vulkan."""
-_MAY_NAME_THE_BOT = (".gd", ".cs", ".tscn", ".tres")
 
 
 def hide_writer_in(copy: Path) -> None:
@@ -48,12 +47,3 @@ def leave_flags(mirror: Path, flags: Sequence[str]) -> None:
     """The writer reads them from there, and the command line stays the game's own."""
     (mirror / IN_THE_COPY).mkdir(parents=True, exist_ok=True)
     (mirror / IN_THE_COPY / "flags.json").write_text(json.dumps(flags), encoding="utf-8")
-
-
-def asks_for_the_bot(project: Path) -> bool:
-    """Whether it may use the group "playgoblin". Only then does the writer put a node into the tree."""
-    return any(
-        b"playgoblin" in path.read_bytes()
-        for path in project_files(project)
-        if path.suffix in _MAY_NAME_THE_BOT and not path.is_relative_to(project / INSTALLED)
-    )

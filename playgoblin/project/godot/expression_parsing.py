@@ -44,6 +44,7 @@ class ExpressionParser:
         self._source = source
         self._in_source = respelled.in_source
         self._read_lambda = read_lambda
+        self._with_brackets: dict[Expression, tuple[int, int]] = {}
 
     def span(self, node: Node) -> tuple[int, int]:
         return self._in_source(node.start_byte), self._in_source(node.end_byte - 1) + 1
@@ -72,10 +73,10 @@ class ExpressionParser:
         if token.role == "operand":
             return self._operand(token.node)
         operand = self._grouped(tokens, _STRENGTH["sign" if token.operator in "+-" else token.operator])
-        return syntax.Unary(self.span(token.node)[0], operand.end, token.operator, operand)
+        return syntax.Unary(self.span(token.node)[0], self._whole(operand)[1], token.operator, operand)
 
     def _continued(self, left: Expression, token: _Token, tokens: list[_Token]) -> Expression:
-        start, end = left.start, self.span(token.node)[1]
+        start, end = self._whole(left)[0], self.span(token.node)[1]
         match token.role:
             case "member":
                 return syntax.Member(start, end, left, self.text(token.node))
@@ -87,11 +88,15 @@ class ExpressionParser:
                 test = self._grouped(tokens, 0)
                 tokens.pop()
                 if_false = self._grouped(tokens, _STRENGTH["if"] - 1)
-                return syntax.Conditional(start, if_false.end, left, test, if_false)
+                return syntax.Conditional(start, self._whole(if_false)[1], left, test, if_false)
         is_type = token.operator in ("is", "as")
         right = self._grouped(tokens, _STRENGTH["await" if is_type else token.operator])
-        binary = syntax.Binary(start, right.end, token.operator, left, right)
-        return syntax.Unary(start, right.end, "not", binary) if token.is_negated else binary
+        binary = syntax.Binary(start, self._whole(right)[1], token.operator, left, right)
+        return syntax.Unary(start, binary.end, "not", binary) if token.is_negated else binary
+
+    def _whole(self, part: Expression) -> tuple[int, int]:
+        """Its span with the brackets around it, which belong to whatever it is a part of."""
+        return self._with_brackets.get(part, (part.start, part.end))
 
     def _each(self, node: Node) -> tuple[Expression, ...]:
         return tuple(map(self.parse, node.named_children))
@@ -111,9 +116,8 @@ class ExpressionParser:
                 path = self._source[start:end].removeprefix("$")
                 return syntax.NodeLookup(start, end, path.replace('"', "").replace("'", ""))
             case "parenthesized_expression":
-                # With its brackets, so that the span of whatever goes on from it is whole.
                 inside = self.parse(node.named_children[0])
-                inside.start, inside.end = start, end
+                self._with_brackets[inside] = start, end
                 return inside
             case "array":
                 return syntax.ArrayLiteral(start, end, self._each(node))

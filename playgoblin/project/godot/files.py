@@ -1,5 +1,6 @@
 """The files of a Godot project, and their addresses."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from pathlib import Path
 PROJECT_FILE = "project.godot"
 INSTALLED = "addons/playgoblin/"
 NOT_THE_GAMES_CODE = {"addons", "test", "tests", "script_templates"}
+_SOURCES = (".gd", ".cs", ".tscn", ".tres", ".scn", ".res", ".godot", ".gdshader")
 
 
 def read_settings(project: Path) -> str:
@@ -33,14 +35,16 @@ def address_of(project: Path, file: Path) -> str:
     return f"res://{file.relative_to(project).as_posix()}".encode("utf-8", "replace").decode()
 
 
-def captures_mouse(project: Path) -> bool:
-    scripts = (
-        path
-        for suffix in ("*.gd", "*.cs")
-        for path in project.rglob(suffix)
-        if path.is_file() and "playgoblin" not in path.parts[len(project.parts) :]
-    )
-    return any(re.search(rb"MOUSE_MODE_C[AO]|MouseModeEnum\.C[ao]", path.read_bytes()) for path in scripts)
+def hash_of_sources(project: Path) -> str:
+    """Of its scripts, scenes, resources and settings."""
+    whole = hashlib.sha256()
+    for path in project_files(project):
+        if path.suffix in _SOURCES:
+            with path.open("rb") as file:
+                whole.update(
+                    address_of(project, path).encode() + hashlib.file_digest(file, "sha256").digest()
+                )
+    return whole.hexdigest()[:16]
 
 
 def is_games_own(address: str) -> bool:

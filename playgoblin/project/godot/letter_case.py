@@ -5,26 +5,22 @@ would be declared twice.
 """
 
 import re
-from pathlib import Path
+from collections.abc import Mapping
 
-from playgoblin.project.godot.files import NOT_THE_GAMES_CODE, address_of, project_files
+from playgoblin.project.godot.files import is_games_own
+from playgoblin.project.godot.mentions import Mentions
+from playgoblin.project.godot.model import RESOURCES, GodotProject
 
-_SWEPT = (".gd", ".tscn", ".tres", ".godot")
-_WHOLE_PATH = re.compile(r"""(?<=["'*])res://[^"'\\\n]+(?=\\?["'])""")
+_SWEPT = (".gd", ".godot", *RESOURCES)
+# Not by the model's mentions, which go by an ext_resource's uid. A first import goes by its path.
+_WHOLE_PATH = re.compile(r"""res://(?<=["'*]res://)[^"'\\\n]+(?=\\?["'])""")
 
 
-def correct_letter_case(copy: Path) -> None:
-    files = {address_of(copy, path): path for path in project_files(copy)}
-    by_folded = {address.casefold(): address for address in files}
-
-    def corrected(found: re.Match[str]) -> str:
-        real = by_folded.get(found[0].casefold(), found[0])
-        return (
-            real if real != found[0] and not (copy / found[0].removeprefix("res://")).exists() else found[0]
-        )
-
-    for address, path in files.items():
-        if path.suffix in _SWEPT and NOT_THE_GAMES_CODE.isdisjoint(address.split("/")):
-            text = path.read_bytes().decode("utf-8", "surrogateescape")
-            if (changed := _WHOLE_PATH.sub(corrected, text)) != text:
-                path.write_bytes(changed.encode("utf-8", "surrogateescape"))
+def with_true_letter_case(project: GodotProject, texts: Mapping[str, str]) -> dict[str, str]:
+    real_address = Mentions(project).real_address
+    return {
+        address: _WHOLE_PATH.sub(lambda found: real_address(found[0]) or found[0], text)
+        if address.endswith(_SWEPT) and is_games_own(address)
+        else text
+        for address, text in texts.items()
+    }

@@ -13,6 +13,7 @@ from playgoblin.project.godot.scripts import Script
 
 SETTINGS = f"res://{PROJECT_FILE}"
 WRITER = f"res://{INSTALLED}"
+FEATURES = "application/config/features"
 RESOURCES = (".tscn", ".tres")
 OTHER_TEXTS = (".cs", ".gdshader", ".json", ".cfg", ".dialogue", ".dtl")
 """Files that the model does not parse, but that may name a path, a class or a function."""
@@ -29,6 +30,10 @@ class GodotProject:
         """Every file that is on disk, by its address."""
         self._scripts: dict[str, Script] = {}
         self._resources: dict[str, TextResource] = {}
+
+    def __reduce__(self) -> tuple[type["GodotProject"], tuple[object, ...]]:
+        """Another process parses anew what it needs, which costs less than sending the trees."""
+        return GodotProject, (self.texts, self.files)
 
     @classmethod
     def read(cls, folder: Path) -> "GodotProject":
@@ -159,6 +164,11 @@ class GodotProject:
                 heads[described] = decoded(path.read_bytes())
         found = ((_OWN_UID.search(head, 0, _HEAD_LETTERS), name) for name, head in heads.items())
         return {uid[1] or uid[2]: name for uid, name in found if uid}
+
+
+def read_settings(folder: Path) -> TextResource:
+    """For whoever needs no more of the project."""
+    return TextResource(SETTINGS, decoded((folder / PROJECT_FILE).read_bytes()))
 
 
 def decoded(data: bytes) -> str:

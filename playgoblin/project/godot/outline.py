@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.scripts import Condition, Function, Script, Statement
 from playgoblin.project.godot.senses import pressed_actions, uses_of
 from playgoblin.protocol import code
@@ -22,6 +23,20 @@ class _Placed(NamedTuple):
     statement: Statement
     block: int
     opener: int
+
+
+def outline_of(project: GodotProject, sources: str) -> tuple[code.Code, list[Statement]]:
+    """The game's own code, and the first statement of each of its blocks. `sources` names the build."""
+    functions: list[code.Function] = []
+    blocks: list[Statement] = []
+    unknown = []
+    for script in project.own_scripts():
+        found = outline(script, len(blocks))
+        functions += found.functions
+        blocks += found.blocks
+        if script.unread:
+            unknown.append(script.address)
+    return code.Code(len(blocks), tuple(functions), tuple(unknown), sources), blocks
 
 
 def outline(script: Script, first_block: int = 0) -> Outline:

@@ -15,8 +15,8 @@ _OLD_KEYWORDS = r"(?<![@\w])(?:(?:master|puppet|remote)(?:sync)?|export|onready|
 _IN_PLACE: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]] = [
     # Any letter may be in a name, a node's path may hold a unique name, and Godot 3's keywords are names.
     (re.compile(rf"[^\x00-\x7f]|(?<=[$/])%(?=\w)|{_OLD_KEYWORDS}"), lambda found: "_" * len(found[0])),
-    # A continued line, and Windows' line ends.
-    (re.compile(r"\\[ \t\r]*\n|\r"), lambda found: " " * len(found[0])),
+    # A continued line, which goes on past comments, and Windows' line ends.
+    (re.compile(r"\\[ \t\r]*\n(?:[ \t\r]*\n)*|\r"), lambda found: " " * len(found[0])),
     # {"key" = value}
     (re.compile(r'"\s*=(?!=)'), lambda found: '":'.ljust(len(found[0]))),
     # The grammar has annotations only for variables, functions and classes.

@@ -277,6 +277,15 @@ class Script:
         found = (statement for function in self.functions for statement in function.statements())
         return sorted(found, key=lambda statement: statement.start)
 
+    def expressions(self) -> Iterator[Expression]:
+        """Those of its statements, then those of its parameters' defaults."""
+        for statement in self.statements:
+            yield from statement.expressions
+        lambdas = (function for statement in self.statements for function in statement.lambdas())
+        for function in (*self.functions, *lambdas):
+            for parameter in function.parameters:
+                yield from parameter.value.walk() if parameter.value else ()
+
     def statements_at(self, line: int) -> list[Statement]:
         """Those that begin on the line, or else the one that goes on over it."""
         end = bisect_right(self.statements, line, key=lambda statement: statement.line)

@@ -31,7 +31,7 @@ def test_whatever_a_launch_does_is_undone(tmp_path):
     for name, size in {"main.gd": 9, "a.cfg": 5, "art/deep/x": 3, "art/big.bin": LARGE_BYTES, "b": 1}.items():
         (source / name).write_bytes(rng.randbytes(size))
     wanted = contents(source)
-    mirrors = Mirrors.of(shutil.copytree(source, tmp_path / "scratch" / "game"), source, "")
+    mirrors = Mirrors.of(shutil.copytree(source, tmp_path / "scratch" / "game"), source)
     for _ in range(100):
         with mirrors.one(None) as mirror:
             assert contents(mirror) == wanted
@@ -44,7 +44,7 @@ def test_launches_at_one_time_share_only_the_large_files_that_no_script_names(tm
     (copy := tmp_path / "game").mkdir()
     for name in ("music.bin", "world.db"):
         (copy / name).write_bytes(bytes(LARGE_BYTES))
-    mirrors = Mirrors.of(copy, copy, 'open("res://world.db")')
+    mirrors = Mirrors.of(copy, copy, lambda name: name == "world.db")
     with mirrors.one(None) as first, mirrors.one(None) as second:
         assert (first / "music.bin").samefile(second / "music.bin")
         assert not (first / "world.db").samefile(second / "world.db")

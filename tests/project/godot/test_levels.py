@@ -2,14 +2,15 @@
 
 import pytest
 
-from playgoblin.engines.godot.marks import mark_scripts
 from playgoblin.project.godot.levels import find_levels
+from playgoblin.project.godot.model import GodotProject
+from playgoblin.project.godot.outline import outline_of
 
 GROUND = '[node name="Ground" type="TileMapLayer"]\n'
 
 
 def holding(path, *, as_part):
-    node = '[node name="Part" instance=ExtResource("1")]\n' * as_part
+    node = '[node name="Part" parent="." instance=ExtResource("1")]\n' if as_part else ""
     return f'[ext_resource type="PackedScene" path="res://{path}" id="1"]\n{node}'
 
 
@@ -23,8 +24,9 @@ def levels(folder, script, **scenes):
     rooms = {"title": "", "level_1": "", "level_2": '[gd_scene format=3 uid="uid://two"]\n', "bullet": ""}
     for name, text in (files | {f"{name}.tscn": text for name, text in (rooms | scenes).items()}).items():
         (folder / name).write_text(text)
-    found = find_levels(folder, mark_scripts(folder, folder / ".marked"))
-    return [own.scene.removeprefix("res://").removesuffix(".tscn") for own in found]
+    project = GodotProject.read(folder)
+    found = find_levels(project, outline_of(project, "")[0])
+    return [level.scene.removeprefix("res://").removesuffix(".tscn") for level in found]
 
 
 @pytest.mark.parametrize(
