@@ -147,8 +147,8 @@ func observe() -> void:
 	if _fixed_fps:
 		_advance_clock()
 	GoblinLetterCase.remove_second_names()
-	if _sounds:
-		_sounds.tick(run.frame)
+	if _sounds and run.frame % GoblinSounds.EVERY_FRAMES == 0:
+		_sounds.tick()
 	if run.frame == 0:
 		if not hands.input_arrives():
 			fail("Injected input does not reach the game's window.")

@@ -89,11 +89,10 @@ func _send(message: Dictionary) -> void:
 
 ## Empty once the pilot is gone.
 func _receive() -> Dictionary:
-	var line: PackedByteArray = []
-	while line.is_empty() or line[-1] != NEWLINE:
-		# get_data blocks, so asking for one byte waits for the pilot without spinning.
-		var read: Array = _peer.get_data(maxi(1, _peer.get_available_bytes()))
-		if read[0] != OK:
-			return {}
+	# get_data blocks, so asking for one byte waits for the pilot without spinning.
+	var read: Array = _peer.get_data(1)
+	var line: PackedByteArray = read[1]
+	while read[0] == OK and line[-1] != NEWLINE:
+		read = _peer.get_data(maxi(1, _peer.get_available_bytes()))
 		line.append_array(read[1])
-	return JSON.parse_string(line.get_string_from_utf8())
+	return JSON.parse_string(line.get_string_from_utf8()) if read[0] == OK else {}

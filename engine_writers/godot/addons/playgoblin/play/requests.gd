@@ -132,14 +132,16 @@ func _bounds(_request: Dictionary) -> Dictionary:
 
 
 func _screen(request: Dictionary) -> Dictionary:
-	var texts: Array = _game.census.texts().filter(
-		func(node: Node) -> bool: return node is Control and GoblinScreen.is_shown(node)
-	)
+	var texts: PackedStringArray = []
+	for node: Node in _game.census.texts():
+		var control: Control = node as Control
+		if control and control.is_visible_in_tree() and GoblinScreen.is_shown(control):
+			texts.append(GoblinScreen.text_of(control))
 	var size: Vector2i = _game.tree.root.size
 	return {
 		"size": [size.x, size.y],
 		"buttons": GoblinButtons.describe(GoblinButtons.shown(_game.census), _game.census),
-		"texts": texts.map(GoblinScreen.text_of),
+		"texts": texts,
 		"cut": _game.cut_texts.awaited(),
 		"aimed_at": GoblinButtons.aimed_at(_game.hands.pointer, _game.census, _game.tree.root),
 		"look": GoblinLook.of(_game.tree.root, _game.census) if request.get("look") else "",

@@ -10,6 +10,7 @@ const GoblinButtons := preload("../sense/buttons.gd")
 const GoblinCutText := preload("../sense/cut_text.gd")
 
 const MAX_TEXTS: int = 500
+const READABLE_ALPHA: float = 0.5
 ## Text has stayed once it has not moved on for so long. It is more than the check asks.
 const STAY_S: float = 11.0
 
@@ -42,13 +43,20 @@ func scan() -> bool:
 	var before: int = _texts_written
 	_awaited = []
 	for node: Node in _census.texts():
-		var text: String = GoblinScreen.text_of(node) if _is_readable(node) else ""
-		if text and not GoblinCutText.can_be_moved(node):
-			var id: int = node.get_instance_id()
-			watches[id] = _watches[id] if _watches.has(id) else GoblinCutWatch.new()
-			watches[id].update(node, text, _run.t)
-			if watches[id].hidden > 0.0 or _written:
-				_follow(node, watches[id])
+		var control: Control = node as Control
+		if not (control and control.is_visible_in_tree() and _is_readable(control)):
+			continue
+		var id: int = control.get_instance_id()
+		var watch: GoblinCutWatch = _watches.get(id)
+		var text: String = GoblinScreen.text_of(control)
+		if not (watch and watch.is_whole_as_before(control, text)):
+			if text.is_empty() or GoblinCutText.can_be_moved(control):
+				continue
+			watch = watch if watch else GoblinCutWatch.new()
+			watch.update(control, text, _run.t)
+		watches[id] = watch
+		if watch.hidden > 0.0 or _written:
+			_follow(control, watch)
 	_watches = watches
 	return _texts_written > before
 
@@ -111,11 +119,11 @@ func _is_whole_elsewhere(control: Control, text: String) -> bool:
 	)
 
 
-static func _is_readable(node: Node) -> bool:
-	if node is not Control or not node.is_visible_in_tree() or not node.get_window().visible:
+static func _is_readable(control: Control) -> bool:
+	if not control.get_window().is_visible():
 		return false
-	var is_typing: bool = node is not BaseButton and node.visible_ratio < 1.0
-	return not is_typing and GoblinScreen.alpha_of(node) >= 0.5
+	var is_typing: bool = control is not BaseButton and control.visible_ratio < 1.0
+	return not is_typing and GoblinScreen.alpha_of(control) >= READABLE_ALPHA
 
 
 ## A whole panel that waits outside the window is put away, and not cut off.

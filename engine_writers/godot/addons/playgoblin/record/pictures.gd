@@ -27,6 +27,8 @@ var _draw_on_demand: bool
 var _is_headless: bool = DisplayServer.get_name() == "headless"
 var _possible: bool = not _is_headless
 var _is_window_drawn: bool = true
+var _before_drawing: Signal = RenderingServer.frame_pre_draw
+var _after_drawing: Signal = RenderingServer.frame_post_draw
 var _count: int = 0
 var _last_t: float = -INF
 var _due: float
@@ -48,9 +50,10 @@ func begin(root: Window, census: GoblinCensus) -> void:
 	_census = census
 	if _draw_on_demand:
 		RenderingServer.render_loop_enabled = false
-		# The engine still draws after any frame in which a mesh or a texture was freed.
-		RenderingServer.frame_pre_draw.connect(_meter.pause)
-		RenderingServer.frame_post_draw.connect(_meter.resume)
+		if not _is_headless:
+			# The engine still draws after any frame in which a mesh or a texture was freed.
+			RenderingServer.frame_pre_draw.connect(_meter.pause)
+			RenderingServer.frame_post_draw.connect(_meter.resume)
 		# Quality that a small picture cannot show costs a software renderer seconds.
 		RenderingServer.viewport_set_msaa_3d(
 			root.get_viewport_rid(), RenderingServer.VIEWPORT_MSAA_DISABLED
@@ -63,7 +66,11 @@ func begin(root: Window, census: GoblinCensus) -> void:
 
 func tick() -> void:
 	if _draw_on_demand or _is_headless:
-		_announce_frame()
+		if _before_drawing.has_connections() or _after_drawing.has_connections():
+			_announce_frame()
+	if _is_headless:
+		return
+	if _draw_on_demand:
 		_rest_window()
 	if automatic and _every_s > 0.0 and _run.t >= _due:
 		take()
@@ -113,8 +120,9 @@ func draw_every_frame() -> void:
 		return
 	_draw_on_demand = false
 	RenderingServer.render_loop_enabled = true
-	RenderingServer.frame_pre_draw.disconnect(_meter.pause)
-	RenderingServer.frame_post_draw.disconnect(_meter.resume)
+	if not _is_headless:
+		RenderingServer.frame_pre_draw.disconnect(_meter.pause)
+		RenderingServer.frame_post_draw.disconnect(_meter.resume)
 	_set_window_drawn(true)
 	RenderingServer.viewport_set_msaa_3d(_root.get_viewport_rid(), _root.msaa_3d as int)
 	RenderingServer.viewport_set_scaling_3d_scale(_root.get_viewport_rid(), _root.scaling_3d_scale)
@@ -137,16 +145,15 @@ func _save(subfolder: String, file: String, quality: float) -> Image:
 
 ## A game that waits for a drawn frame, behind a loading screen say, would wait for ever.
 func _announce_frame() -> void:
-	var before: Signal = RenderingServer.frame_pre_draw
-	var after: Signal = RenderingServer.frame_post_draw
-	for connection: Dictionary in before.get_connections() + after.get_connections():
+	var connections: Array = _before_drawing.get_connections() + _after_drawing.get_connections()
+	for connection: Dictionary in connections:
 		# Typed, or a coroutine that listens would be taken for one that this has called.
 		var callable: Callable = connection.callable
 		var listener: Object = callable.get_object()
 		var is_a_scripts: bool = listener and listener != _meter and listener.get_script()
 		if is_a_scripts or connection.flags & CONNECT_ONE_SHOT:
-			before.emit()
-			after.emit()
+			_before_drawing.emit()
+			_after_drawing.emit()
 			return
 
 

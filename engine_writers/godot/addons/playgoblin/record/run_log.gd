@@ -24,6 +24,7 @@ const PROTOCOL_TYPES: PackedStringArray = [
 	"code_counted",
 	"input_trial",
 	"kept_off",
+	"screen_read",
 	"text",
 	"text_cut",
 	"option_value",

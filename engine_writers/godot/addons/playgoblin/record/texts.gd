@@ -27,6 +27,8 @@ func scan() -> bool:
 	var before: int = _written.size()
 	var glimpsed: Dictionary[int, String] = {}
 	for node: Node in _census.texts():
+		if not node.is_visible_in_tree():
+			continue
 		var id: int = node.get_instance_id()
 		var text: String = GoblinScreen.text_of(node)
 		if text == _handled.get(id, "") or not GoblinScreen.is_shown(node):
@@ -50,10 +52,9 @@ func _write(node: Node, text: String) -> void:
 		if button is BaseButton and button.disabled:
 			data.disabled = true
 		var doubts: Dictionary = {"like_key": _like_key(text), "no_glyph": _no_glyph(node, text)}
-		for field: String in doubts.keys().filter(
-			func(own: String) -> bool: return doubts[own] != ""
-		):
-			data[field] = doubts[field]
+		for field: String in doubts:
+			if doubts[field]:
+				data[field] = doubts[field]
 		_run.write("text", text, [], data)
 
 
@@ -91,5 +92,5 @@ static func _no_glyph(node: Node, text: String) -> String:
 
 
 static func _may_borrow(font: Font) -> bool:
-	var own: Font = font.base_font if font is FontVariation else font
-	return own is not FontFile or own.allow_system_fallback or own.fallbacks.any(_may_borrow)
+	var base: Font = font.base_font if font is FontVariation else font
+	return base is not FontFile or base.allow_system_fallback or base.fallbacks.any(_may_borrow)

@@ -2,6 +2,7 @@ extends RefCounted
 ## The buttons on screen: what they are wired to, and what stands between them and the pointer.
 
 const GoblinCensus := preload("census.gd")
+const GoblinOverlaps := preload("overlaps.gd")
 const GoblinScreen := preload("screen.gd")
 const GoblinTooltips := preload("../play/tooltips.gd")
 
@@ -24,10 +25,11 @@ static var _harms: Dictionary[String, String] = {}
 
 
 static func shown(census: GoblinCensus) -> Array:
-	return census.buttons().filter(
-		func(button: BaseButton) -> bool:
-			return not button.disabled and GoblinScreen.is_shown(button)
-	)
+	var buttons: Array = []
+	for button: BaseButton in census.buttons():
+		if button.is_visible_in_tree() and _is_offered(button):
+			buttons.append(button)
+	return buttons
 
 
 ## Controls that are no buttons but listen for the pointer, such as the cards of a choice.
@@ -44,18 +46,18 @@ static func cards(census: GoblinCensus) -> Array:
 
 
 static func describe(buttons: Array, census: GoblinCensus) -> Array:
-	# By the rectangle on its own canvas, which is far cheaper to get than the one in the window.
-	var takers: Dictionary[Control, Rect2] = {}
-	for control: Control in census.controls() if buttons else []:
-		if control.is_visible_in_tree() and control.mouse_filter != Control.MOUSE_FILTER_IGNORE:
-			takers[control] = GoblinScreen.canvas_rect(control)
 	var described: Array = []
-	for button: BaseButton in buttons:
-		var point: Vector2 = _clear_point(button, takers).round()
-		var facts: Dictionary = {"path": str(button.get_path()), "label": label(button)}
-		facts.merge(
-			{"point": [point.x, point.y], "toggle": button.toggle_mode, "harm": _harm(button)}
-		)
+	var overlapping: Array[Array] = _takers_over(buttons, census)
+	for index: int in buttons.size():
+		var button: BaseButton = buttons[index]
+		var point: Vector2 = _clear_point(button, overlapping[index]).round()
+		var facts: Dictionary = {
+			"path": str(button.get_path()),
+			"label": label(button),
+			"point": [int(point.x), int(point.y)],
+			"toggle": button.is_toggle_mode(),
+			"harm": _harm(button),
+		}
 		described.append(facts)
 	return described
 
@@ -76,8 +78,10 @@ static func hovered(viewport: Viewport) -> BaseButton:
 ## The button that a click there is meant for: the hovered one, else the last drawn.
 static func at(pointer: Vector2, census: GoblinCensus) -> BaseButton:
 	var found: BaseButton = null
-	for button: BaseButton in shown(census):
-		if GoblinScreen.window_rect(button).has_point(pointer):
+	for button: BaseButton in census.buttons():
+		if not button.is_visible_in_tree():
+			continue
+		if GoblinScreen.window_rect(button).has_point(pointer) and _is_offered(button):
 			if button.get_viewport().gui_get_hovered_control() == button:
 				return button
 			found = button
@@ -168,14 +172,38 @@ static func is_behind_dialog(button: BaseButton, cover: Control, census: GoblinC
 	return parts.any(func(part: Control) -> bool: return part != button and _paints(part))
 
 
+static func _is_offered(button: BaseButton) -> bool:
+	return not button.is_disabled() and GoblinScreen.is_shown(button)
+
+
+## For each button, the controls that take the pointer and overlap a part of it, but not all.
+static func _takers_over(buttons: Array, census: GoblinCensus) -> Array[Array]:
+	var controls: Array = buttons.duplicate()
+	for control: Control in census.controls() if buttons else []:
+		if control.is_visible_in_tree():
+			if control.get_mouse_filter() != Control.MOUSE_FILTER_IGNORE:
+				controls.append(control)
+	# By the rectangle on its own canvas, which is far cheaper to get than the one in the window.
+	var rects: Array[Rect2] = []
+	for control: Control in controls:
+		rects.append(GoblinScreen.canvas_rect(control))
+	var overlaps: Array[PackedInt32Array] = GoblinOverlaps.among(rects)
+	var takers: Array[Array] = []
+	for index: int in buttons.size():
+		takers.append([])
+		for other: int in overlaps[index]:
+			if other >= buttons.size() and not rects[other].encloses(rects[index]):
+				takers[index].append(controls[other])
+	return takers
+
+
 ## The middle, unless something unseen lies over that and leaves another part free.
-static func _clear_point(button: Control, takers: Dictionary[Control, Rect2]) -> Vector2:
+static func _clear_point(button: Control, takers: Array) -> Vector2:
 	var rect: Rect2 = GoblinScreen.window_rect(button)
+	if takers.is_empty():
+		return rect.get_center()
 	var strips: Array[Rect2] = []
-	var on_canvas: Rect2 = GoblinScreen.canvas_rect(button)
 	for other: Control in takers:
-		if not takers[other].intersects(on_canvas) or takers[other].encloses(on_canvas):
-			continue
 		if other.get_viewport() != button.get_viewport() or button.is_ancestor_of(other):
 			continue
 		var strip: Rect2 = GoblinScreen.window_rect(other)

@@ -14,7 +14,7 @@ static func of(root: Window, census: GoblinCensus) -> String:
 			parts.append(_of_item(node))
 			# What a script draws by itself follows from its variables.
 			if node.has_method("_draw"):
-				parts.append(GoblinSnapshot.variables(node).values().filter(_is_plain))
+				parts.append(GoblinSnapshot.variable_names(node).map(node.get).filter(_is_plain))
 		elif node is Node3D and node.is_visible_in_tree():
 			parts.append(node.transform)
 			if node is GridMap:

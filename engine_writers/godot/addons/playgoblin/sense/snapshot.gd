@@ -3,8 +3,7 @@ extends RefCounted
 
 const GoblinCensus := preload("census.gd")
 
-## By script, the variables that can be read without running the game's code.
-static var _variables: Dictionary[Script, Array] = {}
+static var _variable_names: Dictionary[Script, Array] = {}
 
 
 ## A control is kept under itself and not its path, which is costly and seldom needed.
@@ -27,9 +26,10 @@ static func take(tree: SceneTree, census: GoblinCensus) -> Dictionary:
 		if control.is_visible_in_tree():
 			var window: Window = control.get_window()
 			# A tooltip comes from resting the pointer, not from the click.
-			if window.visible and window.theme_type_variation != &"TooltipPanel":
+			if window.is_visible() and window.get_theme_type_variation() != &"TooltipPanel":
 				state[control.get_instance_id()] = _look(control)
-	return state.merged(settings_of(tree.root.get_children()))
+	state.merge(settings_of(tree.root.get_children()))
+	return state
 
 
 ## The part of a snapshot that holds these nodes' variables.
@@ -37,16 +37,20 @@ static func settings_of(nodes: Array) -> Dictionary:
 	var state: Dictionary = {}
 	for node: Variant in nodes:
 		if is_instance_valid(node) and node is Node:
-			var values: Dictionary = variables(node)
-			for variable: String in values:
-				state["setting %s.%s" % [node.name, variable]] = hash(values[variable])
+			var prefix: String = "setting %s." % node.name
+			for variable: StringName in variable_names(node):
+				state[prefix + variable] = hash(node.get(variable))
 	return state
 
 
 ## The keys under which two snapshots differ.
 static func differences(before: Dictionary, after: Dictionary) -> Array:
-	var keys: Array = [] if before == after else before.merged(after).keys()
-	return keys.filter(func(key: Variant) -> bool: return before.get(key) != after.get(key))
+	var keys: Array = []
+	if before != after:
+		for key: Variant in before.merged(after):
+			if before.get(key) != after.get(key):
+				keys.append(key)
+	return keys
 
 
 static func name_of(key: Variant) -> String:
@@ -56,19 +60,19 @@ static func name_of(key: Variant) -> String:
 	return "control %s" % (control.get_path() if GoblinCensus.is_present(control) else "(removed)")
 
 
-## The variables of a node's script, by name.
-static func variables(node: Node) -> Dictionary:
-	var values: Dictionary = {}
+## The variables of a node's script that can be read without running the game's code.
+static func variable_names(node: Node) -> Array:
 	var script: Script = node.get_script()
-	if script and not _variables.has(script):
-		_variables[script] = script.get_script_property_list().filter(
-			func(property: Dictionary) -> bool:
-				var is_own: bool = property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE
-				return is_own and not node.has_method("@%s_getter" % property.name)
-		)
-	for property: Dictionary in _variables[script] if script else []:
-		values[property.name] = node.get(property.name)
-	return values
+	if script == null:
+		return []
+	if not _variable_names.has(script):
+		var names: Array[StringName] = []
+		for property: Dictionary in script.get_script_property_list():
+			var is_variable: bool = property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE
+			if is_variable and not node.has_method("@%s_getter" % property.name):
+				names.append(property.name)
+		_variable_names[script] = names
+	return _variable_names[script]
 
 
 static func _look(control: Control) -> int:

@@ -6,7 +6,8 @@ const MAX_METRES: float = 1000000.0
 
 
 static func position_of(node: Node) -> Vector3:
-	return node.global_position if node is Node3D else from_pixels(node.global_position)
+	var flat: Node2D = node as Node2D
+	return from_pixels(flat.get_global_position()) if flat else node.global_position
 
 
 static func from_pixels(point: Vector2) -> Vector3:

@@ -53,13 +53,14 @@ static func get_time_to_next_mix() -> float:
 	return EVERY_FRAMES * GoblinClock.FRAME_US / 1000000.0 - get_time_since_last_mix()
 
 
-func tick(frame: int) -> void:
-	if frame % EVERY_FRAMES:
-		return
+## Called once in [constant EVERY_FRAMES] frames.
+func tick() -> void:
 	_ticked_at_us = GoblinClock.now_us()
 	var played: Dictionary[int, float] = {}
 	for sound: Variant in _census.sounds():
-		if not (GoblinCensus.is_present(sound) and sound.has_stream_playback()):
+		if not (
+			is_instance_valid(sound) and sound.has_stream_playback() and sound.is_inside_tree()
+		):
 			continue
 		var playback: AudioStreamPlayback = sound.get_stream_playback()
 		var id: int = playback.get_instance_id()
