@@ -53,21 +53,18 @@ class Way(NamedTuple):
 class Archive:
     listed: Sequence[Start]
     """The game's own start, then the user's."""
-    in_turn: bool = False
-    """Deals each the same number of runs, and no others."""
     memory: Memory = field(default_factory=Memory)
     ways: dict[Feature, Way] = field(default_factory=dict)
     runs_with: Counter[Feature] = field(default_factory=Counter)
     """Halved from night to night, so that what has become easy stops being rare."""
-    saved: Start | None = None
-    """From the saves of the last wave's run that got furthest."""
+    walkable_levels: dict[str, Start] = field(default_factory=dict)
+    """Tonight's level starts in which a body could be steered, by their scenes."""
+    seconds_in: Counter[str] = field(default_factory=Counter)
+    """How long each scene has been played."""
+    first_scene: dict[str, str] = field(default_factory=dict)
+    """Where play begins, by the name of the start."""
     _best: dict[Feature, Feature] = field(default_factory=dict)
     """Of the features that differ only in rank, the one that a way was last kept to."""
-    _level_starts: dict[str, Start] = field(default_factory=dict)
-    """Those in which a body could be steered."""
-    _dealt: Counter[Start] = field(default_factory=Counter)
-    _seconds: Counter[str] = field(default_factory=Counter)
-    _first_scene: dict[str, str] = field(default_factory=dict)
 
     def learn(self, run: Run, start: Start | None = None) -> None:
         """Takes in a run and the start that it was dealt. An earlier night's run has none."""
@@ -79,9 +76,9 @@ class Archive:
         if not is_level_start(run):
             self.runs_with.update(seen.keys())
         elif start and run.of(Learned):
-            self._level_starts[start.scene] = start
+            self.walkable_levels[start.scene] = start
         for scene, arrived, left in stays(run):
-            self._seconds[scene] += round(left - arrived)
+            self.seconds_in[scene] += round(left - arrived)
         if start and start.tape:  # A way that no longer leads there is forgotten.
             self.ways = {goal: way for goal, way in self.ways.items() if way.start != start or goal in seen}
         on_foot = {
@@ -92,7 +89,7 @@ class Archive:
         if origin is None or not run.has_tape or run.start.source != "pilot":
             return
         first = min(on_foot, key=on_foot.__getitem__).name if on_foot else run.scene_at(run.seconds)
-        self._first_scene.setdefault(origin.name, first)
+        self.first_scene.setdefault(origin.name, first)
         if self.takes(Start.from_tape(run)):
             self._add_ways(run, seen | on_foot, set(on_foot))
 
@@ -110,32 +107,6 @@ class Archive:
         """Whether the settings still list the start that a tape began from."""
         name = self.listed[0].name if start.name == SAVED_START else start.name
         return any(listed.name == name and listed.has_the_args_of(start) for listed in self.listed)
-
-    def deal(self, runs: int, seconds: float) -> list[Start]:
-        """Chooses starts: the beginning or a save, and then by turns rare features and neglected scenes."""
-        spent, dealt = self._seconds.copy(), []
-        scenes = [(self._first_scene.get(start.name, f"?{start.name}"), start) for start in self.listed]
-        reached = {scene for scene, _ in scenes}
-        walked_to = {goal.name: way.start for goal, way in sorted(self.ways.items()) if way.is_on_foot}
-        levels = self._level_starts | walked_to
-        scenes += [(scene, start) for scene, start in levels.items() if scene not in reached]
-        for index in range(runs):
-            scene, start = scenes[0]
-            if index:
-                scene, start = min(scenes, key=lambda pair: (spent[pair[0]], self._dealt[pair[1]]))
-            is_a_rare_turn = index > 0 and (index % 2 == 1 or len(scenes) == 1)
-            is_played_out = start == self.listed[0] or spent[scene] >= seconds
-            if self.in_turn:
-                start = self.listed[self._dealt.total() % len(self.listed)]
-            elif self.saved and not index:
-                start = self.saved
-            elif is_a_rare_turn and is_played_out and (promises := self.promises()):
-                start = max(promises, key=lambda tape: promises[tape] / (1 + self._dealt[tape]) ** 2)
-            else:
-                spent[scene] += round(seconds)
-            self._dealt[start] += 1
-            dealt.append(start)
-        return dealt
 
     def promises(self) -> dict[Start, float]:
         """How much each way is worth setting out from: rare features, and the deeper the better."""

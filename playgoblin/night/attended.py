@@ -12,7 +12,6 @@ from playgoblin.engines.box.scratch import scratch_folder
 from playgoblin.engines.link import Listener
 from playgoblin.errors import StoppedError
 from playgoblin.night.invitation import invitation
-from playgoblin.night.request import NightRequest
 from playgoblin.pilot.mission import Mission, play
 from playgoblin.protocol.files import RUNS, SUMMARY, free_stamp
 from playgoblin.protocol.messages import LinkClosedError
@@ -32,16 +31,18 @@ def steer_one_game(config: Config, seed: int, seconds: float, announce: Callable
         play(Session(link), Mission(seed, seconds, config))
 
 
-def steer_invited_games(request: NightRequest, config: Config, seeds: range, caller: Caller) -> list[Path]:
+def steer_invited_games(
+    out: Path, config: Config, seeds: range, seconds: float, port: int, caller: Caller
+) -> list[Path]:
     """`goblin run` with no GAME, where somebody starts each from an editor. Returns the run folders."""
-    stamp = free_stamp(request.out / RUNS)
-    folders = [request.out / RUNS / f"{stamp}-s{seed}" for seed in seeds]
+    stamp = free_stamp(out / RUNS)
+    folders = [out / RUNS / f"{stamp}-s{seed}" for seed in seeds]
     try:
         for seed, folder in zip(seeds, folders, strict=True):
             caller.say(
                 "Waiting for a game that has the writer: press Play. Godot needs the argument --playgoblin."
             )
-            _steer_invited_game(Mission(seed, request.seconds, config), folder, request.port, caller)
+            _steer_invited_game(Mission(seed, seconds, config), folder, port, caller)
     except (KeyboardInterrupt, StoppedError):
         caller.stop.set()
         if not folders[0].is_dir():

@@ -20,15 +20,15 @@ from playgoblin.night.annotating import annotate, name_build
 from playgoblin.night.attended import steer_invited_games
 from playgoblin.night.input_trial import try_input
 from playgoblin.night.limits import Limits
-from playgoblin.night.planning import planned
+from playgoblin.night.planning import NightPlan, planned, seeds_for
 from playgoblin.night.reporting import Reported, ReportRequest, report_on
 from playgoblin.night.request import NightRequest
 from playgoblin.night.screens import photograph
-from playgoblin.night.seeds import seeds_for
+from playgoblin.night.starts.dealer import Dealer
 from playgoblin.night.stored_ways import save_ways
 from playgoblin.night.survey import Survey
 from playgoblin.night.timing.nightly import find_old_build, time_against
-from playgoblin.night.waves import Waves
+from playgoblin.night.waves import play_waves
 from playgoblin.proof.attempt import REPLAYS, Replayer
 from playgoblin.proof.origin import remember
 from playgoblin.proof.prove import prove, unproved, usual_budget
@@ -51,7 +51,7 @@ def run_night(request: NightRequest, caller: Caller) -> Reported:
         seeds = seeds_for(request.launches, request.shard, request.seed, out, history.replaced)
         if project is None:
             config = load_config(find_config(request.config))
-            folders = steer_invited_games(request, config, seeds, caller)
+            folders = steer_invited_games(out, config, seeds, request.seconds, request.port, caller)
         else:
             target, config = project[0], request.with_web_flags(project[1], project[0])
             folders = _Night(request, config, history, limits, caller).play(target, seeds)
@@ -85,36 +85,38 @@ class _Night:
         if minutes is None:
             minutes = 0 if request.tape or request.players > 1 else self.config.run.proof_minutes
         old = find_old_build(request.baseline, self.config, request.program) if request.baseline else None
-        proving_ends = REPORT_BEGINS - TIMING_SHARE * bool(old)
-        self.limits.check_room(playing_ends := proving_ends - PROOF_SHARE * (minutes != 0))
-        with planned(request, target, self.config, seeds, caller.say) as waves:
+        proving_ends = REPORT_BEGINS - TIMING_SHARE if old else REPORT_BEGINS
+        playing_ends = proving_ends if minutes == 0 else proving_ends - PROOF_SHARE
+        self.limits.check_room(playing_ends)
+        with planned(request, target, self.config, seeds, caller.say) as plan:
             caller.on_stoppable()
-            plan, began, is_stopped = waves.plans[0], time.monotonic(), caller.stop.is_set
-            survey = self._survey(target, waves)
+            like, began, is_stopped = plan.like, time.monotonic(), caller.stop.is_set
+            survey = self._survey(plan)
             if request.changed and not request.wall_clock:  # An import may take longer than all the play.
                 self.limits.begin_again()
-            if not (folders := self._explore(waves, playing_ends)):
+            dealer = Dealer(plan, survey)
+            if not (folders := self._explore(plan, dealer, playing_ends)):
                 caller.say("Stopped before anything was played.")
                 raise StoppedError if is_stopped() else NothingPlayedError
             if survey:
                 survey.record_in(folders)
-                folders += list(survey.after_play(folders, waves.dealer.archive, self._stop_at(proving_ends)))
+            folders += dealer.after_waves(folders, self._stop_at(proving_ends))
             annotate(target, folders)
             name_build(target, folders, request.out)
             if request.is_free_play and not request.changed:
-                save_ways(waves.dealer.archive, request.out)
+                save_ways(plan.archive, request.out)
             if not (request.tape or is_stopped()):
-                try_input(plan, folders, self._stop_at(proving_ends))
-            annotate(target, photographed := list(photograph(plan, is_stopped)))
+                try_input(like, folders, self._stop_at(proving_ends))
+            annotate(target, photographed := list(photograph(like, is_stopped)))
             folders += photographed
             seconds = usual_budget(time.monotonic() - began) if minutes is None else minutes * 60
             if (seconds := min(seconds, self.limits.seconds_left(proving_ends))) > 0 and not is_stopped():
-                folders += self._prove(waves, folders, seconds, proving_ends)
+                folders += self._prove(plan, folders, seconds, proving_ends)
             if old and not is_stopped():
                 timed = time_against(
                     old,
-                    request,
-                    plan,
+                    replace(like, display="none" if request.headless else like.game.timing_display()),
+                    request.out,
                     caller.say,
                     self._stop_at(REPORT_BEGINS),
                     folders[0],
@@ -124,48 +126,43 @@ class _Night:
                 folders += timed
         return folders
 
-    def _survey(self, target: Target, waves: Waves) -> Survey | None:
-        before = self.history.since or self.history.replaced
-        last = last_night_of(before) if before else None
-        if not waves.dealer.finds_starts:
+    def _survey(self, plan: NightPlan) -> Survey | None:
+        if not plan.finds_starts:
             return None
-        return Survey.before_play(
-            self.request, target, waves.plans[0], waves.dealer, last, self.caller.stop.is_set
-        )
+        before = self.history.since or self.history.replaced
+        return Survey.of(plan, last_night_of(before) if before else None, self.caller.stop.is_set)
 
     def _stop_at(self, share: float) -> Callable[[], bool]:
         return lambda: self.caller.stop.is_set() or bool(self.limits.reached(share))
 
-    def _explore(self, waves: Waves, share: float) -> list[Path]:
-        plans, began, left = waves.plans, time.monotonic(), self.limits.seconds_left(share)
-        length, total = duration(plans[0].seconds), sum(plan.seconds for plan in plans)
-        what = f"{plural(len(plans), 'run')} of {length}"
-        what = (
-            what
-            if left == math.inf or self.request.changed
-            else f"runs of {length} for up to {duration(max(0, left))}"
-        )
+    def _explore(self, plan: NightPlan, dealer: Dealer, share: float) -> list[Path]:
+        began, left = time.monotonic(), self.limits.seconds_left(share)
+        length, total = duration(plan.like.seconds), plan.like.seconds * len(plan.seeds)
+        if left == math.inf or plan.changed_since:
+            what = f"{plural(len(plan.seeds), 'run')} of {length}"
+        else:
+            what = f"runs of {length} for up to {duration(max(0, left))}"
         self.caller.say(f"Playing {what}. Ctrl-C stops and reports.")
 
         def progress(done: float) -> None:
             self.caller.progress("Playing", max(done / total, (time.monotonic() - began) / max(left, 1)))
 
-        waves.play(progress, self._stop_at(share), self.caller.stop)
+        folders = play_waves(plan, dealer, progress, self._stop_at(share), self.caller.stop)
         if limit := self.limits.reached(share):
             self.caller.say(f"Playing has had its share of {limit}.")
-        return list(waves.folders)
+        return folders
 
-    def _prove(self, waves: Waves, folders: list[Path], seconds: float, share: float) -> list[Path]:
+    def _prove(self, plan: NightPlan, folders: list[Path], seconds: float, share: float) -> list[Path]:
         analysis, out = analyze_folders(folders, self.config, self.history), self.request.out
         if not (findings := unproved(analysis)):
             return []
         self.caller.say(f"Replaying {plural(len(findings), 'finding')}, for up to {duration(seconds)}.")
-        plan, done, stamp = waves.plans[0], count(1), free_stamp(out / REPLAYS)
+        like, done, stamp = plan.like, count(1), free_stamp(out / REPLAYS)
 
         def tell(problem: str) -> None:
             self.caller.progress("Replaying", next(done) / len(findings))
             if problem:
                 self.caller.say(problem)
 
-        replayer = Replayer(plan.game, self.config, plan.display, out, stamp, self._stop_at(share))
-        return prove(replayer, analysis, seconds, waves.jobs, tell)
+        replayer = Replayer(like.game, self.config, like.display, out, stamp, self._stop_at(share))
+        return prove(replayer, analysis, seconds, plan.jobs, tell)

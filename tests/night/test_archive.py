@@ -6,6 +6,7 @@ from playgoblin.night.archive import Archive
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.start import Start
 from playgoblin.session.session import Session
+from tests.night.planned import first_wave
 from tests.pilot.toy import Toy, played
 
 HALL, CELLAR = Feature("scene", "hall"), Feature("scene", "cellar")
@@ -19,7 +20,7 @@ def learned(run):
 
 def test_a_wave_sets_out_from_the_games_start_and_from_deep_in_an_earlier_run(run_of):
     run = run_of(played(Toy(), 150))
-    first, second = learned(run).deal(2, 100)
+    first, second = first_wave(learned(run), 2, 100)
     assert first == Start()
     assert second.tape.parent == run.folder
     assert 0 < second.tape_frames / 60 - next(visit.t for visit in run.visits if visit.scene == "cellar") < 11

@@ -13,6 +13,7 @@ from playgoblin.protocol.events import Input
 from playgoblin.protocol.files import find_run_folders
 from playgoblin.protocol.start import Start
 from tests.helpers import event, write_run
+from tests.night.planned import first_wave
 
 
 def night(out, scenes, listed=None):
@@ -33,7 +34,7 @@ def night(out, scenes, listed=None):
 
 def test_a_later_night_sets_out_from_an_earlier_ones_way_though_its_runs_are_gone(tmp_path):
     night(tmp_path, ["boss"])
-    _, start = night(tmp_path, []).deal(2, 300)
+    _, start = first_wave(night(tmp_path, []), 2, 300)
     assert 50 * 60 < start.tape_frames < 51 * 60
     assert [given.data.hold for given in read_run(start.tape.parent).of(Input)] == [["key:A"]]
     assert start.tape.parent not in find_run_folders([tmp_path])

@@ -6,7 +6,7 @@ import pytest
 
 from playgoblin.analysis.findings.stored import read_report
 from playgoblin.errors import GoblinError
-from playgoblin.night.seeds import seeds_for
+from playgoblin.night.planning import seeds_for
 from playgoblin.report.folder import REPORT_FILES, claimed
 from tests.helpers import analysis_of, event, goblin, walk
 

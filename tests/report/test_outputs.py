@@ -9,7 +9,7 @@ import pytest
 
 from playgoblin import GoblinError
 from playgoblin.night.limits import parse_duration, parse_size
-from playgoblin.night.seeds import seeds_for
+from playgoblin.night.planning import seeds_for
 from playgoblin.protocol.secrets import scrub
 from tests.cli.test_cli import HOSTILE
 from tests.helpers import event, goblin, walk

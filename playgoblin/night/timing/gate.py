@@ -122,7 +122,7 @@ def _play(request: AbRequest, saved: list[Run], config: Config, caller: Caller) 
 
     stamp = free_stamp(request.out / TIMING)
     seconds = parse_duration(request.wall_clock) if request.wall_clock else SECONDS_TO_DECIDE
-    session = Turns(
+    turns = Turns(
         config, request.out, stamp, request.runs, caller.say, caller.stop.is_set, request.more_runs, seconds
     )
     with ExitStack() as stack:
@@ -130,11 +130,11 @@ def _play(request: AbRequest, saved: list[Run], config: Config, caller: Caller) 
         first = opened(request.base) if request.candidate and not saved else last
         caller.on_stoppable()
         is_alone = saved or not (request.candidate or request.calibrate)
-        return session.play(
+        return turns.play(
             {"candidate": last} if is_alone else {"base": first, "candidate": last},
             saved_scenarios(saved, config)
             if saved
-            else session.scenarios(first, request.tape, request.seconds),
+            else turns.scenarios(first, request.tape, request.seconds),
             saved=saved,
             decides=bool(request.candidate),
             despite_mismatch=request.allow_mismatch,

@@ -5,13 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from playgoblin.config import Config
-from playgoblin.engines.display import Display
 from playgoblin.engines.ending import append_event
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.target import Target
 from playgoblin.engines.targets import find_target
 from playgoblin.errors import GoblinError, StoppedError
-from playgoblin.night.request import NightRequest
 from playgoblin.night.timing.baselines import find_baseline
 from playgoblin.night.timing.builds import GameBuild
 from playgoblin.night.timing.turns import TIMING, Turns, saved_scenarios
@@ -32,27 +30,24 @@ def find_old_build(given: str, config: Config, program: str | None) -> Path | Ta
 
 def time_against(
     old: Path | Target,
-    request: NightRequest,
     like: RunPlan,
+    out: Path,
     say: Callable[[str], None],
     should_stop: Callable[[], bool],
     explored: Path,
     seconds_left: float,
 ) -> list[Path]:
     """A comparison that could not be made is noted in the run `explored`, so that the report says so."""
-    config, game = like.config, like.game
-    display: Display = "none" if request.headless else game.timing_display()
-    session = Turns(config, request.out, free_stamp(request.out / TIMING), RUNS_A_SIDE, say, should_stop)
-    session = replace(session, seconds_to_decide=min(session.seconds_to_decide, seconds_left / 2))
+    config, game, display = like.config, like.game, like.display
+    turns = Turns(config, out, free_stamp(out / TIMING), RUNS_A_SIDE, say, should_stop)
+    turns = replace(turns, seconds_to_decide=min(turns.seconds_to_decide, seconds_left / 2))
     candidate = GameBuild(game, config, display)
     try:
         if isinstance(old, Path):
-            return _against_saved(old, session, candidate)
-        with old.opened([request.out]) as old_game:
+            return _against_saved(old, turns, candidate)
+        with old.opened([out]) as old_game:
             base = GameBuild(old_game, config, display)
-            folders = session.play(
-                {"base": base, "candidate": candidate}, session.scenarios(base, None, None)
-            )
+            folders = turns.play({"base": base, "candidate": candidate}, turns.scenarios(base, None, None))
         return folders["base"] + folders["candidate"]
     except StoppedError:
         reason = "the night ended first"
@@ -63,13 +58,13 @@ def time_against(
     return []
 
 
-def _against_saved(saved: Path, session: Turns, candidate: GameBuild) -> list[Path]:
+def _against_saved(saved: Path, turns: Turns, candidate: GameBuild) -> list[Path]:
     runs = [read_run(folder) for folder in find_run_folders([saved])]
-    folders = session.play({"candidate": candidate}, saved_scenarios(runs, session.config), saved=runs)[
+    folders = turns.play({"candidate": candidate}, saved_scenarios(runs, turns.config), saved=runs)[
         "candidate"
     ]
     for number, run in enumerate(runs, 1):
-        folders.append(session.out / TIMING / f"{session.stamp}-saved-{number}")
+        folders.append(turns.out / TIMING / f"{turns.stamp}-saved-{number}")
         copy_plain_files(run.folder, folders[-1])
-        append_event(folders[-1], Timing("base", scenario_of(run), session.stamp), "", None)
+        append_event(folders[-1], Timing("base", scenario_of(run), turns.stamp), "", None)
     return folders
