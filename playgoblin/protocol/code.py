@@ -19,6 +19,8 @@ from playgoblin.protocol.files import CODE, read_own_json
 NO_OPENER = -1
 
 Use = Literal["input", "network", "gpu"]
+Obstacle = Literal["editor", "unused_script", "never_called", "overridden", "switched_off"]
+"""Why a block cannot run. One that is switched off lies behind a constant, or after a return."""
 
 
 class Statement(Struct, array_like=True, omit_defaults=True, frozen=True, gc=False):

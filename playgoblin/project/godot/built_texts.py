@@ -1,0 +1,62 @@
+"""What is known of a text that the game puts together as it runs, such as a path or a function's name."""
+
+import re
+
+from playgoblin.project.godot.names import Names
+from playgoblin.project.godot.scripts import Statement, Variable
+from playgoblin.project.godot.syntax import Binary, Call, Expression, Member, Name, Text
+
+ANYTHING = "\0"
+"""Stands for a part that is not known. No path and no name holds it."""
+
+_BLANK = re.compile(r"%[-+\d.*]*[a-zA-Z]|\{\w*\}")
+_JOINS = ("str", "String", "StringName")
+_MAX_DEPTH = 12
+"""How far a text is followed through operators and variables."""
+
+
+def is_built(expression: Expression) -> bool:
+    """Whether it may put a text together."""
+    if isinstance(expression, Binary):
+        return expression.operator in ("+", "%")
+    return isinstance(expression, Call) and expression.name in ("path_join", *_JOINS)
+
+
+def template_of(expression: Expression, statement: Statement, names: Names, depth: int = _MAX_DEPTH) -> str:
+    """Its text, with ANYTHING for each part that is not known."""
+
+    def inner(part: Expression, place: Statement = statement) -> str:
+        return template_of(part, place, names, depth - 1)
+
+    match expression if depth else None:
+        case Text(value=text):
+            return _BLANK.sub(ANYTHING, text)
+        case Binary(operator="+", left=left, right=right):
+            return inner(left) + inner(right)
+        case Binary(operator="%", left=form) | Call(name="format", owner=Expression() as form):
+            return inner(form)
+        case Call(name="path_join", owner=Expression() as folder, arguments=(file,)):
+            return f"{inner(folder).removesuffix('/')}/{inner(file).removeprefix('/')}"
+        case Call(name=name, owner=None, arguments=parts) if name in _JOINS:
+            return "".join(map(inner, parts))
+        case Name() | Member() if definition := names.definition(expression, statement):
+            match definition.member:
+                case Variable(value=Expression() as value, declaration=Statement() as place) as variable:
+                    if variable.is_constant or (
+                        definition.declared_in and not _is_set_again(variable, place)
+                    ):
+                        return inner(value, place)
+    return ANYTHING
+
+
+def pattern_of(template: str) -> re.Pattern[str]:
+    """Matches what the template may become, in any letter case."""
+    first, *others = map(re.escape, re.split(f"{ANYTHING}+", template))
+    # Each part in the middle is taken at its first place, so that matching never has to go back.
+    middle = "".join(f"(?>.*?{part})" for part in others[:-1])
+    return re.compile(f"{first}{middle}.*{others[-1]}" if others else first, re.IGNORECASE)
+
+
+def _is_set_again(local: Variable, declaration: Statement) -> bool:
+    targets = (statement.target for statement in declaration.function.statements())
+    return any(isinstance(target, Name) and target.name == local.name for target in targets)

@@ -1,0 +1,222 @@
+"""What a game may load or call without naming it plainly. When in doubt, it may."""
+
+import mimetypes
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+
+from playgoblin.project.godot.built_texts import ANYTHING, is_built, pattern_of, template_of
+from playgoblin.project.godot.files import is_games_own
+from playgoblin.project.godot.model import RESOURCES, GodotProject
+from playgoblin.project.godot.names import Names
+from playgoblin.project.godot.scripts import Function, ScriptClass, Statement
+from playgoblin.project.godot.syntax import Call, Expression, Member, Name, Text
+
+BINARY_RESOURCES = (".scn", ".res")
+HOLDS_CODE = (".gd", *RESOURCES, *BINARY_RESOURCES)
+WORD = re.compile(r"[^\W\d]\w*")
+
+_NAME_AT = {
+    **dict.fromkeys(("call", "callv", "call_deferred", "call_thread_safe", "call_deferred_thread_group"), 0),
+    **dict.fromkeys(("rpc", "propagate_call", "call_recursive"), 0),
+    **dict.fromkeys(("Callable", "rpc_id", "call_group"), 1),
+    "call_group_flags": 2,
+}
+"""The engine's functions that call a method by its name, and which argument that is."""
+_ON_ITS_OWNER = ("call", "callv", "call_deferred", "call_thread_safe", "rpc", "rpc_id")
+_LOADS = ("load", "load_threaded_request", "change_scene_to_file")
+_CALLS_ANYTHING = ("get_method_list", "get_script_method_list", "Expression")
+_LOADS_ANYTHING = ("get_global_class_list", "load_resource_pack")
+_OWN_PATHS = ("scene_file_path", "resource_path")
+_EDITS_A_PATH = (
+    "get_base_dir",
+    "get_basename",
+    "replace",
+    "left",
+    "substr",
+    "trim_suffix",
+    "split",
+    "rsplit",
+)
+_TAKES_A_PATH_APART = ("begins_with", "trim_prefix", "contains")
+_LISTS_A_FOLDER = ("DirAccess", "list_directory")
+_PATH_PART = re.compile(r"[\w./:-]+")
+_MEDIA = ("image", "audio", "video", "font", "model")
+_NOT_FOR_THE_GAME = (".md", ".uid", "/export_presets.cfg", "/project.godot")
+_COMPRESSED = b"RSCC"
+_HEAD_BYTES = 1024
+
+
+class Guesses:
+    """Gathers the texts of all that can run, and says which files and functions they may stand for."""
+
+    def __init__(self, project: GodotProject, names: Names) -> None:
+        self._project, self._names = project, names
+        self._files = [file for file in {**project.files, **project.texts} if file.endswith(HOLDS_CODE)]
+        self._words: set[str] = set()
+        self._words_in_texts: set[str] = set()
+        self._file_names: set[str] = set()
+        self._paths: set[str] = set()
+        self._tried_paths: set[str] = set()
+        self._functions: dict[tuple[str, ScriptClass | None], re.Pattern[str]] = {}
+        """By the template of a name, and the class that it is called on, where that is known."""
+
+    def new_files(self) -> set[str]:
+        """Those that may be loaded. It need not repeat what it has said before."""
+        found = {file for file in self._files if _file_name(file) in self._file_names}
+        for template in self._paths - self._tried_paths:
+            found.update(filter(pattern_of(template).fullmatch, self._files))
+        self._tried_paths |= self._paths
+        return found
+
+    def may_name_class(self, name: str) -> bool:
+        return name in self._words_in_texts
+
+    def may_call(self, function: Function) -> bool:
+        return _folded(function.name) in self._words or any(
+            pattern.fullmatch(function.name) and (not on or are_related(self._names, on, function.owner))
+            for (_, on), pattern in self._functions.items()
+        )
+
+    def note_words(self, words: Iterable[str]) -> None:
+        self._words.update(map(_folded, words))
+
+    def note_text(self, text: str) -> None:
+        """Any part of it may be used as a name or a path."""
+        words = set(WORD.findall(text)) - self._words_in_texts
+        self._words_in_texts |= words
+        self.note_words(words)
+        for part in set(_PATH_PART.findall(text)):
+            if part.startswith("uid://"):
+                self._paths.add(self._project.resolve(part))
+            elif posixpath.splitext(part)[1]:
+                self._file_names.add(_file_name(part))
+            elif "/" in part and (folder := part.removeprefix("res://").strip("./")):
+                self._paths.add(f"res://{folder}{ANYTHING}")
+
+    def note_data_files(self) -> None:
+        """Dialogue, levels of other editors, import settings and the like. Any of them may be read."""
+        for address in {**self._project.files, **self._project.texts}:
+            kind = mimetypes.guess_type(address.removesuffix(".import"))[0] or ""
+            if address.endswith(".gdextension") and is_games_own(address):
+                self._note_anything()
+            elif address.endswith((*HOLDS_CODE, *_NOT_FOR_THE_GAME)):
+                continue
+            elif address in self._project.texts:
+                self.note_unread(self._project.texts[address])
+            elif not kind.startswith(_MEDIA) or (kind.startswith("model") and address.endswith(".import")):
+                with self._project.files[address].open("rb") as file:
+                    if b"\0" not in (head := file.read(_HEAD_BYTES)):
+                        self.note_text((head + file.read()).decode("utf-8", "replace"))
+
+    def note_binary(self, address: str) -> None:
+        data = self._project.files[address].read_bytes()
+        if data.startswith(_COMPRESSED):
+            self._note_anything()
+        else:
+            self.note_unread(data.decode("utf-8", "replace"))
+
+    def note_unread(self, source: str) -> None:
+        """Code that the model does not hold. A quoted word may be a part of a name or of a path."""
+        self.note_text(source)
+        for quoted in re.findall(r'"([\w%{}./:]+)"', source):
+            self.note_literal(quoted)
+
+    def note_statement(self, statement: Statement) -> None:
+        taken_apart = {
+            part for call in statement.calls() if call.name in _TAKES_A_PATH_APART for part in call.arguments
+        }
+        for expression in statement.expressions:
+            match expression:
+                case Text(value=text) if expression not in taken_apart or text != "res://":
+                    self.note_literal(text)
+                case Name(name=name) | Member(name=name):
+                    self._note_name(name, statement)
+                case Call():
+                    self._note_call(expression, statement)
+            if is_built(expression):
+                self._note_template(template_of(expression, statement, self._names))
+
+    def _note_anything(self) -> None:
+        self._paths.add(ANYTHING)
+        self._note_function(ANYTHING)
+
+    def _note_function(self, template: str, on: ScriptClass | None = None) -> None:
+        if (template, on) not in self._functions:
+            self._functions[template, on] = pattern_of(template)
+
+    def note_literal(self, text: str) -> None:
+        """One text of a script or a scene. Such a one as "on_" or ".tscn" is made to be added to."""
+        self.note_text(text)
+        template = re.sub(r"%\d*[ds]|\{\w*\}", ANYTHING, text)
+        if template.startswith("_") or template in HOLDS_CODE:
+            template = ANYTHING + template
+        if template.endswith(("_", "/")):
+            template += ANYTHING
+        self._note_template(template)
+
+    def _note_template(self, template: str) -> None:
+        known = template.replace(ANYTHING, "")
+        if known == template:
+            self._words.add(_folded(template))
+        if template.startswith("res://") or (template.endswith(HOLDS_CODE) and "://" not in template):
+            self._note_path(template)
+        elif known != template and re.fullmatch(r"\w+", known) and re.search(r"[^\W\d_]", known):
+            self._note_function(template)
+
+    def _note_path(self, template: str) -> None:
+        """One with no scheme may be relative to any folder."""
+        self._paths.add(template if "://" in template else ANYTHING + template.lstrip("./"))
+
+    def _note_name(self, name: str, statement: Statement) -> None:
+        if name in _CALLS_ANYTHING:
+            self._note_function(ANYTHING)
+        elif name in _LOADS_ANYTHING or (name in _OWN_PATHS and _edits_a_path(statement.function.outermost)):
+            self._paths.add(ANYTHING)
+        elif name in _LISTS_A_FOLDER:
+            for text in _texts_in_script(statement):
+                self._paths.add(f"res://{text.removeprefix('res://').strip('./')}/{ANYTHING}")
+
+    def _note_call(self, call: Call, statement: Statement) -> None:
+        """A name or a path that is only handed on was written, or put together, somewhere else."""
+        if call.name in _LOADS and call.arguments:
+            template = template_of(call.arguments[0], statement, self._names)
+            if template.strip(ANYTHING + "/"):
+                self._note_path(template)
+        elif (position := _NAME_AT.get(call.name, len(call.arguments))) < len(call.arguments):
+            template = template_of(call.arguments[position], statement, self._names)
+            on = self._called_on(call, statement)
+            if on or template.strip(ANYTHING):
+                self._note_function(template, on)
+
+    def _called_on(self, call: Call, statement: Statement) -> ScriptClass | None:
+        receiver: Expression | None = call.arguments[0] if call.name == "Callable" else call.owner
+        if call.name not in ("Callable", *_ON_ITS_OWNER):
+            return None
+        return self._names.class_of(receiver, statement) if receiver else statement.function.owner
+
+
+def are_related(names: Names, declared: ScriptClass, other: ScriptClass) -> bool:
+    """Whether an object that is declared to be of one class may have the functions of the other."""
+    return other in names.family(declared) or declared in names.family(other)
+
+
+def _edits_a_path(function: Function) -> bool:
+    return any(
+        call.name in _EDITS_A_PATH for statement in function.statements() for call in statement.calls()
+    )
+
+
+def _texts_in_script(statement: Statement) -> Iterator[str]:
+    parts = (part for other in statement.script.statements for part in other.expressions)
+    return (part.value for part in parts if isinstance(part, Text))
+
+
+def _file_name(path: str) -> str:
+    """From its last space on, since a space ends a path within a longer text."""
+    return posixpath.basename(["", *_PATH_PART.findall(path)][-1]).casefold()
+
+
+def _folded(word: str) -> str:
+    """The same for IDLE_STATE, IdleState and idle_state, which a game turns into each other."""
+    return word.replace("_", "").casefold()
