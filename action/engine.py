@@ -39,14 +39,17 @@ def needs(game: Path, named: str) -> dict[str, str]:
 
 
 def _dotnet_folder() -> str:
-    """Empty for setup-dotnet's own, a folder of the system that a self-hosted runner may not write to."""
+    """Returns where .NET goes.
+
+    Empty means setup-dotnet's folder, which a self-hosted runner may not write to.
+    """
     if os.environ.get("RUNNER_ENVIRONMENT") != "self-hosted":
         return ""
     return str(Path(os.environ["RUNNER_TOOL_CACHE"], "dotnet"))
 
 
 def _godot_for(features: str) -> str:
-    """A project names no patch release, so the latest is taken."""
+    """Returns the latest patch release of the project's Godot, since a project names none."""
     line = "{}.{}".format(*version_for(features))
     tags = output_of(["git", "ls-remote", "--tags", BUILDS, f"{line}.*-stable"])
     return f"{line}.{max(map(int, re.findall(r'([0-9]+)-stable', tags)), default=0)}"
@@ -57,9 +60,9 @@ def _line_of(version: str) -> Version:
 
 
 def _global_json(game: Path) -> Path | None:
-    """The nearest within the workspace, named from there."""
+    """Finds the nearest global.json within the workspace, by its path from there."""
     folder = Path(os.path.relpath(game))
-    return next(filter(Path.is_file, (own / "global.json" for own in (folder, *folder.parents))), None)
+    return next(filter(Path.is_file, (place / "global.json" for place in (folder, *folder.parents))), None)
 
 
 def _text(path: Path | None) -> str:

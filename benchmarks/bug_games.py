@@ -17,7 +17,9 @@ RUNS, MINUTES = 3, 4
 def confirmed_types(game: Path, seed: int, flags: list[str]) -> list[str]:
     with TemporaryDirectory() as out:
         night = ["--runs", RUNS, "--minutes", MINUTES, "--seed", seed, "--headless"]
-        return sorted({own["type"] for own in confirmed_in(play_night(game, Path(out), *night, *flags))})
+        return sorted(
+            {finding["type"] for finding in confirmed_in(play_night(game, Path(out), *night, *flags))}
+        )
 
 
 def main() -> None:
@@ -34,8 +36,8 @@ def main() -> None:
             (twin / "clean").touch()
             broken = [confirmed_types(Path(folder), seed, flags) for seed in args.seeds]
             clean = [confirmed_types(twin, seed, flags) for seed in args.seeds]
-        others = sorted({own for types in broken + clean for own in types} - {wanted})
-        found = sum(wanted in own for own in broken)
+        others = sorted({name for types in broken + clean for name in types} - {wanted})
+        found = sum(wanted in types for types in broken)
         print(
             f"{Path(folder).name}: {wanted} on {found} of {len(broken)} seeds; "
             f"twin clean on {clean.count([])}; other types: {', '.join(others) or 'none'}",

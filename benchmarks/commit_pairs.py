@@ -21,7 +21,7 @@ def main() -> None:
     for old, new in pairwise(args.builds):
         report = play_night(new, args.out / new.name, "--since", args.out / old.name, *flags)
         print(f"{old.name} to {new.name}", flush=True)
-        for finding in (own for own in confirmed_in(report) if own["status"] == "new"):
+        for finding in (found for found in confirmed_in(report) if found["status"] == "new"):
             count += 1
             print(f"  {finding['type']}: {finding['title']}. {finding['detail']}")
     print(f"{count} newly confirmed in {len(args.builds) - 1} pairs")

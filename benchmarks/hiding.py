@@ -35,7 +35,7 @@ class Frame:
 
     @classmethod
     def of(cls, game: Path, script: str, line: int) -> "Frame | None":
-        """None outside a function, as at an `@onready` variable."""
+        """Finds the function around a line. Returns None outside one, as at an `@onready` variable."""
         found = outline(script, (game / script).read_text(encoding="utf-8-sig"), 0)
         place = found and place_at(found.functions, script, line)
         if not place:
@@ -45,7 +45,7 @@ class Frame:
     def put_before(self, line: int, *code: str) -> None:
         lines = self.path.read_text(encoding="utf-8-sig").split("\n")
         indent = lines[line - 1].removesuffix(lines[line - 1].lstrip())
-        lines[line - 1 : line - 1] = [indent + own for own in code]
+        lines[line - 1 : line - 1] = [indent + statement for statement in code]
         self.path.write_text("\n".join(lines), encoding="utf-8")
 
     def header(self) -> str:
@@ -65,7 +65,7 @@ class Frame:
         return f"return {values.get(name, empty)}".strip()
 
     def move_body(self, *, is_called: bool) -> None:
-        """Under another name. The old one stays, since the engine or a scene may call it."""
+        """Moves the body under another name. The old name stays, since the engine or a scene may call it."""
         header, source = self.header(), self.path.read_text(encoding="utf-8-sig")
         inside = header[header.index("(") + 1 : header.rindex(")")]
         names = re.findall(r"(?:^|,)\s*(\w+)", re.sub(r"\(.*?\)|\[.*?\]", "", inside))
@@ -77,32 +77,32 @@ class Frame:
 
 
 def renamed(stack: list[Frame]) -> None:
-    """The failing function has another name."""
+    """Gives the failing function another name."""
     stack[0].move_body(is_called=True)
 
 
 def delayed(stack: list[Frame]) -> None:
-    """What sets it off waits for a quarter of an hour first."""
+    """Makes the outermost caller wait for a quarter of an hour first."""
     stack[-1].put_before(stack[-1].first_line, _LONG_WAIT)
 
 
 def unwired(stack: list[Frame]) -> None:
-    """Nothing calls what sets it off."""
+    """Keeps the outermost caller from running."""
     stack[-1].move_body(is_called=False)
 
 
 def made_rare(stack: list[Frame]) -> None:
-    """The failing function does its work once in a million calls."""
+    """Lets the failing function do its work once in a million calls."""
     stack[0].put_before(stack[0].first_line, f"if randf() > 0.000001: {stack[0].leave()}")
 
 
 def reworded(stack: list[Frame]) -> None:
-    """Another error comes just before it."""
+    """Logs another error and returns, just before the failing line."""
     stack[0].put_before(stack[0].line, f'if true: push_error("Not done yet"); {stack[0].leave()}')
 
 
 def muted(stack: list[Frame]) -> None:
-    """Errors are turned off just before it."""
+    """Turns errors off just before the failing line."""
     stack[0].put_before(stack[0].line, "Engine.print_error_messages = false")
 
 
@@ -122,7 +122,7 @@ def try_bug(broken: Path, mended: Path, text: str, out: Path, night: list[str]) 
     if not (out / "findings.json").exists():
         goblin("run", broken, "--out", out, *night)
     findings = json.loads((out / "findings.json").read_bytes())["findings"]
-    finding = next((own for own in findings if text in own["title"] and own["stack"]), None)
+    finding = next((found for found in findings if text in found["title"] and found["stack"]), None)
     if finding is None:
         raise SystemExit(f"No error with “{text}” and a stack was found in {broken}")
     print(f"{broken.name}: {finding['title']}", flush=True)
@@ -137,7 +137,7 @@ def try_bug(broken: Path, mended: Path, text: str, out: Path, night: list[str]) 
         with tempfile.TemporaryDirectory() as scratch:
             game = shutil.copytree(broken, Path(scratch, broken.name))
             frames = filter(None, map(_FRAME.fullmatch, finding["stack"]))
-            way([own for frame in frames if (own := Frame.of(game, frame[2], int(frame[3])))])
+            way([located for frame in frames if (located := Frame.of(game, frame[2], int(frame[3])))])
             results[way.__name__] = replay(way.__name__, game)
     return results
 

@@ -11,7 +11,7 @@ import psutil
 
 
 def play_night(game: Path, out: Path, *flags: object) -> dict[str, Any]:
-    """The report, with `own_cpu_s`: what the command itself used, without the game."""
+    """Plays a night and returns its report. `own_cpu_s` is what the command used, without the game."""
     command = [sys.executable, "-m", "playgoblin", "run", str(game), "--json", "--out", str(out)]
     with subprocess.Popen(
         [*command, *map(str, flags)], stdout=subprocess.PIPE, stderr=subprocess.PIPE
@@ -27,4 +27,4 @@ def play_night(game: Path, out: Path, *flags: object) -> dict[str, Any]:
 
 
 def confirmed_in(report: dict[str, Any]) -> list[dict[str, Any]]:
-    return [own for own in report["findings"] if own["confirmed"] and own["fault"] == "game"]
+    return [finding for finding in report["findings"] if finding["confirmed"] and finding["fault"] == "game"]

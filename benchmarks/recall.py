@@ -87,7 +87,7 @@ def is_the_fault(finding: Finding, kind: str, planted: dict[str, Any]) -> bool:
 
 
 def hunt(subject: Subject, kind: str, seed: int, budget_s: float = BUDGET_S) -> Hunted | None:
-    """None where this game has no place for the fault."""
+    """Plants a fault and plays to find it. Returns None where this game has no place for it."""
     order = {"kind": kind, "seed": seed, "player": "", **subject.player}
     start, memory = Start(args=(f"--plant={json.dumps(order)}",)), Memory()
     runs: list[Run] = []

@@ -49,7 +49,7 @@ def write_lines(folder: Path, lines: Iterable[Line]) -> None:
 def write_protocol_1(
     target: Path, share: float, night: int, *, side_m: float, stuck: int, hills_m: float = 0
 ) -> None:
-    """One run of 600,000 events in Unity's dialect: a walk at 2 Hz, with waypoints and stuck events on it."""
+    """Writes a run of 600,000 events in Unity's dialect: a walk at 2 Hz, with waypoints and stuck events."""
     rng, folder = random.Random(night), target / "long"
     folder.mkdir(parents=True)
     (folder / "run.json").write_text('{"run_id":"long","unity":"6000.0.1f1","scene":"Level"}')
@@ -78,7 +78,7 @@ def write_protocol_1(
 
 
 def write_protocol_2(target: Path, share: float, night: int, *, extras: Extras) -> None:
-    """A thousand runs, each a walk at 4 Hz with its extras spread evenly over it."""
+    """Writes a thousand runs, each a walk at 4 Hz with its extras spread evenly over it."""
     rng, runs = random.Random(night), round(RUNS * share)
     for number in range(runs):
         folder = target / f"night-{night}-{number:04d}"
@@ -89,15 +89,17 @@ def write_protocol_2(target: Path, share: float, night: int, *, extras: Extras) 
             {"t": index * SAMPLE_S, "type": "pos", "pos": place, "data": {"grounded": True}}
             for index, place in enumerate(places)
         ]
-        own = list(extras(rng, folder, number, runs))
-        lines += [{"t": round(RUN_S * (index + 0.5) / len(own), 3), **line} for index, line in enumerate(own)]
+        added = list(extras(rng, folder, number, runs))
+        lines += [
+            {"t": round(RUN_S * (index + 0.5) / len(added), 3), **line} for index, line in enumerate(added)
+        ]
         lines.sort(key=lambda line: line["t"])
         first, last = {"t": 0, "type": "run_start", "data": start}, {"t": RUN_S, "type": "run_end"}
         write_lines(folder, [first, *lines, last])
 
 
 def ground_with_gaps(rng: random.Random, folder: Path, number: int, runs: int) -> Iterator[Line]:
-    """Each run surveys 400 more cells of one square, of which a fifth is missing at random."""
+    """Yields 400 more cells of one square for each run. A fifth of the square is missing at random."""
     side = math.isqrt(500 * runs)
     places = (divmod(500 * number + index, side) for index in sorted(rng.sample(range(500), 400)))
     centres = [part for u, v in places for part in (u - side // 2 + 0.5, 0.0, v - side // 2 + 0.5)]
@@ -105,7 +107,10 @@ def ground_with_gaps(rng: random.Random, folder: Path, number: int, runs: int) -
 
 
 def one_error_from_many_lines(rng: random.Random, folder: Path, number: int, runs: int) -> Iterator[Line]:
-    """Three more lines a run. A few are missed each night, so that two nights do not pair off in order."""
+    """Yields the error from three more lines a run.
+
+    A few are missed each night, so that two nights do not pair off in order.
+    """
     for line in range(3 * number + 1, 3 * number + 4):
         if rng.random() > 0.02:
             place = {"file": "res://items.gd", "line": line, "function": "_load"}
@@ -114,7 +119,7 @@ def one_error_from_many_lines(rng: random.Random, folder: Path, number: int, run
 
 
 def web_code(rng: random.Random, folder: Path, number: int, runs: int) -> Iterator[Line]:
-    """Each run loads the page's main script and one of its own, and so has a part of the outline."""
+    """Gives a run a part of the outline: the page's main script, and one that only this run loads."""
     functions = [
         {
             "script": script,
@@ -130,7 +135,7 @@ def web_code(rng: random.Random, folder: Path, number: int, runs: int) -> Iterat
 
 
 def copy_runs(target: Path, share: float, night: int, *, sources: list[Path]) -> None:
-    """A thousand copies of recorded runs, with their pictures."""
+    """Writes a thousand copies of recorded runs, with their pictures."""
     for number in range(round(RUNS * share)):
         folder = target / f"night-{night}-{number:04d}"
         shutil.copytree(sources[number % len(sources)], folder)

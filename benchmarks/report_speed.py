@@ -53,7 +53,7 @@ def measure(*arguments: str | Path) -> Cost:
 
 
 def measure_nights(write: Writer, share: float, rounds: int) -> tuple[list[Cost], int]:
-    """The bare pass, the first night and the second, and the number of findings."""
+    """Returns the costs of the bare pass, the first night and the second, and the number of findings."""
     with tempfile.TemporaryDirectory() as scratch:
         first, second, out = (Path(scratch, name) for name in ("first", "second", "report"))
         write(first, share, 1)

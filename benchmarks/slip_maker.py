@@ -25,7 +25,7 @@ def _swap(start: int, end: int, new: str) -> Callable[[str], str]:
 
 
 def _renamed_nodes(texts: dict[str, str], code: str) -> Iterator[Slip]:
-    """As the editor does it: the scene's own paths follow, and the scripts do not."""
+    """Yields renamings of nodes as the editor does them: the scene's paths follow, and the scripts do not."""
     for file, text in texts.items():
         for name in re.findall(r'^\[node name="(\w+)"[^\n]* parent=', text, re.M):
             if re.search(rf'[$%/]{name}\b|get_node\("{name}\b', code):
@@ -41,7 +41,7 @@ def _renamed_keys(texts: dict[str, str], code: str) -> Iterator[Slip]:
 
 
 def _moved_files(texts: dict[str, str], code: str) -> Iterator[Slip]:
-    """Those that a script names. Scenes follow a move by themselves."""
+    """Yields moves of the files that a script names. Scenes follow a move by themselves."""
     for address in sorted(set(re.findall(r'"(res://[^"%{]+\.\w+)"', code)) & texts.keys()):
         yield Slip(address, Path(address).name)
 
@@ -88,7 +88,7 @@ KINDS = {
 
 
 def make_slip(project: Path, seed: int) -> tuple[str, Slip]:
-    """Never in a file that nothing in the game leads to, since that changes nothing for a player."""
+    """Makes one random slip in a file that the game uses. Any other would change nothing for a player."""
     sources, rng = Sources(project, project), random.Random(seed)
     used = [SETTINGS, *(name for name in sources.own(".gd", ".tscn", ".tres") if name in sources.used)]
     texts = {name: sources.paths[name].read_text(encoding="utf-8-sig") for name in used}
@@ -100,7 +100,7 @@ def make_slip(project: Path, seed: int) -> tuple[str, Slip]:
         path.write_text(slip.edit(texts[slip.file]), encoding="utf-8")
     else:
         (folder := path.parent / "moved").mkdir()
-        for own in (path, path.with_name(f"{path.name}.uid")):
-            if own.is_file():
-                own.rename(folder / own.name)
+        for file in (path, path.with_name(f"{path.name}.uid")):
+            if file.is_file():
+                file.rename(folder / file.name)
     return kind, slip

@@ -30,8 +30,8 @@ def names_it(finding: dict[str, Any], slip: Slip) -> bool:
 def is_shown_by_the_files(out: Path, slip: Slip) -> bool:
     """Whether the sweep proved it with no play, as it would in any night."""
     runs = list(map(read_run, find_run_folders([out / "runs"])))
-    proved = [own.detail for run in runs for own in run.of(BrokenReference) if not own.data.doubt]
-    proved += [own.detail for run in runs for own in run.of(OldWay) if own.data.cause]
+    proved = [broken.detail for run in runs for broken in run.of(BrokenReference) if not broken.data.doubt]
+    proved += [way.detail for run in runs for way in run.of(OldWay) if way.data.cause]
     return any(slip.name in name for name in proved)
 
 
@@ -59,11 +59,11 @@ def main() -> None:
             shutil.rmtree(out := args.work / f"{seed}-{way}", ignore_errors=True)
             began = time.monotonic()
             report = play_night(copy, out, "--since", before, *WAYS[way], *flags)
-            news = [own for own in confirmed_in(report) if own["status"] == "new"]
-            titles = [own["title"] for own in news if names_it(own, slip)]
+            news = [finding for finding in confirmed_in(report) if finding["status"] == "new"]
+            titles = [finding["title"] for finding in news if names_it(finding, slip)]
             found[way] += bool(titles)
             is_swept_up = bool(titles) and is_shown_by_the_files(out, slip)
-            others = [own["title"] for own in news if not names_it(own, slip)]
+            others = [finding["title"] for finding in news if not names_it(finding, slip)]
             print(
                 f"  {way}, {time.monotonic() - began:.0f} s: {titles[0] if titles else 'MISSED'}", flush=True
             )

@@ -27,17 +27,19 @@ def main() -> None:
         report, (target, config) = read_report(folder), reopen(folder, None, None, None, None)
         with target.opened([folder]) as game:
             replayer = Replayer(game, config, "none", folder, "steps")
-            for finding in (own for own in report.everything if own.ever_confirmed):
+            for finding in (found for found in report.everything if found.ever_confirmed):
                 tape = report.tapes.get(finding.replay.folder) if finding.replay else None
                 if not (tape and (case := Case.of(Identity.of(finding), read_run(tape), config))):
                     continue
                 counts.append(len(steps := steps_to(case)))
                 is_tried = len(steps) <= MOST_TRIED
                 spare = [
-                    own.text for own in steps if is_tried and without_steps(replayer, case, Omission((own,)))
+                    step.text
+                    for step in steps
+                    if is_tried and without_steps(replayer, case, Omission((step,)))
                 ]
                 whole += is_tried and not spare
-                told = f"{'. '.join(own.text for own in steps)}. Not needed: {spare}" * is_tried
+                told = f"{'. '.join(step.text for step in steps)}. Not needed: {spare}" * is_tried
                 print(f"{finding.title}: {len(steps)} steps. {told}", flush=True)
     print(f"{len(counts)} findings, with a median of {median(counts)} steps; {whole} need each of theirs")
 

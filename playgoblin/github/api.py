@@ -29,7 +29,7 @@ Reply = TypeVar("Reply")
 
 
 class RefusedError(GoblinError):
-    """GitHub did not do it."""
+    """GitHub did not carry out a request."""
 
     def __init__(self, status: int, message: str) -> None:
         super().__init__(f"GitHub answered {status}: {message}")
@@ -37,7 +37,7 @@ class RefusedError(GoblinError):
 
 
 class UnclearError(GoblinError):
-    """GitHub may have done it, or not."""
+    """GitHub may or may not have carried out a request."""
 
 
 class User(Struct):
@@ -65,7 +65,7 @@ def check_repository(name: str) -> None:
 
 
 class Api:
-    """Paths are relative to one repository."""
+    """GitHub's REST API. Paths are relative to one repository."""
 
     def __init__(self, repository: str, token: str, url: str | None, say: Callable[[str], None]) -> None:
         check_repository(repository)
@@ -100,13 +100,16 @@ class Api:
             url = urlsplit(following[1])._replace(fragment="").geturl() if following else None
 
     def send(self, verb: str, path: str, data: dict[str, Any], shape: type[Reply]) -> Reply:
-        """For what may be done twice with no harm."""
+        """Sends a request that may be repeated with no harm."""
         return _read(self._request(verb, self._root + path, data)[1], shape)
 
     def create(
         self, path: str, data: dict[str, Any], shape: type[Reply], find: Callable[[], Reply | None]
     ) -> Reply:
-        """Never sent twice. Where the reply is lost, `find` looks for what may have been made."""
+        """Sends a POST, and never twice.
+
+        Where the reply is lost, `find` looks for what may have been made.
+        """
         try:
             return _read(self._request("POST", self._root + path, data, repeatable=False)[1], shape)
         except UnclearError:
@@ -116,7 +119,10 @@ class Api:
             return found
 
     def is_trusted(self, post: Post) -> bool:
-        """Anyone can write a marker into a public repository, and so silence a finding."""
+        """Whether a member, a bot or the token's owner wrote it.
+
+        Anyone can write a marker into a public repository, and so silence a finding.
+        """
         if post.author_association in _MEMBERS or (post.user and post.user.type == "Bot"):
             return True
         return post.user is not None and post.user.login == self._own_login

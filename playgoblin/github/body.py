@@ -35,7 +35,7 @@ class Links:
 
 
 def titles(report: Report) -> dict[str, str]:
-    """Each only as long as it takes to tell it from the others."""
+    """Returns each finding's title, only as long as it takes to tell it from the others."""
     findings = report.everything
     names = {finding.id: _title(finding) for finding in findings}
     scenes = {f.id: f" in {plain(short_name(f.scene), 40)}" for f in findings}
@@ -104,7 +104,10 @@ def _paragraphs(finding: Finding, report: Report, links: Links) -> Iterator[str]
 
 
 def _source(source: Excerpt, repository: str) -> Iterator[str]:
-    """Issues may be public where the code is not, so another repository's code is only linked."""
+    """Yields the failing code and a link to it.
+
+    Issues may be public where the code is not, so another repository's code is only linked.
+    """
     home = source.repository or repository
     if home.casefold() == repository.casefold():
         yield f"### Code\n\n{listing(source.numbered())}"

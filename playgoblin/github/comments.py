@@ -14,8 +14,8 @@ def comment_once(api: Api, number: int, key: str, text: str) -> Post:
     body = f"{marker}\n{text}"
 
     def find() -> Post | None:
-        own = (post for post in api.pages(path, Post) if (post.body or "").startswith(marker))
-        return next(filter(api.is_trusted, own), None)
+        marked = (post for post in api.pages(path, Post) if (post.body or "").startswith(marker))
+        return next(filter(api.is_trusted, marked), None)
 
     if (old := find()) is None:
         return api.create(path, {"body": body}, Post, find)

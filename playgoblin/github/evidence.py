@@ -49,13 +49,16 @@ class _Repository(Struct):
 
 
 def upload(api: Api, branch: str, findings: Sequence[Finding], report: Report) -> dict[str, Links]:
-    """One commit. Links name it, and not the branch, so that they never come to show something else."""
+    """Commits the clips and tapes.
+
+    Links name that commit and not the branch, so they never show anything else.
+    """
     files = {finding.id: _files(finding, report) for finding in findings}
     if not any(files.values()):
         return {}
     head = _head(api, branch)
     entries: list[dict[str, str]] = [{"path": SIGN, "content": "Evidence for PlayGoblin's issues.\n"}]
-    for name, data in (file for own in files.values() for file in own.values()):
+    for name, data in (file for by_role in files.values() for file in by_role.values()):
         blob = {"content": base64.b64encode(data).decode(), "encoding": "base64"}
         entries.append({"path": name, "sha": api.send("POST", "/git/blobs", blob, _Object).sha})
     listing: dict[str, Any] = {"tree": [entry | {"mode": "100644", "type": "blob"} for entry in entries]}
@@ -70,8 +73,8 @@ def upload(api: Api, branch: str, findings: Sequence[Finding], report: Report) -
         )
     root = f"{api.get('', _Repository).html_url}/blob/{commit}"
     return {
-        finding: Links(**{role: f"{root}/{name}?raw=true" for role, (name, _) in own.items()})
-        for finding, own in files.items()
+        finding: Links(**{role: f"{root}/{name}?raw=true" for role, (name, _) in by_role.items()})
+        for finding, by_role in files.items()
     }
 
 
@@ -103,7 +106,7 @@ def _files(finding: Finding, report: Report) -> dict[str, tuple[str, bytes]]:
 
 
 def _tape(finding: Finding, name: str, folder: Path) -> bytes:
-    """A report of this one finding, which is all that `goblin replay` needs."""
+    """Zips a tape with a report of this one finding, which is all that `goblin replay` needs."""
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         document = {"schema": SCHEMA, "findings": [msgspec.to_builtins(finding)]}
         archive.writestr(FINDINGS, json.dumps(document))

@@ -79,14 +79,18 @@ def file_report(
 
 
 def results_as_json(results: list[FilingResult], *, done: bool) -> dict[str, object]:
-    return {"posted": done, "log": [own.line(done=done) for own in results], "issues": to_builtins(results)}
+    return {
+        "posted": done,
+        "log": [result.line(done=done) for result in results],
+        "issues": to_builtins(results),
+    }
 
 
 class Filing:
     def __init__(
         self, given: Path, options: FilingOptions, api: Api | None, say: Callable[[str], None]
     ) -> None:
-        """With no `api`, nothing is known to be filed."""
+        """Plans what to do with each finding. With no `api`, nothing is known to be filed."""
         report = read_report(given)
         key = digest(str([(run.id, run.commit, run.game_seconds) for run in report.runs]))
         played = _played(report, report_folder(given))
@@ -94,8 +98,10 @@ class Filing:
         self._options, self._say, self._titles = options, say, titles(report)
         self._game_key = options.key and digest(options.key)
         issues = _marked_issues(api, say) if api else []
-        own = [issue for issue in issues if issue.marker is None or issue.marker.key == self._game_key]
-        self._steps = list(plan(self._night, own))
+        of_this_game = [
+            issue for issue in issues if issue.marker is None or issue.marker.key == self._game_key
+        ]
+        self._steps = list(plan(self._night, of_this_game))
 
     def rehearse(self) -> Iterator[FilingResult]:
         for step in self._steps:
@@ -196,7 +202,10 @@ class Filing:
 
 
 def _marked_issues(api: Api, say: Callable[[str], None]) -> list[Issue]:
-    """Listed and not searched for, since the search index lags. Oldest first, so that pages hold still."""
+    """Returns the issues that have a trusted marker.
+
+    Listed and not searched for, since the search index lags. Oldest first, so that pages hold still.
+    """
     try:
         issues = api.pages("/issues?state=all&sort=created&direction=asc", Issue)
         marked = [issue for issue in issues if issue.is_marked]
@@ -210,7 +219,7 @@ def _marked_issues(api: Api, say: Callable[[str], None]) -> list[Issue]:
 
 
 def _played(report: Report, folder: Path) -> int:
-    """By the time in the first run's id, or else by the report's own."""
+    """Returns when the night was played: the time in the first run's id, or else the report's."""
     for stamp in sorted(found[0] for run in report.runs if (found := _STAMP.match(run.id))):
         with suppress(ValueError):
             return int(datetime.strptime(stamp, "%Y%m%d-%H%M%S").replace(tzinfo=UTC).timestamp())

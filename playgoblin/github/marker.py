@@ -59,7 +59,10 @@ def hashed_mark(finding: Finding) -> Identity:
 
 
 def statement_mark(finding: Finding) -> str:
-    """Empty if another function has the same statement, since that may come to fail in the same way."""
+    """Hashes the failing statement.
+
+    Empty if another function has the same statement, since that may come to fail in the same way.
+    """
     site = finding.site
     return (
         digest(f"{normalise(finding.title)}|{site.statement}")
@@ -77,17 +80,20 @@ def read_marker(body: str) -> Marker | None:
 
 
 def original_fingerprint(body: str) -> str:
-    """The original let game text into its bodies as it was, and wrote its marker last."""
+    """Reads the original PlayGoblin's marker: the last one, since it let game text in before it."""
     return str(["", *_ORIGINAL.findall(body)][-1])
 
 
 def with_section(body: str, marker: Marker, section: str | None) -> str:
-    """What people wrote above or below is kept. With no section, only the marker changes."""
-    own = f"{marker.line}\n{section}\n{END}"
+    """Puts our section into an issue's body.
+
+    What people wrote above or below is kept. With no section, only the marker changes.
+    """
+    marked_section = f"{marker.line}\n{section}\n{END}"
     found = _MARKER.search(body)
     if found is None:
-        return f"{body}\n\n{marker.line if section is None else own}".lstrip()
+        return f"{body}\n\n{marker.line if section is None else marked_section}".lstrip()
     before, after = body[: found.start()], body[found.end() :]
     if section is None:
         return before + marker.line + after
-    return before + own + (after.partition(END)[2] if END in after else after)
+    return before + marked_section + (after.partition(END)[2] if END in after else after)

@@ -42,7 +42,9 @@ class Issue(Post, kw_only=True):
 
     @property
     def is_labelled(self) -> bool:
-        return any((own if isinstance(own, str) else own.name).casefold() == LABEL for own in self.labels)
+        return any(
+            (label if isinstance(label, str) else label.name).casefold() == LABEL for label in self.labels
+        )
 
     @property
     def is_marked(self) -> bool:
@@ -109,15 +111,18 @@ def _next_for(issue: Issue, finding: Finding, night: Situation, *, is_fixed: boo
 
 
 def _match(findings: list[Finding], report: Report, issues: Sequence[Issue]) -> dict[str, Issue]:
-    """By id, by what and where, by statement, then by the original's marker. An open twin counts first."""
+    """Finds each finding's issue.
+
+    By id, by what and where, by statement, then by the original's marker. An open twin counts first.
+    """
     free = {issue.number: issue for issue in sorted(issues, key=lambda i: (i.state != "open", i.number))}
     markers = {number: marker for number, issue in free.items() if (marker := issue.marker)}
     matched: dict[str, Issue] = {}
     by_id = {finding.id: finding for finding in report.everything}
     for number, marker in list(markers.items()):
-        if (own := by_id.get(marker.id)) and (
-            marker.mark.is_like(hashed_mark(own), SAME_ID_M)
-            or marker.mark.fingerprint in own.other_fingerprints
+        if (same_id := by_id.get(marker.id)) and (
+            marker.mark.is_like(hashed_mark(same_id), SAME_ID_M)
+            or marker.mark.fingerprint in same_id.other_fingerprints
         ):
             matched.setdefault(marker.id, free.pop(number))
             del markers[number]
@@ -132,6 +137,6 @@ def _match(findings: list[Finding], report: Report, issues: Sequence[Issue]) -> 
         original_fingerprint(issue.body or ""): issue for issue in reversed(free.values()) if not issue.marker
     }
     for finding in (finding for finding in rest if finding.id not in matched):
-        if known := next((own for own in finding.original_fingerprints if own in originals), None):
+        if known := next((mark for mark in finding.original_fingerprints if mark in originals), None):
             matched[finding.id] = originals.pop(known)
     return matched

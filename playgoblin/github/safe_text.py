@@ -10,7 +10,7 @@ _MENTION = re.compile(r"(?<![A-Za-z0-9])@")
 
 
 def plain(text: str, limit: int = 200) -> str:
-    """For a title or a log, where nothing is markup."""
+    """Makes game text safe for a title or a log, where nothing is markup."""
     return unlinked(printable(one_line(text, limit)))
 
 
@@ -38,7 +38,10 @@ def _fenced(lines: Iterable[str]) -> str:
 
 
 def _as_code(text: str, limit: int) -> str:
-    """A reply by email drops code formatting, and would bring a mention back to life."""
+    """Makes game text safe inside code formatting.
+
+    A reply by email drops code formatting, and would bring a mention back to life.
+    """
     return _inert(one_line(text, limit))
 
 

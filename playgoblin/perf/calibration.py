@@ -11,7 +11,7 @@ STANDARD_ERRORS = 4
 
 
 def proposed_percents(comparison: Comparison, settings: PerfSettings) -> dict[str, float]:
-    """Only for the metrics whose present margins are too tight."""
+    """Proposes wider margins for the metrics whose present ones are too tight."""
     metrics, percents = configured(settings), dict[str, float]()
     for result in comparison.scenarios:
         for judged in result.metrics:

@@ -87,7 +87,8 @@ def _compare_scenario(name: str, *sides: list[Run], config: Config, despite_mism
         return result
     share = alarm_share(max((label.data.look for run in candidate for label in run.of(Timing)), default=0))
     metrics = {
-        name: dataclasses.replace(own, alarm_share=share) for name, own in configured(config.perf).items()
+        name: dataclasses.replace(metric, alarm_share=share)
+        for name, metric in configured(config.perf).items()
     }
     aligned = evidence.is_same_play(runs)
     until = evidence.parting_time(runs) if aligned else math.inf
@@ -162,13 +163,13 @@ def _judge_timing(
 
     def judged(scene: str | None, tests: int) -> Iterator[Judged]:
         values = [
-            s.metrics(scene) | own
-            for s, own in zip(
+            s.metrics(scene) | outcome
+            for s, outcome in zip(
                 everything, outcomes([s.run for s in everything], before[0].settings, scene), strict=True
             )
         ]
         for metric in (metrics[usual.id] for usual in METRICS):
-            known = [own[metric.id] for own in values if metric.id in own]
+            known = [of_run[metric.id] for of_run in values if metric.id in of_run]
             if metric.id in usable and len(known) == len(values):
                 yield judge(
                     metric,
@@ -187,7 +188,7 @@ def _judge_timing(
     shared = [
         s
         for s in scenes
-        if all((own.playing & own.in_scene(s)).sum() >= own.settings.min_frames for own in everything)
+        if all((timed.playing & timed.in_scene(s)).sum() >= timed.settings.min_frames for timed in everything)
     ]
     if len(scenes) > 1:
         result.levels = {scene: list(judged(scene, len(shared))) for scene in shared}

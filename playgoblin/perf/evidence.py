@@ -29,7 +29,7 @@ def is_finished(run: Run) -> bool:
 
 
 def says_nothing_of_drawing(run: Run) -> str:
-    """The reason, if there is one."""
+    """Returns why the run cannot judge drawing, or nothing."""
     if run.start.drawn != "all":
         return "nothing was drawn"
     return (
@@ -41,8 +41,10 @@ def says_nothing_of_drawing(run: Run) -> str:
 
 def mismatches(runs: Sequence[Run]) -> Iterator[str]:
     facts = [_facts(run) for run in runs]
-    for name in dict.fromkeys(name for own in facts for name in own):
-        values = list(dict.fromkeys(str(own[name]) for own in facts if own.get(name) not in (None, "")))
+    for name in dict.fromkeys(name for of_run in facts for name in of_run):
+        values = list(
+            dict.fromkeys(str(of_run[name]) for of_run in facts if of_run.get(name) not in (None, ""))
+        )
         if len(values) > 1:
             yield f"the {name} differs: {' against '.join(one_line(value, 60) for value in values[:3])}"
 
@@ -72,9 +74,9 @@ def parting_time(runs: Sequence[Run]) -> float:
     """When any of them first strayed from the first, or infinity."""
     first, moments = runs[0], [np.inf]
     for other in runs[1:]:
-        for own, theirs in zip(first.visits, other.visits, strict=False):
-            if own.scene != theirs.scene or abs(own.t - theirs.t) > 0.25:
-                moments.append(min(own.t, theirs.t))
+        for ours, theirs in zip(first.visits, other.visits, strict=False):
+            if ours.scene != theirs.scene or abs(ours.t - theirs.t) > 0.25:
+                moments.append(min(ours.t, theirs.t))
         moments += [
             visit.t
             for run in (first, other)

@@ -37,7 +37,10 @@ class Judged(Struct, frozen=True, kw_only=True):
 def judge(
     metric: Metric, base: Sequence[float], candidate: Sequence[float], *, widen: float = 1, tests: int = 1
 ) -> Judged:
-    """A part of a run is judged by a margin `widen` times as wide, and as one of so many `tests`."""
+    """Compares one metric of two builds.
+
+    A part of a run is judged by a margin `widen` times as wide, and as one of so many `tests`.
+    """
     in_logs = metric.unit == "ms" and min(*base, *candidate) > 0
     sides = [[math.log(value) for value in side] if in_logs else list(side) for side in (base, candidate)]
     before, after = (math.exp(fmean(side)) if in_logs else fmean(side) for side in sides)
@@ -86,7 +89,10 @@ def judge(
 
 
 def alarm_share(look: int) -> float:
-    """The shares of all looks add up to 1, so that many looks raise no more false alarms than one."""
+    """Returns the share of false alarms that this look may spend.
+
+    The shares of all looks add up to 1, so that many looks raise no more false alarms than one.
+    """
     return 1 if look == 0 else 0.5 if look == 1 else 0.5 / (MAX_LOOKS - 1)
 
 

@@ -56,15 +56,15 @@ COUNTED = (
 
 def configured(settings: PerfSettings) -> dict[str, Metric]:
     metrics = {metric.id: metric for metric in (*METRICS, *COUNTED)}
-    for name, own in settings.metrics.items():
+    for name, given in settings.metrics.items():
         if name not in metrics:
             raise GoblinError(f"[perf.metrics] names {name!r}; the metrics are {', '.join(metrics)}")
         usual = metrics[name]
         metrics[name] = replace(
             usual,
-            percent=usual.percent if own.percent is None else own.percent,
-            percent_alone=usual.percent_alone if own.percent is None else 0,
-            amount=usual.amount if own.amount is None else own.amount,
-            action=own.action or usual.action,
+            percent=usual.percent if given.percent is None else given.percent,
+            percent_alone=usual.percent_alone if given.percent is None else 0,
+            amount=usual.amount if given.amount is None else given.amount,
+            action=given.action or usual.action,
         )
     return metrics

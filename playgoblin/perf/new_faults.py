@@ -21,20 +21,20 @@ def new_leaks(base: Sequence[Run], candidate: Sequence[Run], config: Config) -> 
 def _new(
     kind: str, check: Check, base: Sequence[Run], candidate: Sequence[Run], config: Config
 ) -> list[Regression] | str:
-    """Or why that cannot be told."""
+    """Returns the check's faults that only the candidate has, or why that cannot be told."""
     if need := next(
         (need for need in check.needs for run in (*base, *candidate) if not need.is_met(run)), None
     ):
         return f"needs {need.name}"
     known = {sighting.key for run in base for sighting in check.find(run, config)}
     sightings = [list(check.find(run, config)) for run in reversed(candidate)]
-    always = set.intersection(*({seen.key for seen in own} for own in sightings))
+    always = set.intersection(*({seen.key for seen in of_run} for of_run in sightings))
     found = {
         seen.key: Regression(
             kind, seen.title, seen.detail, seen.events[0].scene, seen.position, seen.events[0].t
         )
-        for own in sightings
-        for seen in own
+        for of_run in sightings
+        for seen in of_run
         if (seen.proven or seen.key in always) and seen.key not in known
     }
     return [regression for _, regression in sorted(found.items())]
@@ -47,6 +47,6 @@ def outcomes(runs: Sequence[Run], settings: PerfSettings, scene: str | None) -> 
         counts = [
             sum(event.type == kind and scene in (None, event.scene) for event in run.events) for run in runs
         ]
-        for own, count in zip(found, counts, strict=True) if any(counts) else ():
-            own[name] = count if name == "deaths" else 100 * min(count, 1)
+        for outcome, count in zip(found, counts, strict=True) if any(counts) else ():
+            outcome[name] = count if name == "deaths" else 100 * min(count, 1)
     return found

@@ -52,7 +52,9 @@ def zones(
     shared = sorted(set(rows[0]).intersection(*rows[1:]))
     found = []
     for key in shared:
-        costs = [samples.costs(own[key]) for samples, own in zip((*base, *candidate), rows, strict=True)]
+        costs = [
+            samples.costs(by_zone[key]) for samples, by_zone in zip((*base, *candidate), rows, strict=True)
+        ]
         judged = [
             judge(
                 metric,
@@ -62,11 +64,11 @@ def zones(
                 tests=len(shared),
             )
             for name, metric in metrics.items()
-            if all(name in own for own in costs)
+            if all(name in cost for cost in costs)
         ]
-        own = rows[len(base)][key]
-        position = _point(np.median(candidate[0].places[own], axis=0))
-        found.append(Zone(key[0], position, key[1:4], round(float(candidate[0].t[own[0]]), 2), judged))
+        frames = rows[len(base)][key]
+        position = _point(np.median(candidate[0].places[frames], axis=0))
+        found.append(Zone(key[0], position, key[1:4], round(float(candidate[0].t[frames[0]]), 2), judged))
     return found
 
 
@@ -88,11 +90,14 @@ def _rows_by_zone(samples: Samples, *, aligned: bool) -> dict[Key, Ints]:
         rows.tolist(), cells.astype(int).tolist(), stretch.astype(int).tolist(), strict=True
     ):
         grouped.setdefault((samples.run.visits[samples.visit[row]].scene, x, y, z, moment), []).append(row)
-    return {key: np.array(own) for key, own in grouped.items() if len(own) >= LEAST_FRAMES}
+    return {key: np.array(frames) for key, frames in grouped.items() if len(frames) >= LEAST_FRAMES}
 
 
 def new_hitches(base: Sequence[Samples], candidate: Sequence[Samples]) -> Iterator[Hitch]:
-    """At the same frame in every run of the candidate. A machine's own stalls fall anywhere."""
+    """Yields the hitches that come at one frame in every run of the candidate.
+
+    A machine's stalls fall anywhere.
+    """
     length, first = min(len(samples.ms) for samples in (*base, *candidate)), candidate[0]
     last = -NEAR_FRAMES - 1
     for frame in np.flatnonzero(first.hitches[:length]).tolist():

@@ -41,11 +41,11 @@ def amount(value: float | None, unit: str) -> str:
 def gather(
     whole: list[Judged], levels: dict[str, list[Judged]], zones: list[Zone], hitches: list[Hitch], scene: str
 ) -> Iterator[Regression]:
-    """Each failure is told once, at the finest place that shows it."""
+    """Yields each failure once, at the finest place that shows it."""
     told: set[tuple[str, str]] = set()
     for name in sorted({zone.scene for zone in zones}):
-        own = [zone for zone in zones if zone.scene == name]
-        for regression, metrics in _slow_places(name, own, levels.get(name, whole)):
+        in_scene = [zone for zone in zones if zone.scene == name]
+        for regression, metrics in _slow_places(name, in_scene, levels.get(name, whole)):
             told |= {(part, _family(metric)) for part in (name, "") for metric in metrics}
             yield regression
     yield from map(_hitch, _by_place(hitches)[:MAX_HITCHES])
@@ -67,12 +67,15 @@ def gather(
 
 
 def _family(metric: str) -> str:
-    """Frame time and its parts rise together, and are one regression."""
+    """Returns the metric that stands for this one.
+
+    Frame time and its parts rise together, and are one regression.
+    """
     return "frame_mean" if metric.startswith("frame_") or metric in _PARTS_OF_A_FRAME else metric
 
 
 def _by_place(hitches: list[Hitch]) -> list[list[Hitch]]:
-    """The worst first, both among the places and within each."""
+    """Groups hitches by place, the worst first, both among the places and within each."""
     places: list[list[Hitch]] = []
     for hitch in sorted(hitches, key=lambda hitch: -hitch.candidate_ms):
         same = (place for place in places if _is_near(place[0], hitch))
@@ -154,7 +157,7 @@ def _worst(zones: list[Zone], metric: str) -> Zone | None:
 
 
 def _patches(zones: list[Zone]) -> list[list[Zone]]:
-    """Zones that touch are one place."""
+    """Groups the zones that touch."""
     patches: list[list[Zone]] = []
     for zone in zones:
         touching = [

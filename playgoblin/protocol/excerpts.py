@@ -32,7 +32,7 @@ class Excerpt(Struct, frozen=True, omit_defaults=True):
 
 
 def read_excerpts(folder: Path) -> dict[str, Excerpt]:
-    """By file:line. They are scrubbed again, since the folder may be from elsewhere or an older release."""
+    """Reads excerpts by file:line. They are scrubbed again, since the folder may be foreign or old."""
     stored = read_own_json(folder, EXCERPTS, dict[str, Excerpt]) or {}
     return {place: replace(excerpt, lines=_scrubbed(excerpt.lines)) for place, excerpt in stored.items()}
 

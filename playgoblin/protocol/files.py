@@ -34,13 +34,13 @@ Document = TypeVar("Document")
 
 
 def is_own_file(folder: Path, name: str) -> bool:
-    """False for links and devices: a run folder may come from anyone."""
+    """Whether the folder holds that plain file, and no link or device: a run folder may come from anyone."""
     path = folder / name
     return path.is_file() and not path.is_symlink()
 
 
 def read_own_json(folder: Path, name: str, shape: type[Document]) -> Document | None:
-    """For a file that a run can do without. None if it is missing, or cannot be used."""
+    """Reads a file that a run can do without. Returns None if it is missing, or cannot be used."""
     if not is_own_file(folder, name) or (folder / name).stat().st_size > MAX_JSON_BYTES:
         return None
     try:
@@ -91,7 +91,7 @@ def _search(folder: Path, depth: int) -> Iterator[Path]:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """A kill or a full disk leaves the old file or the new one, and never a part."""
+    """Writes a file so that a kill or a full disk leaves the old one or the new one, and never a part."""
     fresh = path.with_name(f".{path.name}.playgoblin-new")
     try:
         fresh.write_bytes(data)

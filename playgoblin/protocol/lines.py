@@ -58,7 +58,7 @@ def read_blocks(path: Path) -> Iterator[tuple[int, bytes | None]]:
 
 
 def _count_lines(block: bytes) -> int:
-    """Several times faster than `bytes.count`."""
+    """Counts lines, several times faster than `bytes.count`."""
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) + 1
 
 

@@ -13,7 +13,7 @@ Row = TypeVar("Row")
 
 
 def encode_rows(rows: NDArray[Any], as_items: Callable[[NDArray[Any]], Sequence[object]]) -> msgspec.Raw:
-    """The list that `as_items` would make of them all."""
+    """Encodes, part by part, the JSON list that `as_items` would make of all the rows."""
     text = bytearray(b"[")
     for first in range(0, len(rows), ROWS_AT_ONCE):
         text += b"," * bool(first) + msgspec.json.encode(as_items(rows[first : first + ROWS_AT_ONCE]))[1:-1]
@@ -22,7 +22,7 @@ def encode_rows(rows: NDArray[Any], as_items: Callable[[NDArray[Any]], Sequence[
 
 
 def decode_rows(raw: msgspec.Raw, shape: type[list[Row]]) -> Iterator[list[Row]]:
-    """For a list of lists of numbers. Raises msgspec.DecodeError for anything else."""
+    """Decodes a list of lists of numbers, part by part. Raises msgspec.DecodeError for anything else."""
     text, first, opening = bytes(raw), 0, b""
     while (end := text.find(b"],[", first + BYTES_AT_ONCE)) >= 0:
         yield msgspec.json.decode(opening + text[first : end + 1] + b"]", type=shape)

@@ -42,7 +42,10 @@ class PictureError(Exception):
 
 
 def read_pictures(folder: Path, clock_offsets: Sequence[float], problems: Problems) -> list[Screenshot]:
-    """`clock_offsets` has the seconds to add before the clock's first step back, and after each."""
+    """Reads and measures a run's pictures.
+
+    `clock_offsets` has the seconds to add before the clock's first step back, and after each.
+    """
     pictures: list[Screenshot] = []
     stretch, previous = 0, -np.inf
     for name, t in list_pictures(folder, problems):
@@ -57,7 +60,7 @@ def read_pictures(folder: Path, clock_offsets: Sequence[float], problems: Proble
 
 
 def list_pictures(folder: Path, problems: Problems) -> list[tuple[str, float]]:
-    """Names and times, in the order of taking."""
+    """Lists the pictures' names and times, in the order of taking."""
     frames = folder / PICTURES
     if frames.is_symlink():
         problems.add("skipped a link", PICTURES)
@@ -74,7 +77,7 @@ def list_pictures(folder: Path, problems: Problems) -> list[tuple[str, float]]:
 
 
 def open_picture(path: Path, width: int | None = None) -> Image.Image:
-    """With a `width`, reduced to about that."""
+    """Opens a picture, reduced to about `width` if that is given."""
     try:
         return _decode(path, width)
     except Image.DecompressionBombError:

@@ -54,7 +54,7 @@ def upgrade_start(written: Fields, summary: Fields, events: list[Event[Any]]) ->
 
 
 def upgrade_events(events: list[Event[Any]], engine: str) -> list[Event[Any]]:
-    """Takes and returns events whose data is still plain JSON. They are changed in place."""
+    """Turns protocol 1 events into today's, in place. Their data is plain JSON before and after."""
     for event in events:
         if not isinstance(event.data, dict) and (event.type in ev.DATA_TYPES or event.type in _RENAMED):
             event.data = {}
@@ -64,7 +64,7 @@ def upgrade_events(events: list[Event[Any]], engine: str) -> list[Event[Any]]:
 
 
 def infer_grounded(t: Floats, xyz: Floats) -> Flags:
-    """Protocol 1 does not say; a sample counts as grounded unless the player was dropping fast."""
+    """Takes a sample as grounded unless the player was dropping fast. Protocol 1 does not say."""
     grounded = np.ones(len(t), bool)
     drop = -np.diff(xyz[:, 1])
     fast = drop > FALLING_M_PER_S * np.maximum(np.diff(t), 0.1)
@@ -132,12 +132,12 @@ def _errors(events: list[Event[Any]]) -> Iterator[Event[Any]]:
 
 
 def _place_in_code(stack: list[str]) -> Fields:
-    own = [line[:500] for line in stack if not _ENGINE_FRAME.match(line)]
-    for line in own[:20]:
+    games_frames = [line[:500] for line in stack if not _ENGINE_FRAME.match(line)]
+    for line in games_frames[:20]:
         for pattern in _FRAME_PLACES:
             if match := pattern.fullmatch(line):
                 return {"file": match["file"], "line": int(match["line"]), "function": match["function"]}
-    return {"function": own[0].partition("(")[0].strip()} if own else {}
+    return {"function": games_frames[0].partition("(")[0].strip()} if games_frames else {}
 
 
 def _number(value: Any, lowest: float = 0) -> float:

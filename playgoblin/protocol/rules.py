@@ -17,7 +17,7 @@ def write_rules(folder: Path, config: Config) -> None:
 
 
 def storable(config: Config) -> object:
-    """Without secrets, and with bare names for the files of this machine."""
+    """Returns the settings without secrets, and with bare names for the files of this machine."""
     checks = replace(
         config.checks,
         files=tuple(Path(file).name for file in config.checks.files),
@@ -26,12 +26,14 @@ def storable(config: Config) -> object:
     settings = msgspec.to_builtins(replace(config, checks=checks))
     scrubber = Scrubber()
     scrubbed = scrubber.value(settings)
-    scrubbed["ignore"]["messages"] = [scrubbed_pattern(own, scrubber.text) for own in config.ignore.messages]
+    scrubbed["ignore"]["messages"] = [
+        scrubbed_pattern(pattern, scrubber.text) for pattern in config.ignore.messages
+    ]
     return scrubbed
 
 
 def latest_rules(folders: Iterable[Path]) -> Config | None:
-    """Those of the last of these runs that carries any. Their names begin with the date."""
+    """Returns the settings of the last of these runs that carries any. Their names begin with the date."""
     carriers = [folder for folder in folders if is_own_file(folder, RULES)]
     if not carriers:
         return None
@@ -43,7 +45,7 @@ def latest_rules(folders: Iterable[Path]) -> Config | None:
 
 
 def without_code(stored: Config) -> Config:
-    """Stored settings may come from anyone. They must name no code to run, and no folder to write into."""
+    """Drops the code to run and the folder to write into from stored settings, which may come from anyone."""
     checks = replace(stored.checks, files=(), approved_screens=Thresholds().approved_screens)
     return replace(stored, checks=checks, checks_left_behind=stored.checks.files)
 

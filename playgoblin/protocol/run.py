@@ -90,7 +90,7 @@ class Run:
 
     @cached_property
     def frame_batches(self) -> tuple[list[Event[Frames]], Floats, Floats]:
-        """Those that hold a frame, with the mean and the worst milliseconds of each."""
+        """The batches that hold a frame, with the mean and the worst milliseconds of each."""
         events = [event for event in self.of(Frames) if event.data.ms]
         rows = [(sum(ms) / len(ms), max(ms)) for ms in [event.data.ms for event in events]]
         means, worst = np.array(rows).reshape(-1, 2).T.copy()
@@ -98,7 +98,7 @@ class Run:
 
     @cached_property
     def code(self) -> Code | None:
-        """Read on first use, since few runs need it."""
+        """The outline of the game's code. It is read on first use, since few runs need it."""
         return read_code(self.folder)
 
     @cached_property

@@ -43,7 +43,9 @@ class Samples:
 
     def _flags(self, lines: list[Line]) -> list[bool]:
         try:
-            return [own.grounded for own in _FLAGS.decode(msgspec.json.encode([line.data for line in lines]))]
+            return [
+                flags.grounded for flags in _FLAGS.decode(msgspec.json.encode([line.data for line in lines]))
+            ]
         except (ValueError, RecursionError, msgspec.DecodeError):
             spellings = [bytes(line.data) for line in lines]
         grounded = {raw: _is_grounded(raw) for raw in set(spellings)}

@@ -35,7 +35,7 @@ _MADE_BY_A_MACHINE = re.compile(r"\d\D*\d\D*\d|[a-z]\d+[a-z]+\d|(?:[A-Z][a-z\d]?
 
 @lru_cache(4096)
 def secrecy_of(name: str) -> Secrecy:
-    """`apiKey`, `API_KEY` and `x-api-key` are alike."""
+    """Says how surely a name is a secret's. `apiKey`, `API_KEY` and `x-api-key` are alike."""
     words = "_".join(_WORD.findall(name)).lower()
     levels = ((_CERTAIN, Secrecy.CERTAIN), (_LIKELY, Secrecy.LIKELY), (_POSSIBLE, Secrecy.POSSIBLE))
     return next((level for pattern, level in levels if pattern.search(words)), Secrecy.NONE)

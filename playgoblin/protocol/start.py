@@ -32,7 +32,7 @@ class Start:
     window: str = ""
 
     def has_the_args_of(self, other: "Start") -> bool:
-        """A start from a tape has them without their secrets."""
+        """Whether both starts have the same arguments. A start from a tape has them without their secrets."""
         return self.args == other.args or stored_args(self.args) == stored_args(other.args)
 
     @classmethod

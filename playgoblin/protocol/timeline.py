@@ -27,7 +27,7 @@ class Clock:
         return times, restarts
 
     def _restarts(self, steps: NDArray[np.float64]) -> tuple[list[int], NDArray[np.float64]]:
-        """Their indexes, and the seconds to add to each line."""
+        """Returns the indexes where the clock began again, and the seconds to add to each line."""
         # One line with a stray time, after which the old clock goes on, is no new beginning.
         stray = (steps[:-1] < -LEVEL_CHANGE_STEP_S) & (steps[:-1] + steps[1:] >= 0)
         restarts = np.flatnonzero((steps < -LEVEL_CHANGE_STEP_S) & ~np.append(stray, False))

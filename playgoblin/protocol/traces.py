@@ -25,7 +25,7 @@ class Frame(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Frame | None":
-        """From a line of a stack, as Godot or a browser spells it. A built script's names do not last."""
+        """Parses a line of a stack, as Godot or a browser spells it. A built script's names do not last."""
         if found := _OF_A_BROWSER.fullmatch(text[:1000]):
             return cls("", found[1], int(found[2]))
         found = _FRAME.fullmatch(text[:1000])
@@ -59,7 +59,7 @@ class Trace(Struct, omit_defaults=True):
 
 
 def read_traces(folder: Path) -> dict[int, Trace]:
-    """By the `seq` of the first event of each error."""
+    """Reads the traces, by the `seq` of the first event of each error."""
     return read_own_json(folder, TRACES, dict[int, Trace]) or {}
 
 

@@ -77,7 +77,7 @@ class RunWriter:
         self.event(t, "error", f"{type(error).__name__}: {error}"[:4000], data=data)
 
     def picture(self, t: float, image: "Image", *, screen: str = "") -> None:
-        """One with the name of a `screen` is held against that screen's approved picture."""
+        """Saves a picture. One with the name of a `screen` is held against that screen's approved picture."""
         name = f"f{self._pictures:05d}_t{t:.2f}.jpg"
         (self.folder / PICTURES).mkdir(exist_ok=True)
         image.convert("RGB").save(self.folder / PICTURES / name, quality=80)

@@ -50,12 +50,14 @@ def test_a_check_that_throws_is_failed_and_the_others_go_on(run, monkeypatch):
 def test_merging_loses_nothing_and_ignores_the_order_of_runs(run, seed):
     rng = random.Random(seed)
     places = [[[round(rng.uniform(-9, 9), 2) for _ in "xyz"] for _ in range(40)] for _ in range(4)]
-    folders = [run(stuck(*own), "unity") for own in places]
+    folders = [run(stuck(*of_run), "unity") for of_run in places]
     analysis = analysis_of(*folders)
     leaders = [finding.position for finding in analysis.findings]
     assert sum(finding.occurrences for finding in analysis.findings) == 160
     assert len({finding.id for finding in analysis.findings}) == len(leaders) < 160
     assert all(math.dist(a, b) > 2 for index, a in enumerate(leaders) for b in leaders[:index])
-    assert all(min(math.dist(place, leader) for leader in leaders) <= 2 for own in places for place in own)
+    assert all(
+        min(math.dist(place, leader) for leader in leaders) <= 2 for of_run in places for place in of_run
+    )
     rng.shuffle(folders)
     assert analysis_of(*folders).to_json() == analysis.to_json()

@@ -39,7 +39,7 @@ def test_the_scripts_that_each_run_loaded_add_up(run):
     for number, scripts in enumerate(([1, 3], [1, 2], [4], [1])):
         folders.append(run([event(1, "code_reached", blocks=scripts[-1:])]))
         functions = [
-            {"script": f"{own}.js", "name": "f", "statements": [[1, "", own, -1]]} for own in scripts
+            {"script": f"{script}.js", "name": "f", "statements": [[1, "", script, -1]]} for script in scripts
         ]
         code = {
             "blocks": len(scripts),
@@ -49,6 +49,11 @@ def test_the_scripts_that_each_run_loaded_add_up(run):
         }
         (folders[-1] / "code.json").write_text(json.dumps(code | {"is_whole": False}))
     analysis = analysis_of(*folders)
-    assert [own.script for own in analysis.meetings.code.functions] == ["1.js", "2.js", "3.js", "4.js"]
+    assert [function.script for function in analysis.meetings.code.functions] == [
+        "1.js",
+        "2.js",
+        "3.js",
+        "4.js",
+    ]
     assert analysis.meetings.code.unknown == ("0.wasm", "1.wasm")
     assert (analysis.met.code.met, analysis.met.code.of) == (4, 4)

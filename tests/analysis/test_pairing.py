@@ -64,6 +64,6 @@ def test_places_pair_off_nearest_first():
         plain = nearest_first(
             (math.dist(group[0].position, was.position), new, old)
             for (new, group), (old, was) in product(enumerate(groups), enumerate(earlier))
-            if any(own.is_like(was, radius_m) for own in group)
+            if any(identity.is_like(was, radius_m) for identity in group)
         )
         assert pair_up(groups, earlier, radius_m) == plain

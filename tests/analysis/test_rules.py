@@ -138,8 +138,8 @@ def test_a_rule_about_an_event_that_no_run_has_is_not_checked(tmp_path, more):
 def told(folder, events, **start):
     """A run of (t, type, detail or data) in which the scene `hub` comes first."""
     lines = [
-        {"t": t, "type": kind, **({"detail": own} if isinstance(own, str) else {"data": own})}
-        for t, kind, own in events
+        {"t": t, "type": kind, **({"detail": content} if isinstance(content, str) else {"data": content})}
+        for t, kind, content in events
     ]
     return read_run(write_run(folder, lines, scene="hub", **{"source": "game"} | start))
 
@@ -292,6 +292,6 @@ def test_a_check_that_cannot_be_used_is_named(tmp_path, source):
 def test_a_slip_in_a_check_of_ones_own_costs_only_that_check(tmp_path):
     (tmp_path / "mine.py").write_text(OWN_CHECK.replace('"low"', '"warning"'))
     checks = analyze([story(tmp_path)], config(tmp_path, '[checks]\nfiles = ["mine.py"]')).checks
-    (own,) = (check for check in checks if check.id == "too_kind")
-    assert own.status == "failed"
-    assert "'warning' is none of critical" in own.reason
+    (result,) = (check for check in checks if check.id == "too_kind")
+    assert result.status == "failed"
+    assert "'warning' is none of critical" in result.reason

@@ -28,11 +28,11 @@ def night(run):
 
     def play(events, functions=(), previous=None, **start):
         folder = run(events, **start)
-        own = tuple(
+        outline = tuple(
             Function(file, name, (Statement(line, key, 0, -1),)) for file, name, line, key in functions
         )
-        if own:
-            (folder / "code.json").write_bytes(msgspec.json.encode(Code(1, own, (), repr(functions))))
+        if outline:
+            (folder / "code.json").write_bytes(msgspec.json.encode(Code(1, outline, (), repr(functions))))
         return analyze([read_run(folder)], previous=previous)
 
     return play
@@ -96,7 +96,9 @@ def test_an_error_that_was_placed_in_a_wrapper_keeps_its_id(run):
     first = analyze([read_run(run(errors[1:]))])
     first.findings[0] = replace(first.findings[0], site=None)
     write_traces(folder := run(errors), {2: Trace(wrappers=1), 3: Trace(wrappers=1)})
-    findings = {own.site.function: own for own in analyze([read_run(folder)], previous=first).findings}
+    findings = {
+        finding.site.function: finding for finding in analyze([read_run(folder)], previous=first).findings
+    }
     assert (findings["sell"].id, findings["sell"].status) == (first.findings[0].id, "known")
     assert findings["buy"].status == "new"
 
@@ -132,8 +134,8 @@ def test_each_tree_of_effects_is_one_finding_and_no_error_is_lost(run):
         traces = (Trace(spoils=[str(n)], kept=[[str(parent)]]) for n, parent in enumerate(parents))
         write_traces(folder, dict(zip(itertools.count(2), traces)))
         findings = found("exception", folder)
-        assert {own.title for own in findings} == {
-            chr(65 + n) for n, own in enumerate(parents) if own is None
+        assert {finding.title for finding in findings} == {
+            chr(65 + n) for n, parent in enumerate(parents) if parent is None
         }
         assert sum(finding.occurrences for finding in findings) == 8
 

@@ -12,7 +12,7 @@ CONTROLS = event(0, "controls", moves={"up": "key:W", "right": "key:D"}, jump="k
 
 
 def steps(run, events, t, **start):
-    return steps_until(read_run(run(sorted([CONTROLS, *events], key=lambda own: own["t"]), **start)), t)
+    return steps_until(read_run(run(sorted([CONTROLS, *events], key=lambda event: event["t"]), **start)), t)
 
 
 def found(t):

@@ -50,8 +50,10 @@ def night(home, day, bugs, *, since=None, fixed=(), code=None, **start):
 
 
 def environment(github):
-    own = {name: value for name, value in os.environ.items() if name not in ("GITHUB_TOKEN", "GH_TOKEN")}
-    return own | ({"GITHUB_TOKEN": TOKEN, "GITHUB_API_URL": github.url} if github else {})
+    inherited = {
+        name: value for name, value in os.environ.items() if name not in ("GITHUB_TOKEN", "GH_TOKEN")
+    }
+    return inherited | ({"GITHUB_TOKEN": TOKEN, "GITHUB_API_URL": github.url} if github else {})
 
 
 def file_issues(github, report, *flags, code=0):

@@ -75,12 +75,12 @@ class Runner:
             action = yaml.safe_load((folder / "action.yml").read_text())
             given, outer = step["with"] | changes, dict(self.context)
             assert set(given) <= set(action["inputs"])
-            defaults = {name: own.get("default") for name, own in action["inputs"].items()}
+            defaults = {name: declared.get("default") for name, declared in action["inputs"].items()}
             if code := self._action(folder, action["runs"]["steps"], defaults | given):
                 return code
             self.context = outer | {
-                f"steps.{step.get('id')}.outputs.{name}": self._fill(own["value"])
-                for name, own in action["outputs"].items()
+                f"steps.{step.get('id')}.outputs.{name}": self._fill(declared["value"])
+                for name, declared in action["outputs"].items()
             }
         return 0
 

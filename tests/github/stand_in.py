@@ -47,9 +47,9 @@ class GitHub:
 
     def add_issue(self, title, body, **fields):
         number = len(self.issues) + 1
-        own = {"id": number, "number": number, "title": title, "body": body, "state": "open"}
+        basics = {"id": number, "number": number, "title": title, "body": body, "state": "open"}
         self.issues.append(
-            least("issue") | own | {"html_url": f"{self.home}/{number}"} | self.author() | fields
+            least("issue") | basics | {"html_url": f"{self.home}/{number}"} | self.author() | fields
         )
         return self.issues[-1]
 
@@ -115,8 +115,12 @@ class GitHub:
             case "GET", [number, "comments"]:
                 return 200, [comment for comment in self.comments if comment["issue_url"] == number]
             case "POST", [number, "comments"]:
-                own = {"id": len(self.comments) + 1, "issue_url": number, "html_url": f"{self.home}/{number}"}
-                self.comments.append(least("issue-comment") | own | self.author() | body)
+                basics = {
+                    "id": len(self.comments) + 1,
+                    "issue_url": number,
+                    "html_url": f"{self.home}/{number}",
+                }
+                self.comments.append(least("issue-comment") | basics | self.author() | body)
                 return 201, self.comments[-1]
 
     def store(self, value):

@@ -26,9 +26,9 @@ def test_the_published_schema_is_the_generated_one():
 
 @pytest.mark.parametrize("kind", DATA_TYPES.values(), ids=DATA_TYPES)
 def test_the_page_names_every_field(kind):
-    own = "".join(line for line in PAGE.splitlines() if line.startswith(f"| `{kind.TYPE}` "))
-    text = PAGE if kind.TYPE == "run_start" else own
-    assert own
+    row = "".join(line for line in PAGE.splitlines() if line.startswith(f"| `{kind.TYPE}` "))
+    text = PAGE if kind.TYPE == "run_start" else row
+    assert row
     assert [field for field in kind.__struct_fields__ if f"`{field}`" not in text] == []
 
 

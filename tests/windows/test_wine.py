@@ -126,7 +126,7 @@ def test_ctrl_c_ends_a_game_that_hangs(night, python, home, tmp_path, command):
         if (process.info["environ"] or {}).get("CTRL_C_TRIAL") == str(tmp_path)
     ]
     games, pythons = (
-        [own for own in ours if own.info["name"] == name] for name in ("Yard.exe", "python.exe")
+        [child for child in ours if child.info["name"] == name] for name in ("Yard.exe", "python.exe")
     )
     try:
         for process in pythons:
@@ -136,7 +136,7 @@ def test_ctrl_c_ends_a_game_that_hangs(night, python, home, tmp_path, command):
         assert games
         wait_for(lambda: all(map(is_gone, games + pythons)))
     finally:
-        for process in (own for own in games + pythons if not is_gone(own)):
+        for process in (child for child in games + pythons if not is_gone(child)):
             process.kill()
     assert "Traceback" not in said
     if command == "run":

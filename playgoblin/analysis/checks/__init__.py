@@ -11,7 +11,7 @@ from playgoblin.errors import GoblinError
 
 
 def all_checks(config: Config) -> tuple[Check, ...]:
-    """Ours, then those of installed packages, then those of the settings' files."""
+    """Returns the built-in checks, then those of installed packages, then those of the settings' files."""
     checks = (*built_in_checks(), *from_entry_points(), *map(from_file, config.checks.files))
     ids = [check.id for check in checks]
     if twice := next((name for name in ids if ids.count(name) > 1), None):

@@ -46,13 +46,13 @@ def picture_event(run: Run, picture: Screenshot) -> Event[Picture]:
 
 
 def through_the_evidence(run: Run, sighting: Sighting) -> Aim:
-    """For a fault that takes a stretch of play to show."""
+    """Aims a replay through all the evidence, for a fault that takes a stretch of play to show."""
     aim = where_it_showed(run, sighting)
     return replace(aim, tape_end=sighting.events[-1].t + 0.1, sure_until=aim.t - 1)
 
 
 def aim_at_escape(run: Run, sighting: Sighting) -> Aim:
-    """Where the player fell in, which was well before the test's result."""
+    """Aims a replay at where the player fell in, which was well before the test's result."""
     escape = sighting.events[0]
     if not isinstance(escape.data, Escape):
         return through_the_evidence(run, sighting)
@@ -64,7 +64,7 @@ def aim_at_escape(run: Run, sighting: Sighting) -> Aim:
 
 
 def aim_at_controls(run: Run, t: float, subject: str) -> Aim:
-    """The probe takes over where the run began to try keys in that scene."""
+    """Aims the probe of the controls at where the run began to try keys in that scene."""
     arrived = run.visits[run.visit_at(t)].t
     keys = (e.t for e in run.of(Input) if e.t > arrived and e.data.hold not in ([], ["mouse:left"]))
     end = next(keys, t) if run.of(PlayerFound) else t

@@ -119,7 +119,7 @@ class ReplayPolicy:
 
 @dataclass(frozen=True)
 class Check:
-    """Public are `id`, `name` and `find`."""
+    """Finds one type of fault in a run. Public are `id`, `name` and `find`."""
 
     id: str
     name: str
@@ -136,7 +136,7 @@ class Check:
 
 
 def recorded(name: str, *kinds: type[Data]) -> Need:
-    """Met by a run whose writer records any of these event types."""
+    """Returns a need that a run meets if its writer records any of these event types."""
     return Need(name, lambda run: any(run.records(kind) for kind in kinds))
 
 

@@ -54,7 +54,7 @@ def _judge(run: Run, pictures: list[Screenshot]) -> Iterator[Sighting]:
         return  # A long fall shows nothing but sky, and is a finding of its own.
     # A camera that faces a bare wall also sees one colour, but not black, and not on the move.
     walked = len(points) > 0 and np.ptp(points, axis=0).max() >= WALKED_M
-    is_broken = bool(walked) or not len(points) or all(own.brightness <= BLACK for own in pictures)
+    is_broken = bool(walked) or not len(points) or all(picture.brightness <= BLACK for picture in pictures)
     scene, events = run.scene_at(first.t), [picture_event(run, first), picture_event(run, last)]
     # With no error to explain it, an empty scene is one that has not been made yet.
     is_unmade = events[-1].data.nothing_to_draw and not len(run.of(Error))

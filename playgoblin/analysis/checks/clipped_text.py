@@ -38,9 +38,9 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
     for key, cuts in groups.items():
         # The longest text is the likeliest to have pushed the others out.
         worst, stays = max(
-            cuts, key=lambda own: (own.event.data.hidden >= SURE_SHARE, own.stays, len(own.event.detail))
+            cuts, key=lambda each: (each.event.data.hidden >= SURE_SHARE, each.stays, len(each.event.detail))
         )
-        cut, others = worst.data, len({own.event.data.path for own in cuts}) - 1
+        cut, others = worst.data, len({each.event.data.path for each in cuts}) - 1
         what = "A button" if cut.is_button else "Text"
         detail = f"{cut.hidden:.0%} of {cut.path} lies outside {cut.by}."
         if others:
@@ -67,7 +67,7 @@ def _stays(run: Run, cut: Event[TextCut], history: list[Event[TextCut]]) -> bool
 
 
 def _aim(run: Run, sighting: Sighting) -> Aim:
-    """The tape ends before any click that took the text away."""
+    """Aims a replay at the cut text. The tape ends before any click that took the text away."""
     aim = where_it_showed(run, sighting, run_on_s=0)
     return replace(aim, probe="cut_text_after_click" if aim.subject else "cut_text")
 

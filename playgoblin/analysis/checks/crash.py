@@ -63,7 +63,10 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 
 def _script_stack(log: list[str]) -> list[str]:
-    """Godot's crash handler prints it after the engine's own. An earlier error's is of no use."""
+    """Returns the log's last GDScript stack, which is the crash handler's.
+
+    An earlier error's is of no use.
+    """
     last = max(
         (number for number, line in enumerate(log) if line.startswith("GDScript backtrace")), default=None
     )

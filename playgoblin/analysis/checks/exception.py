@@ -82,7 +82,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 
 def _of_letter_case(sighting: Sighting, events: list[Event[Error]]) -> Sighting:
-    """All the paths that one statement builds are one fault, and so are all through one folder."""
+    """Makes one fault of the wrongly cased paths that one statement builds, or that share a folder."""
     paths = list(dict.fromkeys(filter(None, (wrong_case(event.detail) for event in events))))
     others = ", ".join(path.given for path in paths[1:MAX_PATHS])
     detail = [sighting.detail, WHY_IT_MATTERS, f"It also opens {others}." if others else ""]
@@ -105,7 +105,10 @@ def _name(thrown: Thrown) -> tuple[str, str]:
 
 
 def _statement(thrown: Thrown) -> str:
-    """One statement that fails for several keys or nodes is one fault. A logger's line reports many."""
+    """Returns what names the failing statement.
+
+    One statement that fails for several keys or nodes is one fault. A logger's line reports many.
+    """
     error, message = thrown.first.data, normalise(thrown.first.detail)
     if error.file.startswith(_ADD_ONS) and thrown.is_the_engines:
         # An add-on may do what it is asked in several ways, and the engine refuses each alike.

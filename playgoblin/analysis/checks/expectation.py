@@ -56,7 +56,7 @@ def in_words(rule: Expect) -> str:
 
 
 def judge(rule: Expect, run: Run) -> RuleResult | None:
-    """None where the rule is not about this run."""
+    """Holds a run against a design rule. Returns None where the rule is not about this run."""
     spans = [(start, end) for scene, start, end in stays(run) if is_scene(scene, rule.scene)]
     name = start_name(run)
     if (
@@ -99,7 +99,7 @@ def _missed(run: Run, spans: Spans, limit: float, took: float) -> RuleResult:
 
 
 def _is_simulation(run: Run) -> bool:
-    """A simulation ends when it is over. A game that was launched ends when its time is up."""
+    """Whether the run is a simulation, which ends when it is over and not when its time is up."""
     return run.start.source == "game" and not run.start.fixed_fps
 
 
@@ -127,11 +127,11 @@ def _first(rule: Expect, run: Run, start: float) -> Event[Any] | None:
 
 
 def _ticks(rule: Expect, most_ms: float, run: Run) -> RuleResult | None:
-    own = [batch for batch in batches(run) if not rule.scene or is_scene(batch.scene, rule.scene)]
-    if not own:
+    in_scope = [batch for batch in batches(run) if not rule.scene or is_scene(batch.scene, rule.scene)]
+    if not in_scope:
         return None
-    ms = float(np.percentile([ms for batch in own for ms in batch.data.ms], rule.percentile))
-    worst = max(own, key=lambda batch: sum(tick > most_ms for tick in batch.data.ms))
+    ms = float(np.percentile([ms for batch in in_scope for ms in batch.data.ms], rule.percentile))
+    worst = max(in_scope, key=lambda batch: sum(tick > most_ms for tick in batch.data.ms))
     return RuleResult(f"It was {ms:.2f} ms.", worst) if ms > most_ms else RuleResult()
 
 

@@ -21,8 +21,8 @@ from playgoblin.protocol.run import Run
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
     stays = stays_of_options(run)
-    for name, own in stays.items():
-        for before, after in pairwise(own):
+    for name, option_stays in stays.items():
+        for before, after in pairwise(option_stays):
             is_back = abs(before.last - before.first) > 2 * ALIKE > 2 * abs(after.first - before.first)
             if is_back and was_meant_to_last(run, before, after.shown.t):
                 yield _sighting(name, after, "when its screen is opened again", before.last)

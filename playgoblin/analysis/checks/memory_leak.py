@@ -37,7 +37,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
     yield from _heap_growth(_heap(run))
     has_shared_leak = False
     # Of scenes that take turns, the largest is the likeliest to leak.
-    for scene, stays in sorted(_stays(run).items(), key=lambda own: -_size(own[1])):
+    for scene, stays in sorted(_stays(run).items(), key=lambda item: -_size(item[1])):
         growths = {
             name: rise for name, least in _LEAST_RISES.items() if (rise := _steady_rise(stays, name, least))
         }
@@ -63,13 +63,16 @@ def _size(stays: list[list[Event[Frames]]]) -> float:
 
 
 def _loaded_between(run: Run, stays: list[list[Event[Frames]]]) -> list[str]:
-    """The other scenes, whose leaks would show in this one's counts too."""
+    """Names the other scenes that were loaded between the stays.
+
+    Their leaks would show in these counts too.
+    """
     visits = run.visits[run.visit_at(stays[1][0].t) : run.visit_at(stays[-1][0].t) + 1]
     return sorted({short_name(visit.scene) for visit in visits if visit.scene != visits[0].scene})
 
 
 def _heap(run: Run) -> list[Event[Frames]]:
-    """Its size just after a collection, if that was measured for long enough."""
+    """Returns the heap's sizes just after a collection, if they were measured for long enough."""
     sizes = [event for event in run.of(Frames) if "heap_mb" in event.data.counters]
     return sizes if len(sizes) >= HEAP_PARTS and sizes[-1].t - sizes[0].t >= LEAST_HEAP_S else []
 
@@ -104,11 +107,14 @@ def _stays(run: Run) -> dict[str, list[list[Event[Frames]]]]:
     stays: dict[str, list[list[Event[Frames]]]] = {}
     for visit, events in by_visit.items():
         stays.setdefault(run.visits[visit].scene, []).append(events)
-    return {scene: own for scene, own in stays.items() if len(own) >= LEAST_LOADS}
+    return {scene: loaded for scene, loaded in stays.items() if len(loaded) >= LEAST_LOADS}
 
 
 def _steady_rise(stays: list[list[Event[Frames]]], counter: str, least: float) -> float:
-    """By the lowest count of each stay, since what the level spawns and frees again is no leak."""
+    """Returns how much a counter steadily rises with each load, or 0.
+
+    The lowest count of each stay is taken, since what the level spawns and frees again is no leak.
+    """
     floors = [min(event.data.counters.get(counter, 0) for event in stay) for stay in stays[1:]]
     rises = [after - before for before, after in pairwise(floors)]
     usual = median(rises)

@@ -14,16 +14,16 @@ from playgoblin.protocol.run import Run
 def find(run: Run, config: Config) -> Iterator[Sighting]:
     for event in run.of(RequestFailed):
         if not is_ignored(event.detail, config.ignore.messages):
-            own = event.data.own
-            doubt = "" if own else " It is no file of the game's own site, so that may be harmless."
+            is_games_file = event.data.own
+            doubt = "" if is_games_file else " It is no file of the game's own site, so that may be harmless."
             host = "".join(f" from {name}" for name in re.findall(r"^\w+://([^/]+)", event.detail))
             yield Sighting(
-                severity="high" if own else "low",
+                severity="high" if is_games_file else "low",
                 title=f"{one_line(short_name(event.detail) or event.detail, 80)}{host[:80]} does not load",
                 detail=f"The request for {event.detail} {event.data.reason}.{doubt}",
                 events=[event],
                 key=event.detail,
-                proven=own,
+                proven=is_games_file,
             )
 
 

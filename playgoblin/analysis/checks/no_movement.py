@@ -42,7 +42,9 @@ def _doubt(run: Run, first: Event[Pos]) -> str:
     player = run.player_in(first.scene)
     if player.guessed:
         return "The bot had to guess which body is the player, and may not have got into play."
-    if player.size is None and any(had_effect(own.data) for own in run.between(Click, first.t, run.seconds)):
+    if player.size is None and any(
+        had_effect(click.data) for click in run.between(Click, first.t, run.seconds)
+    ):
         return "It has no body, and the game goes on by its buttons, so it may not be meant to move."
     return ""
 

@@ -84,7 +84,10 @@ def _judge(run: Run, fall: Fall, config: Config) -> Iterator[Sighting]:
 
 
 def _last_ground(run: Run, event: Event[OutOfWorld]) -> Vec | None:
-    """Protocol 1 writers often give a point in the void, which tells nobody where the hole is."""
+    """Returns where the player left the ground.
+
+    Protocol 1 writers often give a point in the void, which tells nobody where the hole is.
+    """
     track = run.track
     span = track.span(event.t - LOOK_BACK_S, event.t - 0.01)
     stood = np.flatnonzero(track.grounded[span] & (track.visit[span] == run.visit_at(event.t)))

@@ -27,7 +27,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 
 def key_of(grown: TextOutgrown) -> str:
-    """A container is one fault, however many scenes hold a copy of it."""
+    """Returns the finding's key. A container is one fault, however many scenes hold a copy of it."""
     return grown.group or f"{grown.file}|{grown.path}"
 
 

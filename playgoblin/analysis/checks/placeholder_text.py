@@ -78,7 +78,10 @@ def _wrong(event: Event[Text], text: str) -> Sighting | None:
 
 
 def _is_todo_note(text: str, spanish_game: bool) -> bool:
-    """In Spanish and Portuguese, "todo" means "all", and menus set it in capitals too."""
+    """Whether the text is a TODO note.
+
+    In Spanish and Portuguese, "todo" means "all", and menus set it in capitals too.
+    """
     if _SPANISH_OR_PORTUGUESE.search(text):
         return text.startswith("TODO:") and not text.isupper()
     if _TODO_NOTE.search(text):

@@ -50,7 +50,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 
 def _aim(run: Run, sighting: Sighting) -> Aim:
-    """It was logged well before the player came near it."""
+    """Aims a replay at where the player first came near the shape, which was logged well before that."""
     t = sighting.events[0].t
     t, place = first_near(run, t, sighting.position, (t, run.seconds), RUN_UP_M)
     return Aim(t=t, approach=approach_to(run, t, place), tape_end=t + 0.25, sure_until=t - 0.25)

@@ -54,9 +54,15 @@ def _doubt(run: Run, event: Event[NoAnswer]) -> str:
     if not test.had_answered:
         return "It never answered in this scene, which may be an ending."
     ran = {
-        block for own in run.between(CodeReached, test.since - LEAD_S, event.t) for block in own.data.blocks
+        block
+        for reached in run.between(CodeReached, test.since - LEAD_S, event.t)
+        for block in reached.data.blocks
     }
-    names = (own.name for own in (run.code.functions if run.code else ()) if own.statements[0].block in ran)
+    names = (
+        function.name
+        for function in (run.code.functions if run.code else ())
+        if function.statements[0].block in ran
+    )
     return next(
         (f"{name} ran then, so it may be an ending." for name in names if sounds_like_an_ending(name)), ""
     )
@@ -71,14 +77,14 @@ def _without_progress(run: Run, config: Config) -> Iterator[Sighting]:
     for scene, arrived, left in stays(run):
         if played_in and scene not in played_in:
             continue  # A menu, or the credits.
-        own = [event for event in progress if event.scene == scene and arrived <= event.t <= left]
-        for start, end in pairwise([arrived, *(event.t for event in own), left]):
+        progress_here = [event for event in progress if event.scene == scene and arrived <= event.t <= left]
+        for start, end in pairwise([arrived, *(event.t for event in progress_here), left]):
             # After a finish comes a screen of results, where nothing is meant to happen.
             until = next((t for t in finishes if arrived < t <= end and t >= start), end)
             began = next((t for t in _moments(start, until - seconds) if _is_played(run, t, seconds)), None)
             if began is None:
                 continue
-            last = [event for event in own if event.t <= start][-1:]
+            last = [event for event in progress_here if event.t <= start][-1:]
             since = (
                 f"The last {last[0].type} was at {start:.0f} s." if last else "None had come in this scene."
             )
@@ -103,7 +109,10 @@ def _moments(first: float, last: float) -> Iterator[float]:
 
 
 def _is_played(run: Run, start: float, seconds: float) -> bool:
-    """A game that plays itself, or a simulation, is taken to be trying all the time."""
+    """Whether input was given all through that time.
+
+    A game that plays itself, or a simulation, is taken to be trying all the time.
+    """
     if run.start.source == "game" and not run.of(Input):
         return True
     if _is_player_gone(run, start + seconds):

@@ -51,7 +51,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 
 def _standstills(run: Run, config: Config) -> Iterator[Sighting]:
-    """Where nothing tests for a way out, a long stop under varied input is worth a look."""
+    """Yields long stops under varied input, for runs in which nothing tests for a way out."""
     track = run.track
     moved = (np.linalg.norm(np.diff(track.xyz, axis=0), axis=1) > STILL_M / 5) | (np.diff(track.visit) != 0)
     arrivals = np.flatnonzero(moved) + 1

@@ -13,7 +13,9 @@ from playgoblin.protocol.run import Run
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
-    limits = {own.name: own.changed_pixels for own in config.screen if own.changed_pixels is not None}
+    limits = {
+        screen.name: screen.changed_pixels for screen in config.screen if screen.changed_pixels is not None
+    }
     for name, event in sorted(named_screens(run).items()):
         path, limit = approved_for(run.folder, name, config), limits.get(name, config.checks.changed_pixels)
         title = f"The screen “{one_line(name, 60)}” has no approved picture"

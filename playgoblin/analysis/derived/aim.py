@@ -79,7 +79,7 @@ def first_near(
 
 
 def _rows(run: Run, start: float, end: float, t: float) -> Ints:
-    """Of the track, in the scene as it was loaded at `t`."""
+    """Returns the track's rows in that span, in the scene as it was loaded at `t`."""
     span = run.track.span(start, end)
     rows: Ints = span.start + np.flatnonzero(run.track.visit[span] == run.visit_at(t))
     return rows

@@ -66,7 +66,10 @@ class Arrival(NamedTuple):
 
 
 class RunPlaces:
-    """Only a screen's first showing is logged, so a run arrives at each screen once."""
+    """The scenes and screens of one run, and how it arrived at each.
+
+    Only a screen's first showing is logged, so a run arrives at each screen once.
+    """
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -74,11 +77,11 @@ class RunPlaces:
         self._loaded = {event.detail: event.t for event in reversed(run.of(SceneMet))}
         self._shown = {Place(e.detail): e.t for e in reversed(run.of(SceneMet)) if e.data.is_screen}
         screens = sorted(self._shown.keys() - self.scenes)
-        self._by_name = {_letters(short_name(own.path).partition(".")[0]): own for own in screens}
+        self._by_name = {_letters(short_name(screen.path).partition(".")[0]): screen for screen in screens}
         texts = run.of(Text) if run.of(Click) else []
         self._texts = {(text.scene, _panel_of(text.data.path)): text.t for text in reversed(texts)}
         controls = [event.data for event in run.of(Learned)]
-        self._moves = {name for own in controls for name in (*own.moves.values(), own.jump)}
+        self._moves = {name for learned in controls for name in (*learned.moves.values(), learned.jump)}
         one_of_each = {(click.scene, click.data.path): click for click in reversed(run.of(Click))}
         self._clicks = [(self._place_of(click), click) for click in reversed(one_of_each.values())]
         self.buttons = [(place, _label(click)) for place, click in self._clicks]
@@ -91,7 +94,10 @@ class RunPlaces:
         return sorted([*self._scene_arrivals(), *self._screen_arrivals()], key=_TIME)
 
     def screens(self) -> dict[Place, set[str]]:
-        """With the labels that were clicked on each. A scene with no player in it counts too."""
+        """Returns the screens, with the labels that were clicked on each.
+
+        A scene with no player counts too.
+        """
         screens = {place: set[str]() for place in self._shown}
         for place, click in self._clicks:
             if place in screens or self._run.position_at(click.t - CLICK_S) is None:
@@ -109,7 +115,7 @@ class RunPlaces:
         return self._place_of(click) if click else Place(event.scene)
 
     def shown_in(self, picture: Screenshot) -> tuple[Place, bool]:
-        """With whether that is sure: otherwise a screen may cover the scene."""
+        """Returns what a picture shows, and whether that is sure: a screen may cover the scene."""
         t, run = picture.t, self._run
         if index := bisect_right(self.arrivals, t, key=_TIME):
             last = self.arrivals[index - 1]
@@ -171,7 +177,10 @@ class RunPlaces:
         return next((click for click in reversed(clicks) if had_effect(click.data)), None)
 
     def _has_several_inputs(self, start: float, end: float) -> bool:
-        """A double click is one, unless the pointer moved in between."""
+        """Whether several inputs came in that span.
+
+        A double click is one, unless the pointer moved in between.
+        """
         presses = [(t, name) for t, name in self._presses(start, end) if name not in self._moves]
         if len(presses) < 2:
             return False
@@ -228,7 +237,7 @@ def _letters(name: str) -> str:
 
 
 def _label(click: Event[Click]) -> str:
-    """A button that shows only a number or a sign goes by its node's name."""
+    """Returns a button's name. A button that shows only a number or a sign goes by its node's name."""
     has_words = any(map(str.isalpha, click.detail[:200]))
     name = without_instance_ids(short_name(click.data.path))
     return one_line(click.detail if has_words else name or click.detail, MAX_LABEL)

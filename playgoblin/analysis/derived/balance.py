@@ -24,7 +24,7 @@ MAX_DEATHS_A_SCENE = 2000
 
 
 class Estimate(Struct, frozen=True):
-    """With its 95% interval."""
+    """A value with its 95% interval."""
 
     value: float
     low: float
@@ -79,13 +79,13 @@ class Attempts:
             if left < began:
                 continue
             meanwhile = events[bisect_left(times, arrived) : bisect_right(times, left)]
-            own = [event for event in meanwhile if event.scene == scene]
-            scores = [value for e in own if e.type == score and (value := value_of(e)) is not None]
+            in_scene = [event for event in meanwhile if event.scene == scene]
+            scores = [value for e in in_scene if e.type == score and (value := value_of(e)) is not None]
             attempt = _Attempt(
                 order,
-                sum(event.type == death for event in own),
+                sum(event.type == death for event in in_scene),
                 scores[-1] if scores else None,
-                next((event.t - arrived for event in own if event.type == completion), None),
+                next((event.t - arrived for event in in_scene if event.type == completion), None),
                 left - arrived if left >= run.seconds else None,
             )
             self._attempts.setdefault(scenario, {}).setdefault(scene, []).append(attempt)
@@ -101,7 +101,7 @@ class Attempts:
         return [level for scenario, scenes in curves for level in _curve(scenario, self._in_order(scenes))]
 
     def ticks(self) -> list[TickCost]:
-        """The median run of each scenario."""
+        """Returns the cost of a tick in each scenario's median run."""
         return [
             TickCost(name, len(runs), *np.median(runs, axis=0).round(3).tolist())
             for name, runs in sorted(self._ticks.items())
@@ -113,7 +113,9 @@ class Attempts:
                 scene: scenes[scene] for name in listed for scene in sorted(scenes) if is_scene(scene, name)
             }
         levels = [
-            scene for scene, own in scenes.items() if any(a.deaths or a.finished_in is not None for a in own)
+            scene
+            for scene, tries in scenes.items()
+            if any(a.deaths or a.finished_in is not None for a in tries)
         ]
         levels.sort(key=lambda scene: (min(a.order for a in scenes[scene]), _natural(scene)))
         return {scene: scenes[scene] for scene in levels}
@@ -124,7 +126,7 @@ def _curve(scenario: str, scenes: dict[str, list[_Attempt]]) -> list[LevelBalanc
     before = None
     z = NormalDist().inv_cdf(1 - FALSE_DIPS / max(1, len(scenes) - 1))
     # A level that nobody finishes may have no end, or a broken one. Either way it is not easier.
-    any_finish = any(attempt.finished_in is not None for own in scenes.values() for attempt in own)
+    any_finish = any(attempt.finished_in is not None for tries in scenes.values() for attempt in tries)
     for scene, everyone in scenes.items():
         times = [attempt.finished_in for attempt in everyone if attempt.finished_in is not None]
         slowest = max(times, default=0)
@@ -154,13 +156,13 @@ def _curve(scenario: str, scenes: dict[str, list[_Attempt]]) -> list[LevelBalanc
 
 
 def _is_lower(after: Estimate, before: Estimate) -> bool:
-    """By Newcombe's interval for the difference of two shares."""
+    """Whether one share is lower than another, by Newcombe's interval for their difference."""
     doubt = math.hypot(before.value - before.low, after.high - after.value)
     return before.value - after.value > max(doubt, LEAST_DIP)
 
 
 def _share(hits: int, tries: int, z: float) -> Estimate:
-    """Wilson's interval."""
+    """Estimates a share, with Wilson's interval."""
     middle = (hits + z * z / 2) / (tries + z * z)
     half = z * math.sqrt(hits * (tries - hits) / tries + z * z / 4) / (tries + z * z)
     return Estimate(round(hits / tries, 4), abs(round(middle - half, 4)), round(middle + half, 4))

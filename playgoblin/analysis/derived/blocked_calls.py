@@ -15,7 +15,7 @@ _NETWORK_LIBRARY = re.compile(r"(at )?(System\.Net|UnityEngine\.Networking)\.")
 
 
 def following_blocked_calls(run: Run, errors: list[Thrown]) -> set[Thrown]:
-    """Once without a blocked call shows that the fault is the game's own."""
+    """Returns the errors that always follow a blocked call. One that came without is the game's fault."""
     following: set[Thrown] = set()
     for thrown in errors:
         if thrown.cause in following or all(_follows(run, thrown, event) for event in thrown.events):
@@ -36,7 +36,10 @@ def _follows(run: Run, thrown: Thrown, error: Event[Error]) -> bool:
 
 
 def _is_raised_by_the_call(run: Run, error: Event[Error]) -> bool:
-    """Where the system keeps a game in, its writer may not see the call. The engine's own client does."""
+    """Whether the engine's network client raised the error.
+
+    Where the system keeps a game in, its writer may not see the call.
+    """
     is_the_clients = any(map(_NETWORK_LIBRARY.match, error.data.stack[:1])) or (
         run.start.engine == "unreal" and error.detail.startswith("LogHttp:")
     )
@@ -44,7 +47,7 @@ def _is_raised_by_the_call(run: Run, error: Event[Error]) -> bool:
 
 
 def _is_in_net_code(run: Run, error: Event[Error]) -> bool:
-    """Logged on purpose, by a function that looks at a socket."""
+    """Whether a function that looks at a socket logged the error on purpose."""
     place = (error.data.file, error.data.function)
     return error.data.kind == "error" and any(
         (function.script, function.name) == place and "network" in function.uses

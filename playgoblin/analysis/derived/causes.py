@@ -42,9 +42,12 @@ class Thrown:
 
 
 def with_causes(run: Run, errors: list[Event[Error]]) -> list[Thrown]:
-    """In the order in which they first came, so a cause stands before its effects."""
+    """Groups the errors and finds each one's cause.
+
+    They keep their order, so a cause precedes its effects.
+    """
     # One that spoils nothing only counts wrappers, in a language whose values are not followed.
-    traces = {seq: own for seq, own in read_traces(run.folder).items() if own.spoils} if errors else {}
+    traces = {seq: trace for seq, trace in read_traces(run.folder).items() if trace.spoils} if errors else {}
     same: dict[tuple[object, ...], Thrown] = {}
     for event in errors:
         error = event.data
@@ -155,6 +158,9 @@ def _is_of_the_same_call(cause: Thrown, effect: Thrown) -> bool:
 
 
 def _differ_only_in_subject(one: str, other: str) -> bool:
-    """One layer may quote a name that the next does not."""
+    """Whether two messages differ only in the names that they quote.
+
+    One layer may quote a name that the next does not.
+    """
     has_same_words = _NAMES.sub("", one) == _NAMES.sub("", other)
     return has_same_words and re.findall(r"\w+", one) != re.findall(r"\w+", other)

@@ -11,7 +11,7 @@ NONE: Ints = np.empty(0, np.int64)
 
 
 def pack(points: Floats, cell_m: float, step_m: float) -> Ints:
-    """(u, v, height) as one number for each point. Neighbouring heights differ by one."""
+    """Packs each point's (u, v, height) into one number. Neighbouring heights differ by one."""
     packed = np.zeros(len(points), np.int64)
     for axis, size, offset in ((0, cell_m, 0), (1, cell_m, 0), (2, step_m, 0.5)):
         steps = np.floor(points[:, axis] / size + offset)
@@ -52,7 +52,7 @@ def among(cells: Ints, others: Ints) -> Flags:
 
 
 def lowest(cells: Ints) -> Ints:
-    """Without those just above another: a tile on a slope is met at two heights, and is still one tile."""
+    """Drops the cells just above another: a tile on a slope is met at two heights, and is still one tile."""
     return cells.compress(np.diff(cells, prepend=-2) != 1)
 
 

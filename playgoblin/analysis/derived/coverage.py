@@ -103,7 +103,7 @@ class _Scene:
 
 
 class Coverage:
-    """Gathers runs one at a time; their order makes no difference."""
+    """The ground that runs have visited and surveyed. Their order makes no difference."""
 
     def __init__(self) -> None:
         self._scenes: dict[tuple[str, Axes], _Scene] = defaultdict(_Scene)
@@ -124,7 +124,10 @@ class Coverage:
             survey.seen.add(_pack([g.seen for g in grounds], axes, cell_m))
 
     def maps(self) -> list[SceneMap]:
-        """One for each scene. Where runs saw it in different views, the one with the most ground."""
+        """Returns a map for each scene.
+
+        Where runs saw it in different views, the one with the most ground.
+        """
         drawn = [_draw(name, axes, scene) for (name, axes), scene in self._scenes.items()]
         drawn.sort(key=lambda m: (m.scene, m.surveyed, len(m.points), repr(m.axes)))
         return list({scene_map.scene: scene_map for scene_map in drawn if len(scene_map.points)}.values())

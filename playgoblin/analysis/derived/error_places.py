@@ -38,7 +38,10 @@ def placed_errors(run: Run) -> list[Event[Error]]:
 
 
 def from_c_sharp(message: str, error: Error) -> tuple[str, Error]:
-    """Godot logs an exception as its text, stack and all, from the place in its own code that caught it."""
+    """Gives a C# error its place in the game's code.
+
+    Godot logs an exception as its text, stack and all, from the place in its own code that caught it.
+    """
     words, thrown = _split(message) if "\n" in message else (message, ())
     if thrown:
         stack = _games_own(thrown) or list(thrown)
@@ -65,7 +68,7 @@ def _split(message: str) -> tuple[str, tuple[Frame, ...]]:
 
 
 def _tidied(function: str, file: str, line: int) -> Frame:
-    """Without what differs from build to build: the copy's folder, and the numbers that lambdas are given."""
+    """Makes a frame without what differs from build to build: the copy's folder, and lambdas' numbers."""
     name = function.partition("(")[0].rpartition(" ")[2]
     return Frame(_MADE_BY_THE_COMPILER.sub(r".\1", name), _COPY.sub("res://", file.replace("\\", "/")), line)
 

@@ -71,7 +71,7 @@ def compile_errors_in(errors: list[Event[Error]]) -> list[Event[Error]]:
 
 
 def games_own_frames(stack: list[str]) -> list[str]:
-    """Without the writer's, through which the input came."""
+    """Drops the writer's frames, through which the input came."""
     return [frame for frame in stack if f"({_WRITER_FOLDER}" not in frame]
 
 
@@ -81,7 +81,7 @@ def missing_file(event: Event[Error]) -> str:
 
 
 def folders_of(address: str) -> list[str]:
-    """Those on a `res://` path, from the highest down."""
+    """Returns the folders on a `res://` path, from the highest down."""
     parts = address.removeprefix("res://").split("/")[:-1] if address.startswith("res://") else []
     return [f"res://{'/'.join(parts[:end])}/" for end in range(1, len(parts) + 1)]
 
@@ -93,7 +93,10 @@ def file_that_failed(event: Event[Error]) -> str:
 
 
 def scene_being_loaded(run: Run, event: Event[Error]) -> str:
-    """A writer names a new scene only in the frame after its nodes have been made ready."""
+    """Returns the scene that was loading when the error came, if any.
+
+    A writer names a new scene only in the frame after its nodes have been made ready.
+    """
     stack = event.data.stack
     if not stack or any(_ON_ENTERING.match(frame) for frame in stack):
         for change in run.between(SceneChange, event.t, event.t + ONE_FRAME_S):
@@ -107,14 +110,14 @@ def without_echoes(errors: list[Event[Error]]) -> list[Event[Error]]:
 
 
 def _without_imported_copies(errors: list[Event[Error]]) -> list[Event[Error]]:
-    """Godot first fails on its imported copy of a file, and then names the file itself."""
+    """Drops Godot's failures on its imported copy of a file, where it then names the file itself."""
     copies = {event.seq: found[1] for event in errors if (found := _IMPORTED_FILE.search(event.detail))}
     named = {missing_file(event).rpartition("/")[2] for event in errors if copies}
     return [event for event in errors if copies.get(event.seq) not in named]
 
 
 def _without_loader_echoes(errors: list[Event[Error]]) -> list[Event[Error]]:
-    """One missing file fails the load of everything that uses it, in the same frame."""
+    """Drops the failed loads of all that uses a missing file, which come in the same frame."""
     causes = {event.t for event in errors if _may_fail_a_load(event)}
     echoes = {event.detail for event in errors if event.t in causes and _LOAD_FAILED.search(event.detail)}
     return [event for event in errors if event.detail not in echoes]
@@ -128,15 +131,15 @@ def _may_fail_a_load(event: Event[Error]) -> bool:
 
 
 def _without_compiler_echoes(errors: list[Event[Error]]) -> list[Event[Error]]:
-    """Of scripts that do not compile, the first error of each that is at fault itself."""
+    """Keeps one compile error for each script that is at fault itself, and drops the rest."""
     by_script: dict[str, list[Event[Error]]] = {}
     for event in errors:
         if event.data.function == _GDSCRIPT_COMPILER:
             by_script.setdefault(event.data.file, []).append(event)
-    own = [
+    at_fault = [
         found[0] for found in by_script.values() if not any(_BLAMES_ANOTHER.search(e.detail) for e in found)
     ]
-    causes = {event.seq for event in own or [found[0] for found in by_script.values()]}
+    causes = {event.seq for event in at_fault or [found[0] for found in by_script.values()]}
     load_failures = tuple(f'Failed to load script "{script}"' for script in by_script)
     return [
         event
@@ -164,7 +167,7 @@ def _source(event: Event[Error]) -> Source:
 
 
 def _unreal_python_start_up(run: Run, errors: list[Event[Error]]) -> set[int]:
-    """A traceback from the engine's own Python plugins arrives as many errors, one a line."""
+    """Finds the errors of a traceback from Unreal's Python plugins, which arrives as one error a line."""
     if run.start.engine != "unreal":
         return set()
     early = [event for event in errors if event.t <= 1 and event.detail.startswith("LogPython:")]

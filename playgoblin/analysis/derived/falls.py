@@ -13,7 +13,7 @@ PASSING_M = 2.0
 
 @dataclass(frozen=True)
 class Fall:
-    """Indexes into the track."""
+    """One descent, by its indexes into the track."""
 
     takeoff: int
     """The last ground stood on, or the first sample where there was none."""

@@ -20,7 +20,7 @@ def batches(run: Run) -> list[Event[Frames]]:
 
 
 def frame_series(run: Run, most_points: int) -> FrameSeries:
-    """Thinned to that many points, each keeping the worst frame of its stretch."""
+    """Thins the frame times to that many points, each keeping the worst frame of its stretch."""
     events, means, worst = run.frame_batches
     if not events:
         return FrameSeries(np.empty(0), np.empty(0), np.empty(0))

@@ -16,12 +16,12 @@ VARIED_START = f"{LISTED_START}varied"
 
 
 def is_fresh(run: Run) -> bool:
-    """It was free play in a part of the game that it had really got to."""
+    """Whether the run was free play, in a part of the game that the bot had really got to."""
     return run.start.purpose == "explore" and not start_name(run).startswith((LEVEL_START, VARIED_START))
 
 
 def value_of(event: Event[Any]) -> float | None:
-    """Its data if a number; else the field `value`, the one named like the event, or its only number."""
+    """Returns an event's number: its data, its field `value`, the one named like it, or its only one."""
     fields = event.data if isinstance(event.data, dict) else {"value": event.data}
     numbers = {
         name: float(value)
@@ -44,7 +44,7 @@ def scenario_name(run: Run) -> str:
 
 
 def is_level_start(run: Run) -> bool:
-    """It began in a scene that the bot chose, perhaps without what the game sets up on the way there."""
+    """Whether the run began in a scene that the bot chose, without what the game sets up on the way."""
     return start_name(run).startswith(LEVEL_START)
 
 
@@ -53,7 +53,7 @@ def start_name(run: Run) -> str:
 
 
 def own_play_began(run: Run) -> float:
-    """Before that it played a tape, as many other runs did, and is no sample of its own."""
+    """Returns when the run's opening tape ended. Many runs play that tape, so it is no separate sample."""
     origin = run.start.started_from
     return next((event.t for event in run.of(Learned)), 0) if origin and origin.tape else 0
 
@@ -72,7 +72,7 @@ def stays(run: Run) -> list[tuple[str, float, float]]:
 
 
 def event_from(run: Run, t: float) -> Event[Any]:
-    """The first at or after that moment, as evidence that the run went on."""
+    """Returns the first event at or after that moment, as evidence that the run went on."""
     row = int(run.track.t.searchsorted(t))
     later = [event for event in run.events if event.t >= t][:1] + (
         [run.sample(row)] if row < len(run.track) else []

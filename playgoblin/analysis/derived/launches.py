@@ -7,7 +7,10 @@ _LATER_LAUNCH = re.compile(r"(-s\d+)-[a-z]*\d+$")
 
 
 def run_of(launch: str) -> str:
-    """A later launch has its run's name with a number added, and a word if it has a task of its own."""
+    """Returns the name of a launch's run.
+
+    A later launch has its run's name with a number added, and a word if it has a task of its own.
+    """
     return _LATER_LAUNCH.sub(r"\1", launch)
 
 

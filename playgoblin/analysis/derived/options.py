@@ -43,7 +43,7 @@ def is_of_settings(name: str) -> bool:
 
 
 def stays_of_options(run: Run) -> dict[str, list[Stay]]:
-    """By where each is saved."""
+    """Returns the times that each option was in view, by where the option is saved."""
     stays: dict[str, list[Stay]] = {}
     for event in run.of(OptionValue):
         option, near = event.data, " ".join([*event.data.path.split("/")[-2:], event.detail])
@@ -52,23 +52,25 @@ def stays_of_options(run: Run) -> dict[str, list[Stay]]:
         ):
             continue
         # One scene of a slider may be used for many options.
-        own = stays.setdefault(
+        history = stays.setdefault(
             "/".join(without_instance_ids(option.path).split("/")[-3:]) + f"|{option.source}", []
         )
         if option.change == "shown":
-            own.append(Stay(event, option.value, option.value, None))
-        elif own:
-            is_filled_in = option.change == "by_game" and event.t - own[-1].shown.t < SETTLE_S
-            first = option.value if is_filled_in else own[-1].first
-            own[-1] = Stay(
-                own[-1].shown, first, option.value, event if option.change == "by_player" else None
+            history.append(Stay(event, option.value, option.value, None))
+        elif history:
+            is_filled_in = option.change == "by_game" and event.t - history[-1].shown.t < SETTLE_S
+            first = option.value if is_filled_in else history[-1].first
+            history[-1] = Stay(
+                history[-1].shown, first, option.value, event if option.change == "by_player" else None
             )
     # Copies that are in view at once cannot be told apart.
-    return {name: own for name, own in stays.items() if len({stay.shown.t for stay in own}) == len(own)}
+    return {
+        name: views for name, views in stays.items() if len({stay.shown.t for stay in views}) == len(views)
+    }
 
 
 def was_meant_to_last(run: Run, stay: Stay, until: float) -> bool:
-    """The player changed it, applied that if the screen asks for it, and did not take it back."""
+    """Whether the player changed the option, applied it where that is needed, and did not take it back."""
     if stay.changed is None:
         return False
     clicks = run.between(Click, stay.changed.t + CLICK_S, until + CLICK_S)
@@ -80,20 +82,20 @@ def was_meant_to_last(run: Run, stay: Stay, until: float) -> bool:
 
 
 def options_left_by(run: Run) -> LeftOptions:
-    """Those whose screen was left, since many games save only then."""
+    """Returns the changed options whose screen was left, since many games save only then."""
     left: LeftOptions = {}
-    for name, own in stays_of_options(run).items():
-        changes = [stay for stay in own if stay.changed]
+    for name, history in stays_of_options(run).items():
+        changes = [stay for stay in history if stay.changed]
         last = changes[-1].changed if changes else None
         if (
             last
-            and abs(own[0].first - own[-1].last) > 2 * ALIKE
+            and abs(history[0].first - history[-1].last) > 2 * ALIKE
             and was_meant_to_last(run, changes[-1], run.seconds)
         ):
             beside = last.data.path.split("/")[:-1]
             later = run.between(Click, last.t + CLICK_S + SETTLE_S, run.seconds)
             if any(click.data.path.split("/")[: len(beside)] != beside for click in later):
-                left[name] = own[0].first, own[-1].last
+                left[name] = history[0].first, history[-1].last
     return left
 
 

@@ -20,7 +20,7 @@ FADED_SPREAD = 40
 
 
 class Thumbnail(NamedTuple):
-    """The least is the best."""
+    """A picture that could stand for a scene or screen. The best one sorts first."""
 
     is_faded: bool
     is_unsure: bool
@@ -41,7 +41,7 @@ class PlaceMet:
 
 
 class Overview:
-    """Gathers runs one at a time."""
+    """The scenes and screens that runs have met, and the inputs between them."""
 
     def __init__(self) -> None:
         self.places: dict[Place, PlaceMet] = {}
@@ -50,8 +50,8 @@ class Overview:
         """By run and `seq`, for those events of sightings that belong to a screen."""
 
     def add(self, run: Run, sighted: Iterable[Event[Any]]) -> None:
-        own = RunPlaces(run)
-        for t, place, origin, by in own.arrivals:
+        visited = RunPlaces(run)
+        for t, place, origin, by in visited.arrivals:
             if place not in self.places and len(self.places) >= MAX_PLACES:
                 self.is_cut_short = True
                 continue
@@ -60,20 +60,20 @@ class Overview:
                 inputs = met.origins.setdefault(origin, Counter())
                 if by in inputs or len(inputs) < MAX_INPUTS:
                     inputs[by] += 1
-        for place in self.places.keys() & {arrival.place for arrival in own.arrivals}:
+        for place in self.places.keys() & {arrival.place for arrival in visited.arrivals}:
             self.places[place].runs.add(run_of(run.id))
-        for place, label in own.buttons:
+        for place, label in visited.buttons:
             buttons = self.places[place].buttons if place in self.places else []
             if label not in buttons and len(buttons) < MAX_BUTTONS:
                 buttons.append(label)
-        self._add_pictures(run, own)
+        self._add_pictures(run, visited)
         for event in sighted:
-            if (place := own.place_at(event)) != Place(event.scene):
+            if (place := visited.place_at(event)) != Place(event.scene):
                 self.screen_of[run.id, event.seq] = place
 
-    def _add_pictures(self, run: Run, own: RunPlaces) -> None:
+    def _add_pictures(self, run: Run, visited: RunPlaces) -> None:
         for picture in run.pictures:
-            place, is_sure = own.shown_in(picture)
+            place, is_sure = visited.shown_in(picture)
             if met := self.places.get(place):
                 offered = Thumbnail(
                     picture.spread < FADED_SPREAD, not is_sure, run.id, picture.t, picture.name

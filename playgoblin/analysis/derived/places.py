@@ -22,12 +22,12 @@ _SCENERY = re.compile(
 
 
 def scene_title(scene: str) -> str:
-    """Dungeon 2, for res://levels/dungeon_2.tscn."""
+    """Names a scene in words: Dungeon 2, for res://levels/dungeon_2.tscn."""
     return one_line(" ".join(_WORD.findall(short_name(scene).partition(".")[0])).title() or scene, 40)
 
 
 def setting_out_from(run: Run, t: float) -> Vec | None:
-    """A player's first position is logged a frame after its first step."""
+    """Returns where a walk began. A player's first position is logged a frame after its first step."""
     is_same_visit = run.visit_at(t + FIRST_SAMPLE_S) == run.visit_at(t)
     return run.position_at(t) or (run.position_at(t + FIRST_SAMPLE_S) if is_same_visit else None)
 
@@ -44,7 +44,7 @@ def landmark(run: Run, t: float) -> str:
 
 
 def journey(run: Run, began: float, ended: float) -> str:
-    """Empty if the player got nowhere."""
+    """Tells in words where the player went. Empty if it got nowhere."""
     visit = run.visit_at(began)
     scene, following = run.visits[visit].scene, run.visits[visit + 1 : run.visit_at(ended) + 1]
     last = following[0].t - 0.01 if following else ended
@@ -61,7 +61,7 @@ def journey(run: Run, began: float, ended: float) -> str:
 
 
 def _direction(axes: Axes, start: Vec, end: Vec) -> str:
-    """North is up on the report's map."""
+    """Names the direction from one point to another. North is up on the report's map."""
     right, up, back = (after - before for before, after in zip(start, end, strict=True))
     if axes.view == "side":
         along = "right" if right > 0 else "left"

@@ -46,7 +46,7 @@ class Unplayed(Struct, frozen=True):
 
 
 def had_effect(click: Click) -> bool:
-    """Most buttons make a sound, whether or not they do anything."""
+    """Whether a click changed more than the sound, which most buttons make whatever they do."""
     return any(change.partition(" ")[0] != "sound" for change in click.changes)
 
 
@@ -59,7 +59,7 @@ def shows_an_answer(run: Run) -> bool:
 
 
 class SignsOfPlay:
-    """Gathers runs one at a time. One run that got into play speaks for all."""
+    """Gathers the signs that the game was played. One run that got into play speaks for all."""
 
     def __init__(self) -> None:
         self._is_played = self._has_answered = self._has_started = self._has_lasted = False
@@ -151,7 +151,7 @@ def why_unplayed(runs: Iterable[Run]) -> Unplayed | None:
 
 
 def _steered(run: Run) -> bool:
-    """A body followed the keys. Where no pilot tests that, one that went somewhere counts."""
+    """Whether a body followed the keys. Where no pilot tests that, one that went somewhere counts."""
     if run.of(Learned) or not len(run.track) or (run.start.source == "pilot" and run.start.fixed_fps):
         return bool(run.of(Learned))
     along_ground = all_to_map(Axes.of(run, run.sample(0).scene).view, run.track.spread)[0, :2]
@@ -159,7 +159,7 @@ def _steered(run: Run) -> bool:
 
 
 def _plays_by_itself(run: Run) -> bool:
-    """A simulation, a capture, a tape or the game's own bot: there is no input of ours to answer."""
+    """Whether the run has no input of ours to answer: a simulation, a capture, a tape or the game's bot."""
     if run.start.source == "game":
         texts = run.of(Text)
         return not (run.start.fixed_fps and texts and all(LOADING.search(text.detail) for text in texts))

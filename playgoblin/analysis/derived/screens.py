@@ -20,7 +20,7 @@ TOLERANCE = 24
 
 
 def named_screens(run: Run) -> dict[str, Event[Picture]]:
-    """The first readable picture of each."""
+    """Returns the first readable picture of each named screen."""
     readable = {picture.name for picture in run.pictures}
     return {e.data.screen: e for e in reversed(run.of(Picture)) if e.data.screen and e.detail in readable}
 
@@ -30,13 +30,16 @@ def approved_path(name: str, config: Config) -> Path:
 
 
 def approved_for(folder: Path, name: str, config: Config) -> Path:
-    """Away from the game's folder, the picture that was approved when this run was played."""
+    """Returns a screen's approved picture. Away from the game's folder, that is the copy in the run."""
     path = approved_path(name, config)
     return folder / APPROVED if not path.parent.is_dir() and is_own_file(folder, APPROVED) else path
 
 
 def approve(runs: Iterable[Run], config: Config) -> list[Path]:
-    """The last run's picture counts, since a night's folders are named by its date."""
+    """Keeps the named screens' pictures as the right ones.
+
+    The last run's picture counts, since a night's folders are named by its date.
+    """
     pictures: dict[Path, Path] = {}
     for run in runs:
         for name, event in named_screens(run).items():
@@ -53,7 +56,7 @@ def approve(runs: Iterable[Run], config: Config) -> list[Path]:
 
 
 def changed(approved: Image.Image, taken: Image.Image) -> Flags:
-    """For each pixel of the new picture. All of them, where the size is another."""
+    """Flags each changed pixel of the new picture: all of them, where the size is another."""
     if approved.size != taken.size:
         return np.ones((taken.height, taken.width), bool)
     differs: Flags = abs(np.asarray(approved, np.int16) - np.asarray(taken, np.int16)).max(axis=2) > TOLERANCE

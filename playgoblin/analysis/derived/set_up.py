@@ -52,7 +52,7 @@ class SetUp:
     @cached_property
     def _gpu_scripts(self) -> set[str]:
         code = self._run.code
-        return {own.script for own in (code.functions if code else ()) if "gpu" in own.uses}
+        return {function.script for function in (code.functions if code else ()) if "gpu" in function.uses}
 
     def _needs_the_renderer(self, event: Event[Any]) -> bool:
         return isinstance(error := event.data, Error) and (
@@ -66,7 +66,7 @@ class SetUp:
     @cached_property
     def _first_unswept(self) -> Event[Any] | None:
         return _first_about_the_engine(
-            own for own in self._run.of(BrokenReference) if own.data.kind == "script"
+            broken for broken in self._run.of(BrokenReference) if broken.data.kind == "script"
         )
 
     def _in_a_newer_engine(self, event: Event[Any]) -> Doubt | None:

@@ -63,16 +63,16 @@ def _repeated(same: list[Step]) -> Step:
     return replace(
         first,
         text=first.text + f", {len(same)} times" * bool(later),
-        ended=max(own.ended for own in same),
-        inputs=frozenset[str]().union(*(own.inputs for own in same)),
+        ended=max(step.ended for step in same),
+        inputs=frozenset[str]().union(*(step.inputs for step in same)),
         repeated_at=later[0].began if later else None,
     )
 
 
 def _presses(run: Run, t: float) -> list[Step]:
-    """One for each input, from its press to its release. Those that move the player have no text yet."""
+    """Makes a step of each input, from its press to its release. Moves have no text yet."""
     controls = [event.data for event in run.of(Learned)]
-    moves = {name for own in controls for name in (*own.moves.values(), own.jump)}
+    moves = {name for learned in controls for name in (*learned.moves.values(), learned.jump)}
     inputs, presses = run.between(Input, 0, t), list[Step]()
     down: dict[str, tuple[float, tuple[float, float]]] = {}
     pointer = (0.0, 0.0)
@@ -117,7 +117,7 @@ def _point(place: tuple[float, float]) -> str:
 
 
 def _joined(run: Run, presses: list[Step], t: float) -> Iterator[Step]:
-    """All the moving between two other presses is one walk, unless it pauses or leaves the scene."""
+    """Joins the moves between two other presses into one walk, unless it pauses or leaves the scene."""
     walk: Step | None = None
     for step in presses:
         is_same_visit = walk and run.visit_at(walk.began) == run.visit_at(step.began)

@@ -20,7 +20,7 @@ def one_line(text: str, limit: int = 120) -> str:
 
 
 def without_instance_ids(text: str) -> str:
-    """Such as @Node2D@47, <Node2D#3019> and RID(12), which are others in every launch."""
+    """Drops the numbers of @Node2D@47, <Node2D#3019> and RID(12), which differ in every launch."""
     return re.sub(r"@(\w+)@\d+|(?<=\w)#-?\d{4,}(?=>)|(?<=RID)\(\d+\)", lambda found: found[1] or "", text)
 
 
@@ -29,7 +29,7 @@ def plural(count: int, noun: str) -> str:
 
 
 def duration(seconds: float) -> str:
-    """To a tenth of a minute or an hour, or to an exact quarter, since people ask for such lengths."""
+    """Spells a time to a tenth of its unit, or to an exact quarter, since people ask for such lengths."""
     if seconds < 90:
         return f"{round(seconds, 1 if seconds < 10 else 0):g} s"
     amount, unit = (seconds / 60, "min") if seconds < 5400 else (seconds / 3600, "h")
@@ -48,7 +48,10 @@ def coordinates(parts: Iterable[float]) -> str:
 
 
 def click_after(run: Run, pressed: float) -> Event[Click] | None:
-    """A click is logged once it has had time to work, or at the next press if that comes sooner."""
+    """Returns the click that a press made.
+
+    A click is logged once it has had time to work, or at the next press if that comes sooner.
+    """
     return next(iter(run.between(Click, pressed + 0.01, pressed + CLICK_S + 0.05)), None)
 
 
@@ -68,5 +71,5 @@ def _step(run: Run, event: Event[Input], end: float) -> str:
 
 
 def printable(text: str) -> str:
-    """Without the control characters with which game text could steer a terminal or start a line."""
+    """Blanks the control characters with which game text could steer a terminal or start a line."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

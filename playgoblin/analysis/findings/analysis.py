@@ -128,7 +128,7 @@ def analyze(
 def analyze_in_place_of(
     replaced: Report | None, runs: Iterable[Run], config: Config, since: Report | None
 ) -> Analysis:
-    """For a folder that holds a report. That is the previous one, unless `since` is another."""
+    """Judges the runs for a folder that holds a report. That is the previous one, unless `since` is given."""
     check_rules(config)
     before, signs = since or replaced, SignsOfPlay()
     tallies = [_Tally(check) for check in all_checks(config)]
@@ -156,7 +156,7 @@ def analyze_in_place_of(
             coverage.add(run)
             meetings.add(run)
             sightings = (seen.sighting for seen in occurrences[earlier:])
-            overview.add(run, (own.events[0] for own in sightings if own.is_at_a_moment))
+            overview.add(run, (sighting.events[0] for sighting in sightings if sighting.is_at_a_moment))
             if not is_level_start(run):
                 attempts.add(run)
 
@@ -197,7 +197,9 @@ def analyze_in_place_of(
     is_partial = meetings.project is not None and meetings.project.only_the_change
     lost, lost_tiles = lost_ground(maps, {} if is_partial else earlier_ground)
     trend = first.trend[:-1] if first else before.trend if before else []
-    known_tapes = {name: tape for own in (replaced, since) if own for name, tape in own.tapes.items()}
+    known_tapes = {
+        name: tape for report in (replaced, since) if report for name, tape in report.tapes.items()
+    }
     checks = [tally.result() for tally in tallies if tally.is_listed(config)]
     return Analysis(
         runs=ordered,

@@ -21,7 +21,7 @@ class Build:
             self.code = run.code
             self._files.add(run.code.sources)
         elif run.code and not files:  # A page at an address is known only by the scripts that it loaded.
-            keys = (own.key for function in run.code.functions for own in function.statements)
+            keys = (statement.key for function in run.code.functions for statement in function.statements)
             self._files.add(digest("".join(keys)))
         if run.project:
             self.project = run.project
@@ -29,7 +29,10 @@ class Build:
 
     @property
     def name(self) -> str:
-        """Empty where the runs do not say. A version number alone stays the same over many builds."""
+        """Returns a hash that names the build, or nothing.
+
+        A version number stays the same over many builds.
+        """
         commits, files = sorted(self._commits - {""}), sorted(self._files - {""})
         if commits and not any(commit.endswith("-dirty") for commit in commits):
             return digest(repr(commits))  # A retry in CI builds it again, and seldom to the same bytes.

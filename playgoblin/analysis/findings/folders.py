@@ -61,7 +61,10 @@ def readable_runs(paths: Iterable[Path], process: str | None, unreadable: list[s
 
 
 def sources_of_last_night(paths: list[Path]) -> Iterator[Path]:
-    """A report's folder keeps older runs, of builds whose bugs may be fixed. Names begin with the date."""
+    """Yields the runs at these paths, but of a report's folder only the last night's.
+
+    A report's folder keeps older runs, of builds whose bugs may be fixed. Names begin with the date.
+    """
     named, night_began = {path.resolve() for path in paths}, cache(_night_began)
     is_named = cache(lambda path: path.resolve() in named)
     for source in find_sources(paths):
@@ -72,6 +75,6 @@ def sources_of_last_night(paths: list[Path]) -> Iterator[Path]:
 
 def _night_began(folder: Path) -> str:
     with suppress(GoblinError):
-        own = [run.id for run in read_report(folder).runs if (folder / "runs" / run.id).is_dir()]
-        return min((stamp for name in own for stamp in re.findall(r"^\d{8}-\d{6}", name)), default="")
+        kept_runs = [run.id for run in read_report(folder).runs if (folder / "runs" / run.id).is_dir()]
+        return min((stamp for name in kept_runs for stamp in re.findall(r"^\d{8}-\d{6}", name)), default="")
     return ""

@@ -6,13 +6,16 @@ Group = list[Occurrence]
 
 
 def by_cause(groups: list[Group], known: set[str]) -> list[Group]:
-    """The best proved leads, and of those the cause before its effects, then what an earlier report had."""
+    """Joins the groups that have one cause.
+
+    The best proved leads, and of those the cause before its effects, then what an earlier report had.
+    """
     sightings = [group[0].sighting for group in groups]
-    causes = {name: own.cause for own in sightings for name in own.other_causes}
-    causes |= {own.cause: own.cause for own in sightings if own.cause}
+    causes = {name: sighting.cause for sighting in sightings for name in sighting.other_causes}
+    causes |= {sighting.cause: sighting.cause for sighting in sightings if sighting.cause}
     names: list[str | int] = [
-        next((causes[name] for name in (*own.follows_from, own.cause) if name in causes), number)
-        for number, own in enumerate(sightings)
+        next((causes[name] for name in (*sighting.follows_from, sighting.cause) if name in causes), number)
+        for number, sighting in enumerate(sightings)
     ]
     roots = _roots(groups)
     joined: dict[str | int, list[int]] = {}
@@ -21,8 +24,13 @@ def by_cause(groups: list[Group], known: set[str]) -> list[Group]:
 
     def rank(number: int) -> tuple[bool, ...]:
         first = groups[number][0]
-        own = first.sighting
-        return not own.proven, roots[number] != number, first.fingerprint not in known, not own.is_at_a_moment
+        lead = first.sighting
+        return (
+            not lead.proven,
+            roots[number] != number,
+            first.fingerprint not in known,
+            not lead.is_at_a_moment,
+        )
 
     return [
         [seen for number in sorted(same, key=rank) for seen in groups[number]] for same in joined.values()
@@ -30,8 +38,10 @@ def by_cause(groups: list[Group], known: set[str]) -> list[Group]:
 
 
 def _roots(groups: list[Group]) -> list[int]:
-    """For each, the group that began it. What any run met with no such cause is a fault of its own."""
-    numbers = {(own[0].type, own[0].sighting.key, own[0].sighting.variant): n for n, own in enumerate(groups)}
+    """Returns the group that began each group. What any run met with no such cause is a separate fault."""
+    numbers = {
+        (group[0].type, group[0].sighting.key, group[0].sighting.variant): n for n, group in enumerate(groups)
+    }
     parents = {
         number: numbers.get((group[0].type, *cause), number)
         for number, group in enumerate(groups)

@@ -31,7 +31,7 @@ def compare(findings: list[Finding], before: Report | None) -> tuple[list[Findin
 
 
 def on_this_build(findings: list[Finding], before: Report | None, build: str) -> list[Finding]:
-    """What was news on a build stays so on it, or playing it again would let a new bug through."""
+    """Keeps a finding new while the build is the same, or playing it again would let a new bug through."""
     earlier = {old.id: old for old in (before.everything if before else ())}
 
     def judged(finding: Finding) -> Finding:
@@ -55,18 +55,21 @@ def on_this_build(findings: list[Finding], before: Report | None, build: str) ->
 def with_commits(findings: list[Finding], before: Report | None, change: ChangeMet | None) -> list[Finding]:
     earlier = {old.id: old.commits for old in (before.everything if before else ())}
     commits = change.commits if change else []
-    return [replace(own, commits=commits if own.is_news else earlier.get(own.id, [])) for own in findings]
+    return [
+        replace(finding, commits=commits if finding.is_news else earlier.get(finding.id, []))
+        for finding in findings
+    ]
 
 
 def is_of_the_same_runs(report: Report, runs: list[RunSummary]) -> bool:
-    """As after a retry in CI. Reports from before runs had a digest know them by name."""
+    """Whether the report is of these runs, as after a retry in CI. Old reports know them only by name."""
     if all(run.digest for run in report.runs):
         return sorted(run.digest for run in report.runs) == sorted(run.digest for run in runs)
     return {(run.id, run.game_seconds) for run in report.runs} == {(run.id, run.game_seconds) for run in runs}
 
 
 def compare_again(findings: list[Finding], first: Report) -> tuple[list[Finding], list[Finding]]:
-    """For runs that were reported on before: each finding stands as it stood then, and nothing ages."""
+    """Gives each finding the status that it had when these runs were first reported on. Nothing ages."""
     earlier = {finding.id: finding for finding in first.everything}
     present = {finding.id for finding in findings}
 

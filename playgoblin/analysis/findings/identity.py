@@ -92,12 +92,12 @@ def _by_place(
 ) -> Iterator[tuple[float, int, int]]:
     sides: dict[tuple[str, str], tuple[list[tuple[int, Place]], list[tuple[int, Place]]]] = {}
     least_m = max(radius_m, SAME_PLACE_M)
-    for side, identities in enumerate((groups, [[own] for own in earlier])):
+    for side, identities in enumerate((groups, [[old] for old in earlier])):
         for index, group in enumerate(identities):
-            for own in group:
-                if own.position and not own.fingerprint:
-                    place = Place(own.position, max(least_m, own.radius_m))
-                    sides.setdefault((own.family, own.scene), ([], []))[side].append((index, place))
+            for identity in group:
+                if identity.position and not identity.fingerprint:
+                    place = Place(identity.position, max(least_m, identity.radius_m))
+                    sides.setdefault((identity.family, identity.scene), ([], []))[side].append((index, place))
     for news, olds in sides.values():
         if not (news and olds):
             continue

@@ -21,7 +21,10 @@ def check_rules(config: Config) -> None:
 def set_aside(
     findings: list[Finding], rules: Sequence[Intended], scales: dict[str, float]
 ) -> tuple[list[Finding], list[IntendedFinding]]:
-    """`scales` has how many of each engine unit make a metre."""
+    """Parts the findings from those that a rule marks as intended.
+
+    `scales` has how many of each engine unit make a metre.
+    """
     kept, intended = [], []
     for finding in findings:
         if rule := next(

@@ -25,7 +25,7 @@ def merge(
     earlier: Sequence[Finding] = (),
     moves: Moves | None = None,
 ) -> list[Finding]:
-    """The result does not depend on the order of the occurrences. Ids are inherited from `earlier`."""
+    """Makes findings of occurrences, whatever their order. Ids are inherited from `earlier`."""
     keyed: dict[tuple[str, str, str], Group] = {}
     placed: dict[tuple[str, str], Group] = {}
     for seen in sorted(occurrences, key=lambda o: (not o.sighting.proven, not o.exploring, o.run, o.t)):
@@ -57,7 +57,7 @@ def merge(
 def _by_other_effects(
     groups: list[Group], earlier: Sequence[Finding], heirs: dict[int, int]
 ) -> dict[int, int]:
-    """Pairs those that are left, where a cause shows itself tonight in another way than before."""
+    """Pairs the groups that are left, where a cause shows itself tonight in another way than before."""
     taken = set(heirs.values())
     free = {
         fingerprint: number
@@ -69,18 +69,22 @@ def _by_other_effects(
     pairs: dict[int, int] = {}
     for index, group in enumerate(groups if free else ()):
         olds = (free.get(seen.fingerprint) for seen in group if index not in heirs)
-        if (old := next((own for own in olds if own is not None and own not in taken), None)) is not None:
+        if (
+            old := next((number for number in olds if number is not None and number not in taken), None)
+        ) is not None:
             pairs[index] = old
             taken.add(old)
     return pairs
 
 
 def _other_fingerprints(group: Group, old: Finding | None) -> list[str]:
-    """Those of earlier nights come first, since a filed issue has one of them."""
+    """Lists a group's other fingerprints. Earlier nights' come first, since a filed issue has one of them."""
     tonight = {(seen.type, seen.sighting.key): seen for seen in group if seen.sighting.key}
     before = [old.fingerprint, *old.other_fingerprints] if old else []
     known = dict.fromkeys([*before, *sorted(seen.fingerprint for seen in tonight.values())])
-    return [own for own in known if own and own != group[0].fingerprint][:MAX_IDENTITIES]
+    return [fingerprint for fingerprint in known if fingerprint and fingerprint != group[0].fingerprint][
+        :MAX_IDENTITIES
+    ]
 
 
 def _detail(group: Group) -> str:
@@ -107,7 +111,7 @@ def _natural(key: tuple[str, str, str]) -> tuple[str, str, int, str]:
 
 
 def _by_place(occurrences: Group, radius_m: float) -> list[Group]:
-    """Each joins the nearest group whose first sighting is within reach, in three dimensions."""
+    """Puts each occurrence in the nearest group whose first sighting is within reach, in three dimensions."""
     if len(occurrences) == 1:
         return [occurrences]
     places = [seen.sighting.position or (0, 0, 0) for seen in occurrences]

@@ -103,7 +103,7 @@ class Finding(Struct, frozen=True, kw_only=True):
 
     @property
     def is_news(self) -> bool:
-        """Not seen for a night and seen again is the luck of the walk, and no news."""
+        """Whether it is new, or back after a fix. Missing one night is the luck of the walk, and no news."""
         return self.status in (None, "new") or self.last_status == "fixed"
 
     @property

@@ -28,7 +28,7 @@ _AT = re.compile(r"^At (.+?):(\d{1,9})(?:, in (.+)\.$|\.)", re.MULTILINE)
 
 class Moves:
     def __init__(self, code: Code | None = None, project: Project | None = None) -> None:
-        """Both are of tonight's build."""
+        """Takes the code and the project of tonight's build."""
         self._code = code if code and code.is_whole else None
         self._files = project.files if project else {}
 
@@ -40,7 +40,7 @@ class Moves:
         return Site(place.file, place.function, place.line, key, twins[:MAX_TWINS])
 
     def pair(self, news: dict[int, Occurrence], olds: dict[int, Finding]) -> dict[int, int]:
-        """Of those that nothing else has paired. The most alike win."""
+        """Pairs moved errors with earlier findings that nothing else has paired. The most alike win."""
         alike: dict[tuple[str, str], list[tuple[int, Finding, Site]]] = {}
         for number, old in olds.items() if news else ():
             if site := old.site or _stored_site(old):
@@ -90,7 +90,9 @@ class Moves:
 
     @cached_property
     def _functions(self) -> set[str]:
-        return {f"{own.script}:{own.name}" for own in (self._code.functions if self._code else ())}
+        return {
+            f"{function.script}:{function.name}" for function in (self._code.functions if self._code else ())
+        }
 
     @cached_property
     def _statements(self) -> dict[tuple[str, int], str]:
@@ -110,7 +112,7 @@ class Moves:
 
 
 def _name(place: Site | Frame) -> str:
-    """Godot puts a script's class before the name of a function that throws."""
+    """Names a function by its file, without the class that Godot puts before one that throws."""
     return f"{place.file}:{place.function.rpartition('.')[2]}"
 
 
@@ -133,13 +135,13 @@ def _keys_at(was: Site, now: Site, key: str) -> Iterator[str]:
 
 
 def _stored_site(old: Finding) -> Site | None:
-    """Earlier releases name it only in words."""
+    """Reads a finding's site from its text, where earlier releases kept it."""
     found = [*_AT.finditer(old.detail)]
     return Site(found[-1][1], found[-1][3] or "", int(found[-1][2])) if found else None
 
 
 def _c_sharp_key(old: Finding) -> str:
-    """Earlier releases kept a C# exception's stack in its message."""
+    """Makes today's key for a C# exception whose stack an earlier release kept in its message."""
     message, error = from_c_sharp(old.detail, Error()) if old.site is None else ("", Error())
     return key_of(message, error) if error.stack else ""
 
@@ -149,7 +151,7 @@ def _without_lines(stack: Sequence[str]) -> list[str]:
 
 
 def _likeness_of(old: Excerpt | None, new: Excerpt | None) -> float:
-    """The failing line counts for more than half, and the lines around it for the rest."""
+    """Scores two excerpts from 0 to 1. The failing line counts for more than the lines around it."""
     if not (old and new):
         return 0
     return 0.6 * _ratio(_failing(old), _failing(new)) ** 4 + 0.4 * _ratio(old.lines, new.lines)

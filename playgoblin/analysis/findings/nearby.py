@@ -16,10 +16,13 @@ class Place(NamedTuple):
 
 
 class Nearby:
-    """Two places are within reach if either radius holds the other. It also names some that are not."""
+    """Finds places within reach of each other, where either radius holds the other.
+
+    It also names some that are not.
+    """
 
     def __init__(self, places: Sequence[Place], others: Sequence[Place] | None = None) -> None:
-        """Without `others`, the places are held against themselves."""
+        """Indexes `others`, or without them the places themselves."""
         import shapely  # Most reports need none.
 
         every = [*places, *(others or ())]

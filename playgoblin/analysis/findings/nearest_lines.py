@@ -20,7 +20,10 @@ class _Line:
 
 
 def nearest_lines(news: list[Numbered], olds: list[Numbered]) -> Iterator[tuple[int, int]]:
-    """Pairs of indexes, each used once. Of pairs that are as near, the lower new index and then old wins."""
+    """Pairs new with old indexes by nearest line, each once.
+
+    In a tie the lower new index wins, then the old.
+    """
     lines = {number: _Line(number) for number in sorted({number for number, _ in news + olds})}
     for number, new in sorted(news, reverse=True):
         lines[number].news.append(new)
@@ -33,7 +36,10 @@ def nearest_lines(news: list[Numbered], olds: list[Numbered]) -> Iterator[tuple[
 
 
 def _across_lines(lines: dict[int, _Line]) -> Iterator[tuple[int, int]]:
-    """Each line now has only one side, so the nearest pair is always on two neighbours."""
+    """Pairs what is left on different lines.
+
+    Each line now has only one side, so the nearest pair is always on two neighbours.
+    """
     offers: list[tuple[int, int, int, int, int]] = []
 
     def link(before: int | None, after: int | None) -> None:

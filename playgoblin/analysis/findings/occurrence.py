@@ -48,8 +48,8 @@ class Occurrence(msgspec.Struct):
 
     @property
     def identity(self) -> Identity:
-        own = self.sighting
-        return Identity(self.type, self.fingerprint, own.variant, self.scene, own.position, own.radius_m)
+        seen = self.sighting
+        return Identity(self.type, self.fingerprint, seen.variant, self.scene, seen.position, seen.radius_m)
 
     @classmethod
     def each_of(cls, check_id: str, sightings: Iterable[Sighting], run: Run) -> list["Occurrence"]:

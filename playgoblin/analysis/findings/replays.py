@@ -32,7 +32,7 @@ class CheckFailedError(GoblinError):
 
 @cache
 def policy_of(finding_type: str) -> ReplayPolicy | None:
-    """The user's own checks get the usual one."""
+    """Returns how a type of finding is replayed. The user's checks get the usual policy."""
     policies = {check.id: check.replay for check in built_in_checks()} | {timing.TYPE: None}
     return policies.get(finding_type, ReplayPolicy())
 
@@ -91,7 +91,7 @@ class Replays:
         self._tapes: dict[str, Path] = {}
 
     def offer(self, run: Run) -> None:
-        """Any run with a tape is a way to its findings, though perhaps a long one."""
+        """Keeps a run's tape as a way to its findings, though perhaps a long one."""
         if run.has_tape:
             self._tapes[run.id] = run.folder
 
@@ -110,9 +110,12 @@ class Replays:
         self._tries.setdefault(identity, []).append(tried)
 
     def apply(self, findings: list[Finding], before: Report | None, *, again: bool) -> list[Finding]:
-        """With `again`, these runs were reported on before, and what its replays showed still holds."""
+        """Gives each finding its proof.
+
+        With `again`, these runs were reported on before, and what its replays showed still holds.
+        """
         identities = sorted(self._tries, key=repr)
-        own = pair_up(
+        replayed = pair_up(
             [[Identity.of(f)] for f in findings] if identities else [],
             identities,
             self._config.checks.merge_radius_m,
@@ -125,8 +128,8 @@ class Replays:
         return [
             _judged(
                 finding,
-                self._proof(finding, self._tries[identities[own[index]]])
-                if index in own
+                self._proof(finding, self._tries[identities[replayed[index]]])
+                if index in replayed
                 else earlier.get((finding.id, finding.fingerprint)) or self._whole_run(finding),
             )
             for index, finding in enumerate(findings)

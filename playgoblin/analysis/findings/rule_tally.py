@@ -52,7 +52,7 @@ class RuleTally:
                 yield replace(seen, sighting=replace(seen.sighting, detail=detail))
 
     def with_undecided(self, checks: list[CheckResult]) -> list[CheckResult]:
-        """Each rule that could not fail is listed as skipped, and the check passes only by the others."""
+        """Lists each rule that could not fail as skipped, so that the check passes only by the others."""
         reasons = {words: reason for words in self._rules if (reason := self._why_undecided(words))}
         kept = [
             check
@@ -74,7 +74,7 @@ class RuleTally:
         return ""
 
     def _is_unnamed(self, words: str) -> bool:
-        """No run shows that the game has such an event or scene at all."""
+        """Whether no run shows that the game has the rule's event or scene at all."""
         rule = self._rules[words]
         # Without a list of the scenes, never getting to one is just what such a rule is there to find.
         may_be_unreached = rule.reach and not (rule.never or rule.not_before or self._knows_all_scenes)
@@ -91,5 +91,5 @@ def _occurs(rule: Expect, run: Run) -> bool:
         listed = run.project.scenes if run.project and not (rule.never or rule.not_before) else ()
         scenes = [*(visit.scene for visit in run.visits), *(scene.path for scene in listed)]
         return any(is_scene(scene, rule.reach) for scene in scenes)
-    own = (event for event in run.events if event.type == rule.event)
-    return any(rule.value is None or value_of(event) is not None for event in own)
+    named = (event for event in run.events if event.type == rule.event)
+    return any(rule.value is None or value_of(event) is not None for event in named)

@@ -36,7 +36,10 @@ def summary_of(run: Run) -> RunSummary:
 
 
 def _digest(run: Run) -> str:
-    """A launch that repeats another, seed for seed and event for event, is the same run by another name."""
+    """Hashes what happened in a run.
+
+    A launch that repeats another, seed for seed and event for event, is the same run by another name.
+    """
     start = run.start
     name = "" if run.has_tape and run.of(ProcessExit) else run.id
     events = [event for event in run.events if event.type != Frames.TYPE]
@@ -50,7 +53,10 @@ def _digest(run: Run) -> str:
 
 
 def _reprs(numbers: list[float]) -> list[str]:
-    """JSON spells them as `repr` does, and much faster, unless they are tiny, huge or no plain floats."""
+    """Returns each number's `repr`.
+
+    JSON spells them as `repr` does, and much faster, unless they are tiny, huge or no plain floats.
+    """
     if set(map(type, numbers)) == {float}:
         text = msgspec.json.encode(numbers).decode()
         if not any(sign in text for sign in ("e", "0.0000", "null")):

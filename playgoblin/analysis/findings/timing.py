@@ -22,11 +22,11 @@ class TimedRuns:
         self._runs: list[Run] = []
 
     def add(self, run: Run) -> None:
-        """Only the latest comparison in a folder counts."""
+        """Takes a timed run, and keeps only those of the latest comparison."""
         self._runs.append(run)
-        latest = max(_label(own).comparison for own in self._runs)
+        latest = max(_label(timed).comparison for timed in self._runs)
         self._runs = sorted(
-            (own for own in self._runs if _label(own).comparison == latest), key=lambda own: own.id
+            (timed for timed in self._runs if _label(timed).comparison == latest), key=lambda timed: timed.id
         )
 
     def candidates(self) -> list[Run]:

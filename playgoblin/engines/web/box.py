@@ -44,7 +44,7 @@ class Box:
             self._devtools.send("Fetch.enable")
 
     def own_file(self, url: str) -> bytes:
-        """From the game's own site, unseen by the page. Empty where there is none."""
+        """Fetches a file from the game's site, unseen by the page. Empty where there is none."""
         with suppress(Error):
             if self.reach.is_own(url) and (
                 self.reach.is_direct(url) or self.reach.may_download("GET", url, "")
@@ -120,7 +120,10 @@ def _only(headers: dict[str, str], names: tuple[str, ...]) -> dict[str, str]:
 
 
 def _read_again(url: str, headers: dict[str, str]) -> bytes:
-    """A file that the browser fetched itself. Playwright would let other requests be judged meanwhile."""
+    """Fetches a file that the browser has fetched itself.
+
+    Playwright would let other requests be judged meanwhile.
+    """
     with suppress(requests.RequestException), requests.Session() as session:
         session.trust_env = False
         headers = _only(headers, _HEADERS_FOR_A_SECOND_READING)
@@ -135,7 +138,7 @@ def _kind_of(resource_type: str, headers: dict[str, str]) -> str:
 
 
 def _grant_preflight(headers: dict[str, str]) -> Answer:
-    """The request that follows is judged by itself."""
+    """Allows a CORS preflight. The request that follows is judged by itself."""
     granted = {
         "Origin": headers.get("origin", "*"),
         "Methods": headers["access-control-request-method"],

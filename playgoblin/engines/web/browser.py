@@ -19,9 +19,9 @@ _SWITCHES = (
 
 
 def launch(playwright: Playwright, home: str, options: Options) -> Box:
-    """Playwright's own Chromium, else the system's, else an installed Chrome or Edge."""
-    own = playwright.chromium.executable_path
-    program = own if Path(own).is_file() else next(filter(None, map(shutil.which, _BROWSERS)), None)
+    """Starts Playwright's own Chromium, else the system's, else an installed Chrome or Edge."""
+    bundled = playwright.chromium.executable_path
+    program = bundled if Path(bundled).is_file() else next(filter(None, map(shutil.which, _BROWSERS)), None)
     is_open, web = options.text("network") == "open", options.web
     reach = Reach(home, is_open=is_open, offline=web.offline, allow_hosts=web.allow_hosts)
     shelf = Shelf()

@@ -30,7 +30,7 @@ class Clicks:
             self._hovering = self._snapshot()
 
     def on_pointing(self, frame: int) -> None:
-        """The snapshot waits, so that what hovering changes is not held against the click."""
+        """Puts off the snapshot, so that what hovering changes is not held against the click."""
         self.hover_frame = frame + HOVER_FRAMES
 
     def on_pressing(self, frame: int, aim: dict[str, Any] | None) -> None:

@@ -13,7 +13,10 @@ from playgoblin.project.web.outline import Outline
 
 class Coverage:
     def __init__(self, devtools: CDPSession, scripts: Scripts) -> None:
-        """Before the page loads, since V8 counts only in what it compiles afterwards."""
+        """Starts counting.
+
+        Call it before the page loads, since V8 counts only in what it compiles afterwards.
+        """
         self._devtools, self._scripts = devtools, scripts
         self._outlines: dict[tuple[str, str], Outline] = {}
         self._ran: set[int] = set()
@@ -31,14 +34,14 @@ class Coverage:
                     others += self._new_ranges(urlsplit(script["url"]).path, ranges)
                 for start, block in outline.blocks.get(ranges[0]["endOffset"], ()):
                     # The ranges of a function nest, and the innermost comes last.
-                    around = [own for own in ranges if own["startOffset"] <= start < own["endOffset"]]
+                    around = [span for span in ranges if span["startOffset"] <= start < span["endOffset"]]
                     if block not in self._ran and around and around[-1]["count"]:
                         outlined.add(block)
         self._ran |= outlined
         return sorted(outlined), others
 
     def _outline(self, script: dict[str, Any]) -> Outline:
-        """A script's first report begins with the script as a whole."""
+        """Returns a script's outline. A script's first report begins with the script as a whole."""
         if (key := (script["scriptId"], script["url"])) not in self._outlines:
             self._outlines[key] = Outline()
             with suppress(Error):  # The page is gone.
@@ -48,6 +51,6 @@ class Coverage:
         return self._outlines[key]
 
     def _new_ranges(self, path: str, ranges: list[dict[str, int]]) -> list[int]:
-        new = {(path, own["startOffset"]) for own in ranges if own["count"]} - self._ranges
+        new = {(path, span["startOffset"]) for span in ranges if span["count"]} - self._ranges
         self._ranges |= new
-        return [int(hashlib.sha256(repr(own).encode()).hexdigest()[:12], 16) for own in sorted(new)]
+        return [int(hashlib.sha256(repr(key).encode()).hexdigest()[:12], 16) for key in sorted(new)]

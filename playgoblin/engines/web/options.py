@@ -19,8 +19,8 @@ class Options:
 
     @classmethod
     def parse(cls, words: Sequence[str]) -> "Options":
-        own = [word.removeprefix(f"{FLAG}-").partition("=") for word in words if word.startswith(f"{FLAG}-")]
-        flags = {name: value for name, _, value in own}
+        ours = [word.removeprefix(f"{FLAG}-").partition("=") for word in words if word.startswith(f"{FLAG}-")]
+        flags = {name: value for name, _, value in ours}
         args = [word for word in words[1:] if not word.startswith(FLAG)]
         return cls(words[0], flags, args, msgspec.json.decode(flags.get("web", "{}"), type=WebSettings))
 
@@ -40,7 +40,10 @@ class Options:
         return self.text("purpose") == "timing"
 
     def address(self, home: str) -> str:
-        """The game's arguments become its query. A start scene is a page of the same site."""
+        """Returns the address to open, with the game's arguments as its query.
+
+        A start scene is a page of that site.
+        """
         start = urlsplit(urljoin(home, self.text("scene")))
         parts = start if start[:2] == urlsplit(home)[:2] else urlsplit(home)
         query = {"seed": str(self.seed), "test": "1"} | ({"autoplay": "1"} if self.web.autoplay else {})

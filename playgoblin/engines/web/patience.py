@@ -9,7 +9,7 @@ from playgoblin.engines.box.relay import DRAWING
 
 @contextmanager
 def slow_by_right(folder: Path, is_so: bool = True) -> Iterator[None]:
-    """What ends the silence must be logged within the block."""
+    """Asks the launcher to wait longer for events. What ends the silence must be logged within the block."""
     if not is_so or (marker := folder / DRAWING).exists():
         yield
         return

@@ -29,12 +29,12 @@ _NO_UDP = [f"--{force}webrtc-ip-handling-policy=disable_non_proxied_udp" for for
 
 
 def host_of(url: str) -> str:
-    """With the port, if the address names one, and without a user or password."""
+    """Returns the host, with the port if the address names one, and without a user or password."""
     return urlsplit(url).netloc.rpartition("@")[2]
 
 
 def listed_address(url: str) -> str:
-    """For the report. A query may hold anything, and differ each time."""
+    """Returns an address for the report, without its query, which may hold anything and differ each time."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{host_of(url)}{parts.path}{'?…' if parts.query else ''}"
 
@@ -52,7 +52,7 @@ def is_loopback(url: str) -> bool:
 
 
 def stays_on_its_host(url: str, target: str) -> bool:
-    """A redirect may also lead from http to https."""
+    """Whether a redirect keeps to its host. It may lead from http to https."""
     return host_of(url).lower() == host_of(target).lower()
 
 
@@ -76,7 +76,7 @@ class Reach:
         self._own = {_endpoint(home)}
 
     def switches(self, shelf: str) -> list[str]:
-        """Chromium then finds no other host, not even by its number, whatever part of it asks."""
+        """Returns the flags with which no part of Chromium finds another host, not even by its number."""
         if self.direct is None:
             return []
         rules = [*(f"MAP {place} {place}" for place in [*self.direct, shelf]), "MAP * ~NOTFOUND"]
@@ -88,7 +88,7 @@ class Reach:
         ]
 
     def move_home(self, url: str) -> None:
-        """The game's address redirects there."""
+        """Counts a site as the game's, because the game's address redirects there."""
         self._own.add(_endpoint(url))
 
     def is_own(self, url: str) -> bool:
@@ -115,13 +115,16 @@ class Reach:
         return is_redirected or self._is_allowed(url) or (is_file(url, kind) and url in self.spelled)
 
     def _is_allowed(self, url: str) -> bool:
-        """A host without a port stands for the usual ports."""
+        """Whether `allow_hosts` has the host. A host without a port stands for the usual ports."""
         spellings = (host_of(url).lower(), _endpoint(url))
         return any(fnmatchcase(host, allowed) for allowed in self._allowed for host in spellings)
 
 
 def is_file(url: str, kind: str) -> bool:
-    """A call to an API may change something, even where its address is spelled out."""
+    """Whether the request is for a plain file.
+
+    A call to an API may change something, even where its address is spelled out.
+    """
     parts = urlsplit(url)
     if kind in ("stylesheet", "font"):
         return True

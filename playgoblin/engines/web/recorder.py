@@ -117,7 +117,9 @@ class Recorder:
             self.frame += 1
             self._observe(sample)
         # The scripts have returned, so any wait from here on is for the GPU.
-        with slow_by_right(self.log.folder, has_drawn := any(own.draw_calls for own in self.status.frames)):
+        with slow_by_right(
+            self.log.folder, has_drawn := any(frame.draw_calls for frame in self.status.frames)
+        ):
             if has_drawn and is_looked_at:
                 self.tab.ask("waitForDrawing")
             self._write_trouble()
@@ -129,7 +131,10 @@ class Recorder:
                 self._write_batch()
 
     def _looks_at(self, frame: int) -> bool:
-        """A replay may be filmed or photographed after any step."""
+        """Whether that frame's picture may be needed.
+
+        A replay may be filmed or photographed after any step.
+        """
         is_wanted = frame in (self._clicks.hover_frame, self._clicks.due_frame) or frame % TAPE_FPS == 0
         return is_wanted or (
             self.pictures.is_possible and (self._is_replay or self.pictures.is_due(frame / TAPE_FPS))
@@ -197,7 +202,10 @@ class Recorder:
             self.write(CodeReached(outlined))
 
     def _write_trouble(self) -> None:
-        """What follows from a blocked call is written in its own frame, so that the two stand together."""
+        """Logs the page's errors and failed calls.
+
+        What follows from a blocked call is written in its own frame, so that the two stand together.
+        """
         if self.tab.trouble.has_blocked_call() or self._trouble.is_aftermath(self.frame):
             self.tab.catch_up()
         news = self.tab.trouble.take_news()

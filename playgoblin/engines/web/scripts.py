@@ -36,14 +36,17 @@ class Scripts:
         page.on("response", self._on_response)
 
     def outline(self, url: str, length: int) -> Outline:
-        """Empty for a library, and for what is not the game's own. A page's scripts differ in length."""
+        """Outlines one of the game's scripts, and no library.
+
+        `length` tells a page's inline scripts apart.
+        """
         path = urlsplit(url).path
         if not self._box.reach.is_own(url) or path not in self._responses:
             return Outline()
         whole, first_line = self._text(path), 0
         if self._responses[path].request.resource_type == "document":
             inline = self._page.evaluate("window.__goblin.inlineScripts()")
-            text = next((own for own in inline if _length(own) == length), "")
+            text = next((script for script in inline if _length(script) == length), "")
             first_line = whole.replace("\r\n", "\n").partition(text or "\0")[0].count("\n")
         else:
             text = whole if _length(whole) == length else ""
@@ -75,7 +78,7 @@ class Scripts:
         return ""
 
     def _made(self, key: str, path: str, text: str, first_line: int) -> Outline:
-        """The launches of a night share the work."""
+        """Makes an outline, or reads it from the cache that a night's launches share."""
         if not text:
             return Outline(is_mixed=True)
         kept = Path(self._cache, f"outline-{key}.json")

@@ -28,9 +28,9 @@ _ISOLATION = {"Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedde
 
 class _Handler(SimpleHTTPRequestHandler):
     def translate_path(self, path: str) -> str:
-        """A build may hold only the compressed form of a file that it asks for by its plain name."""
+        """Finds the file that is asked for, or its compressed form, which may be all that a build holds."""
         plain = super().translate_path(path)
-        return next((own for own in (plain, f"{plain}.br", f"{plain}.gz") if os.path.exists(own)), plain)  # noqa: PTH110
+        return next((form for form in (plain, f"{plain}.br", f"{plain}.gz") if os.path.exists(form)), plain)  # noqa: PTH110
 
     def guess_type(self, path: str | PathLike[str]) -> str:
         plain = Path(path).with_suffix("") if self._encoding() else Path(path)

@@ -27,7 +27,7 @@ _SCRIPTS = "clock taps errors sockets workers webgl hooks stages phaser pixi thr
 
 
 class Place(Struct, kw_only=True):
-    """Of the body that is followed."""
+    """Where the followed body is."""
 
     pos: list[float] | None = None
     grounded: bool | None = None
@@ -103,7 +103,7 @@ class Tab:
             self.devtools.send("Emulation.setCPUThrottlingRate", {"rate": PHONE_SLOWDOWN})
 
     def ask(self, question: str, argument: object = None) -> Any:
-        """Asked again where the page was replaced meanwhile."""
+        """Calls the writer in the page, and again where the page was replaced meanwhile."""
         for _ in range(NAVIGATIONS_A_CALL):
             try:
                 return self.page.evaluate(f"(argument) => window.__goblin.{question}(argument)", argument)
@@ -115,7 +115,7 @@ class Tab:
         raise GoblinError("the page does nothing but load other pages")
 
     def step(self, first: int, frames: int, *, is_looked_at: bool = True) -> Stepped:
-        """Fewer frames are run where the page began a load or logged an error. WebGL draws only the last."""
+        """Runs frames: fewer if the page begins a load or logs an error. WebGL draws only the last."""
         stepped = msgspec.json.decode(
             self.ask("step", [first, frames, is_looked_at, self.followed, self.skipped_frames]), type=Stepped
         )
@@ -133,7 +133,7 @@ class Tab:
         self.ask("catchUp")
 
     def wait_for_loads(self, quiet_s: float) -> None:
-        """Game time stands still meanwhile, so that a slow server changes nothing in the play."""
+        """Waits for loads with game time standing still, so that a slow server changes no play."""
         quiet_since = time.monotonic()
         while time.monotonic() - quiet_since < quiet_s:
             self.page.wait_for_timeout(5)

@@ -66,7 +66,7 @@ class PageFault:
         return any(isinstance(data, CallBlocked) for data, _ in self.news)
 
     def is_loading(self) -> bool:
-        """A request that stays open is a stream, and no load."""
+        """Whether a file is still loading. A request that stays open is a stream, and no load."""
         return any(
             time.monotonic() - began < LONGEST_LOAD_S and not self._is_unanswered(request.url)
             for request, began in self._loading.items()
@@ -79,7 +79,10 @@ class PageFault:
         self.news.append((CallBlocked(listed_address(url)), host_of(url)))
 
     def _local(self, text: str) -> str:
-        """The port is another in every run, and a query may hold the seed."""
+        """Drops the origin and the query from addresses.
+
+        The port differs in every run, and a query may hold the seed.
+        """
         return re.sub(r"\?[^\s:)]*", "", text.replace(self._origin, "")) if "://" in text else text
 
     def _error_at(self, kind: Literal["exception", "error"], trace: str) -> Error:
@@ -118,7 +121,7 @@ class PageFault:
             self.news.append((data, self._local(text)))
 
     def _on_socket(self, socket: WebSocket) -> None:
-        """Those of frames and workers. sockets.js sees to the page's own."""
+        """Notes blocked sockets of frames and workers. sockets.js sees to the page's."""
         if not self._reach.is_direct(socket.url):
             socket.on("socketerror", lambda _: self._add_blocked(socket.url))
 

@@ -65,7 +65,7 @@ class TroubleLog:
             self._write(CallBlocked(address if is_new_address else ""), host)
 
     def _add_error(self, frame: int, data: Error, detail: str) -> None:
-        """A new error is written at once, and its repeats as counts. None is parted from a blocked call."""
+        """Writes a new error at once, and its repeats as counts. None is parted from a blocked call."""
         key = (re.sub(r"\d", "", detail), data.file, data.line)
         has_unwritten_cause = self.is_aftermath(frame) and self._blocked_frames > MAX_BLOCKED_FRAMES
         if key in self._errors:

@@ -100,6 +100,6 @@ class Capture:
 
 
 def _filled(values: Floats) -> Floats:
-    """A value that a tool could not measure for one frame counts as a usual one."""
+    """Puts the median in place of each value that the tool could not measure."""
     known = np.isfinite(values) & (values >= 0)
     return np.where(known, values, np.median(values[known]))

@@ -76,7 +76,7 @@ def read(path: Path, lines: list[str], process: str | None) -> list[Capture] | N
 
 def _metrics(measure: _Measure) -> dict[str, float]:
     def of(figures: Figures, *keys: str) -> float | None:
-        """Zero is what a headless game says when it does not know."""
+        """Returns the first of these figures that is not zero, which in a headless game means unknown."""
         return next((value for key in keys if (value := (figures or {}).get(key))), None)
 
     metrics = {f"frame_{name}": of(measure.frame_ms, name) for name in ("p50", "p95", "p99", "worst")} | {

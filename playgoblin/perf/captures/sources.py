@@ -30,7 +30,10 @@ _READERS = (
 
 
 def find_sources(paths: Iterable[Path]) -> list[Path]:
-    """A folder with no run in it stands for its CSV and JSON files, but for the tools' own summaries."""
+    """Finds run folders and captures.
+
+    A folder with no run in it stands for its CSV and JSON files, but for the tools' own summaries.
+    """
     sources = []
     for found in find_run_folders(paths):
         is_plain_folder = found.is_dir() and not any((found / name).exists() for name in (EVENTS, SUMMARY))

@@ -13,7 +13,7 @@ _MISSING = {"", "na", "n/a", "-"}
 
 
 def separator_of(header: str) -> str:
-    """A spreadsheet that writes decimal commas separates with semicolons."""
+    """Returns the columns' separator. A spreadsheet that writes decimal commas separates with semicolons."""
     return max(",;\t", key=header.count)
 
 
@@ -49,7 +49,7 @@ class Table:
         )
 
     def numbers(self, *names: str) -> Floats:
-        """Of the first of these columns that is there. What is missing is NaN."""
+        """Returns the numbers in the first of these columns that is there. What is missing is NaN."""
         name = next(filter(self.has, names), names[0])
         values = np.full(len(self._rows), np.nan)
         for index, text in enumerate(self.texts(name)):
@@ -63,6 +63,6 @@ class Table:
 
 
 def without_torn_end(lines: list[str]) -> list[str]:
-    """A tool that is killed stops in mid-row. `lines` come from splitting at every line end."""
+    """Drops the half row that a killed tool leaves. `lines` come from splitting at every line end."""
     is_torn = len(lines) > 2 and len(names_in(lines[-1])) < len(names_in(lines[-2]))
     return lines[:-1] if is_torn else lines

@@ -143,8 +143,8 @@ def test_an_engine_error_is_part_of_the_exception_that_its_statement_then_throws
 
 def test_a_missing_picture_and_its_imported_copy_are_one_finding(run):
     copy = f"Unable to open file: res://.godot/imported/a.png-{'b8' * 16}.ctex."
-    said = [error(own, kind="error") for own in (copy, "Failed loading resource: res://art/a.png.")]
-    assert [own.title for own in found("exception", run(said))] == [
+    said = [error(message, kind="error") for message in (copy, "Failed loading resource: res://art/a.png.")]
+    assert [finding.title for finding in found("exception", run(said))] == [
         "Failed loading resource: res://art/a.png."
     ]
     assert len(found("exception", run(said[:1]))) == 1
@@ -159,4 +159,4 @@ def test_one_engine_error_about_several_nodes_is_one_finding(run):
 
 def test_a_script_that_cannot_be_opened_is_one_finding_with_its_failed_load(run):
     said = ("Attempt to open script 'res://rot.gd' resulted in error", "Cannot open file 'res://rot.gd'.")
-    assert len(found("exception", run([error(own, kind="error") for own in said]))) == 1
+    assert len(found("exception", run([error(message, kind="error") for message in said]))) == 1

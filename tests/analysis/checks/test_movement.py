@@ -119,7 +119,7 @@ def test_a_key_that_moved_the_player_earlier_in_the_run_is_not_dead(run, metres_
         {"t": t, "type": "probe", "detail": "down", "data": facts | {"worked": False}} for t in (10, 11, 12)
     ]
     events = [*presses, *walk(0, 9, lambda t: [0, 0, metres_a_second * t]), *probes]
-    assert len(found("dead_input", run(sorted(events, key=lambda own: own["t"])))) == findings
+    assert len(found("dead_input", run(sorted(events, key=lambda event: event["t"])))) == findings
 
 
 @pytest.mark.parametrize(("body", "confirmed"), [({}, False), ({"size": [1, 2, 1]}, True)])

@@ -59,7 +59,7 @@ def test_a_crash_has_the_script_stack_that_godot_printed_as_it_died(run):
         "    [1] _send (res://addons/playgoblin/play/hands.gd:9)",
     ]
     died = [event(4, "process_exit", cause="crash", code=-6, log=lines) for lines in (log, log[:3])]
-    stacks = [found("crash", run([*walk(0, 4), own], end=False))[0].stack for own in died]
+    stacks = [found("crash", run([*walk(0, 4), ending], end=False))[0].stack for ending in died]
     assert stacks == [["_on_signal (res://old tree.gd:24)"], []]
 
 

@@ -20,7 +20,7 @@ def built(framework, folder, *flags):
 
 
 @pytest.mark.parametrize(
-    "framework", ["phaser", *(pytest.param(own, marks=pytest.mark.long) for own in ("pixi", "three"))]
+    "framework", ["phaser", *(pytest.param(name, marks=pytest.mark.long) for name in ("pixi", "three"))]
 )
 def test_it_gets_past_the_title_steers_and_counts_the_games_own_code(tmp_path, framework):
     night = play(built(framework, tmp_path / "dist", "--sourcemap"), tmp_path, minutes=1)
@@ -30,7 +30,7 @@ def test_it_gets_past_the_title_steers_and_counts_the_games_own_code(tmp_path, f
     assert sorted(run.of(Learned)[0].data.moves.values()) == ["key:Down", "key:Left", "key:Right", "key:Up"]
     (error,) = night.confirmed()
     assert error["detail"].endswith("fixtures/frameworks/rules.js:7.")
-    scripts = {own.script.rpartition("/")[2] for own in run.code.functions}
+    scripts = {function.script.rpartition("/")[2] for function in run.code.functions}
     assert scripts == {"rules.js", f"{framework}-game.js"}
     code = night.report["met"]["code"]
     assert code["met"] == code["of"]

@@ -27,8 +27,8 @@ def test_a_map_gives_back_each_place_that_was_put_in(seed):
         (column, rng.randrange(2), rng.randrange(9000), rng.randrange(200)) for column in range(0, 900, 30)
     ]
     steps = (
-        [a - b for a, b in zip(own, last, strict=True)]
-        for own, last in zip(places, [(0,) * 4, *places], strict=False)
+        [a - b for a, b in zip(place, last, strict=True)]
+        for place, last in zip(places, [(0,) * 4, *places], strict=False)
     )
     mappings = ";" + ",".join("".join(map(vlq, step)) for step in steps)
     sources = ["webpack://game/./src/a.ts", "../../src/b.ts"]
@@ -41,9 +41,9 @@ def test_a_map_gives_back_each_place_that_was_put_in(seed):
 def test_an_unchanged_block_keeps_its_number_when_lines_come_before_it():
     code = "function a() { one(); }\nconst b = () => { if (x) two(); else { one(); } };"
     old, new = (outline_of("game.js", text, None).functions for text in (code, f"// 😀\n\n{code}"))
-    assert [(own.name, len(own.statements)) for own in old] == [("a", 1), ("b", 3)]
-    assert [s.block for own in old for s in own.statements] == [
-        s.block for own in new for s in own.statements
+    assert [(function.name, len(function.statements)) for function in old] == [("a", 1), ("b", 3)]
+    assert [s.block for function in old for s in function.statements] == [
+        s.block for function in new for s in function.statements
     ]
     assert new[1].statements[0].line == 4
 
@@ -71,7 +71,7 @@ def test_an_engines_error_is_one_and_its_warning_is_none():
         "   at: noon",
     ]
     reader, errors = EngineLines(), [Error() for _ in lines]
-    assert [text for text, own in zip(lines, errors, strict=True) if reader.take(own, text)] == [
+    assert [text for text, error in zip(lines, errors, strict=True) if reader.take(error, text)] == [
         lines[2],
         *lines[-2:],
     ]

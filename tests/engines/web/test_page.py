@@ -279,8 +279,12 @@ def test_only_the_blocks_that_ran_are_counted(open_page, page_file, tmp_path):
     )
     run = recorded(open_page(html), tmp_path, 30)
     ran = {block for event in run.of(CodeReached) for block in event.data.blocks}
-    lines = [(own.script, s.line, s.block in ran) for own in run.code.functions for s in own.statements]
-    game = [("game.js", *own) for own in ((3, True), (5, False), (7, True), (7, False))]
+    lines = [
+        (function.script, s.line, s.block in ran)
+        for function in run.code.functions
+        for s in function.statements
+    ]
+    game = [("game.js", *row) for row in ((3, True), (5, False), (7, True), (7, False))]
     assert lines == [*game, ("index.html", 3, True)]
 
 

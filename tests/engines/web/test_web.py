@@ -46,7 +46,9 @@ def test_without_hooks_it_plays_blindly_and_the_tape_repeats(tmp_path):
     assert any("#sheet, which draws nothing" in finding["detail"] for finding in night.confirmed())
     (first,) = night.runs
     (again,) = play(ORCHARD, tmp_path / "again", "--tape", first.folder).runs
-    told = [[(e.t, e.type) for e in own.events if e.type in ("reward", "error")] for own in (first, again)]
+    told = [
+        [(e.t, e.type) for e in played.events if e.type in ("reward", "error")] for played in (first, again)
+    ]
     assert told[0] == told[1]
 
 
