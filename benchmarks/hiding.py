@@ -69,7 +69,9 @@ class Frame:
         header, source = self.header(), self.path.read_text(encoding="utf-8-sig")
         inside = header[header.index("(") + 1 : header.rindex(")")]
         names = re.findall(r"(?:^|,)\s*(\w+)", re.sub(r"\(.*?\)|\[.*?\]", "", inside))
-        call = "return " * (self.leave() != "return") + f"{self.function}_anew({', '.join(names)})"
+        call = f"{self.function}_anew({', '.join(names)})"
+        if self.leave() != "return":
+            call = f"return {call}"
         indent = "\t" if "\n\t" in source else "    "
         renamed = header.replace(self.function, f"{self.function}_anew", 1)
         stub = f"{header}\n{indent}{call if is_called else self.leave()}\n\n{renamed}"

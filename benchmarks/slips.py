@@ -61,13 +61,15 @@ def main() -> None:
             report = play_night(copy, out, "--since", before, *WAYS[way], *flags)
             news = [finding for finding in confirmed_in(report) if finding["status"] == "new"]
             titles = [finding["title"] for finding in news if names_it(finding, slip)]
-            found[way] += bool(titles)
+            if titles:
+                found[way] += 1
             is_swept_up = bool(titles) and is_shown_by_the_files(out, slip)
             others = [finding["title"] for finding in news if not names_it(finding, slip)]
             print(
                 f"  {way}, {time.monotonic() - began:.0f} s: {titles[0] if titles else 'MISSED'}", flush=True
             )
-            print(f"    also new: {others}\n" * bool(others), end="")
+            if others:
+                print(f"    also new: {others}")
     print("; ".join(f"{way}: {found[way]} of {args.slips}" for way in args.ways))
 
 

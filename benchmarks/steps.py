@@ -38,8 +38,9 @@ def main() -> None:
                     for step in steps
                     if is_tried and without_steps(replayer, case, Omission((step,)))
                 ]
-                whole += is_tried and not spare
-                told = f"{'. '.join(step.text for step in steps)}. Not needed: {spare}" * is_tried
+                if is_tried and not spare:
+                    whole += 1
+                told = f"{'. '.join(step.text for step in steps)}. Not needed: {spare}" if is_tried else ""
                 print(f"{finding.title}: {len(steps)} steps. {told}", flush=True)
     print(f"{len(counts)} findings, with a median of {median(counts)} steps; {whole} need each of theirs")
 

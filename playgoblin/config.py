@@ -15,6 +15,8 @@ from msgspec.structs import replace
 from playgoblin.errors import GoblinError
 
 FILE_NAME = "playgoblin.toml"
+PRESS_S = 0.1
+"""How long a start step holds what it clicks or presses."""
 
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Margin = Annotated[float, Meta(ge=0, le=1e6)]
@@ -154,10 +156,11 @@ class Expect(Section, frozen=True):
     severity: Severity = "medium"
 
     def __post_init__(self) -> None:
-        timings = bool(self.within) + bool(self.not_before) + self.never
-        if bool(self.event) + bool(self.reach) + bool(self.tick_ms) != 1:
+        subjects = [given for given in (self.event, self.reach, self.tick_ms) if given]
+        timings = [given for given in (self.within, self.not_before, self.never) if given]
+        if len(subjects) != 1:
             raise ValueError("give one of event, reach and tick_ms")
-        if timings > (0 if self.tick_ms else 1):
+        if len(timings) > (0 if self.tick_ms else 1):
             raise ValueError("give at most one of within, not_before and never, and none with tick_ms")
         if self.value is not None and not self.event:
             raise ValueError("value goes with event")
@@ -226,7 +229,7 @@ def parse_step(step: str) -> tuple[str, str, float]:
     seconds = r"(?P<seconds>\d{1,4}(?:\.\d+)?)"
     for form in ("(click) (.+)", "(press) (.+)", f"(hold) (.+) {seconds}", f"(wait) (){seconds}"):
         if match := re.fullmatch(form, step.strip()):
-            return match[1], match[2], float(match.groupdict().get("seconds", 0.1))
+            return match[1], match[2], float(match.groupdict().get("seconds", PRESS_S))
     raise ValueError(f'{step!r} is not like "click Start", "press Enter", "hold D+Space 1.5" or "wait 2"')
 
 

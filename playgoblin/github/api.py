@@ -21,6 +21,8 @@ TOKEN_NAMES = ("GITHUB_TOKEN", "GH_TOKEN")
 TRIES = 4
 MAX_WAIT_S = 3700
 """An hour's allowance may have to come round."""
+RATE_LIMIT_PAUSE_S = 60.0
+"""The first wait where a refusal names no time. It doubles with each try."""
 
 _MEMBERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _NEXT_PAGE = re.compile(r'<([^>]+)>; rel="next"')
@@ -171,7 +173,7 @@ def _rate_limit_pause(error: GithubException, message: str, tried: int) -> float
         return float(headers["retry-after"])
     if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdecimal():
         return max(0, float(headers["x-ratelimit-reset"]) - time.time()) + 1
-    return 60.0 * 2**tried if error.status == 429 or "rate limit" in message.lower() else None
+    return RATE_LIMIT_PAUSE_S * 2**tried if error.status == 429 or "rate limit" in message.lower() else None
 
 
 def _read(reply: object, shape: type[Reply]) -> Reply:

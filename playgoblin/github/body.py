@@ -41,7 +41,7 @@ def titles(report: Report) -> dict[str, str]:
     scenes = {f.id: f" in {plain(short_name(f.scene), 40)}" for f in findings}
     for additions in (scenes, {name: f" ({name})" for name in names}):
         counts = Counter(names.values())
-        names = {name: title + additions[name] * (counts[title] > 1) for name, title in names.items()}
+        names |= {name: title + additions[name] for name, title in names.items() if counts[title] > 1}
     return names
 
 

@@ -18,7 +18,7 @@ from playgoblin.github.api import Api, RefusedError, UnclearError
 from playgoblin.github.body import Links, build_of, essence, section, titles
 from playgoblin.github.comments import comment_once
 from playgoblin.github.marker import Marker, hashed_mark, statement_mark, with_section
-from playgoblin.github.plan import LABEL, Issue, Kind, Label, Situation, Step, plan
+from playgoblin.github.plan import LABEL, Issue, IssueChange, Kind, Label, Situation, plan
 
 WRITES_A_BODY = ("create", "update", "reopen")
 
@@ -101,49 +101,49 @@ class Filing:
         of_this_game = [
             issue for issue in issues if issue.marker is None or issue.marker.key == self._game_key
         ]
-        self._steps = list(plan(self._night, of_this_game))
+        self._changes = list(plan(self._night, of_this_game))
 
     def rehearse(self) -> Iterator[FilingResult]:
-        for step in self._steps:
-            outcome = self._outcome(step, step.issue)
-            outcome.body = self._body(step, Links()) if step.kind in WRITES_A_BODY else ""
+        for change in self._changes:
+            outcome = self._outcome(change, change.issue)
+            outcome.body = self._body(change, Links()) if change.kind in WRITES_A_BODY else ""
             yield outcome
 
     def carry_out(self, api: Api) -> Iterator[FilingResult]:
         links = self._upload(api)
-        if any(step.kind == "create" for step in self._steps):
+        if any(change.kind == "create" for change in self._changes):
             self._make_labels(api)
-        for step in self._steps:
+        for change in self._changes:
             try:
-                yield self._outcome(step, self._take(api, step, links.get(step.finding.id, Links())))
+                yield self._outcome(change, self._take(api, change, links.get(change.finding.id, Links())))
             except (RefusedError, UnclearError) as error:
-                if isinstance(error, RefusedError) and not step.issue and error.status != 422:
+                if isinstance(error, RefusedError) and not change.issue and error.status != 422:
                     raise GoblinError(f"{error}. Are issues on, and may the token write them?") from None
-                yield msgspec.structs.replace(self._outcome(step, step.issue), error=str(error))
+                yield msgspec.structs.replace(self._outcome(change, change.issue), error=str(error))
 
-    def _take(self, api: Api, step: Step, links: Links) -> Issue | None:
-        if step.kind == "create":
-            return self._create(api, step, links)
-        if step.issue is None or step.kind not in ("update", "close", "reopen"):
-            return step.issue
-        change = {"body": self._body(step, links)}
-        if step.kind != "update":
+    def _take(self, api: Api, change: IssueChange, links: Links) -> Issue | None:
+        if change.kind == "create":
+            return self._create(api, change, links)
+        if change.issue is None or change.kind not in ("update", "close", "reopen"):
+            return change.issue
+        fields = {"body": self._body(change, links)}
+        if change.kind != "update":
             # The comment first: once the state has changed, a second try would see nothing left to do.
-            comment_once(api, step.issue.number, f"turn {self._marker(step).turns}", self._remark(step))
-            closing = step.kind == "close"
-            change["state"], change["state_reason"] = (
+            comment_once(api, change.issue.number, f"turn {self._marker(change).turns}", self._remark(change))
+            closing = change.kind == "close"
+            fields["state"], fields["state_reason"] = (
                 ("closed", "completed") if closing else ("open", "reopened")
             )
-        return api.send("PATCH", f"/issues/{step.issue.number}", change, Issue)
+        return api.send("PATCH", f"/issues/{change.issue.number}", fields, Issue)
 
-    def _create(self, api: Api, step: Step, links: Links) -> Issue:
-        marker, labels = self._marker(step), [LABEL, *self._options.labels]
+    def _create(self, api: Api, change: IssueChange, links: Links) -> Issue:
+        marker, labels = self._marker(change), [LABEL, *self._options.labels]
 
         def find() -> Issue | None:
             newest = api.get("/issues?state=all&per_page=100", list[Issue])
             return next((issue for issue in newest if issue.marker == marker), None)
 
-        new = {"title": self._titles[step.finding.id], "body": self._body(step, links), "labels": labels}
+        new = {"title": self._titles[change.finding.id], "body": self._body(change, links), "labels": labels}
         issue = api.create("/issues", new, Issue, find)
         if not issue.labels:
             self._say(f"GitHub dropped the labels of issue {issue.number}: the token lacks push access.")
@@ -156,7 +156,7 @@ class Filing:
                 api.send("POST", "/labels", {"name": name, "color": "3f8f3a"}, Label)
 
     def _upload(self, api: Api) -> dict[str, Links]:
-        findings = [step.finding for step in self._steps if step.kind in WRITES_A_BODY]
+        findings = [change.finding for change in self._changes if change.kind in WRITES_A_BODY]
         try:
             branch = self._options.evidence_branch
             return evidence.upload(api, branch, findings, self._night.report) if branch else {}
@@ -164,36 +164,39 @@ class Filing:
             self._say(f"The evidence was not uploaded; that needs `contents: write`. {error}")
             return {}
 
-    def _marker(self, step: Step) -> Marker:
-        old, night = step.issue.marker if step.issue else None, self._night
+    def _marker(self, change: IssueChange) -> Marker:
+        old, night = change.issue.marker if change.issue else None, self._night
+        turns = old.turns if old else 0
+        if change.kind in ("close", "reopen"):
+            turns += 1
         return Marker(
-            id=step.finding.id,
-            **hashed_mark(step.finding)._asdict(),
-            statement=statement_mark(step.finding),
+            id=change.finding.id,
+            **hashed_mark(change.finding)._asdict(),
+            statement=statement_mark(change.finding),
             key=self._game_key,
-            shown=essence(step.finding),
+            shown=essence(change.finding),
             played=night.played,
-            night=night.key if step.issue is None else old.night if old else "",
-            fixed=step.kind == "close",
-            turns=(old.turns if old else 0) + (step.kind in ("close", "reopen")),
+            night=night.key if change.issue is None else old.night if old else "",
+            fixed=change.kind == "close",
+            turns=turns,
         )
 
-    def _body(self, step: Step, links: Links) -> str:
+    def _body(self, change: IssueChange, links: Links) -> str:
         links = replace(links, artifact=self._options.artifact_url, repository=self._options.repository)
-        text = section(step.finding, self._night.report, links) if step.kind in WRITES_A_BODY else None
-        return with_section(step.issue.body or "" if step.issue else "", self._marker(step), text)
+        text = section(change.finding, self._night.report, links) if change.kind in WRITES_A_BODY else None
+        return with_section(change.issue.body or "" if change.issue else "", self._marker(change), text)
 
-    def _remark(self, step: Step) -> str:
-        if step.kind == "close":
+    def _remark(self, change: IssueChange) -> str:
+        if change.kind == "close":
             return (
                 "Fixed: replays reached the place, and it no longer happens. This reopens if it comes back."
             )
-        return f"It is back, in {build_of(self._night.report, step.finding)}."
+        return f"It is back, in {build_of(self._night.report, change.finding)}."
 
-    def _outcome(self, step: Step, issue: Issue | None) -> FilingResult:
-        name = step.finding.id
+    def _outcome(self, change: IssueChange, issue: Issue | None) -> FilingResult:
+        name = change.finding.id
         return FilingResult(
-            step.kind,
+            change.kind,
             name,
             self._titles[name],
             issue.number if issue else None,

@@ -61,13 +61,13 @@ class Situation:
 
 
 @dataclass(frozen=True)
-class Step:
+class IssueChange:
     kind: Kind
     finding: Finding
     issue: Issue | None = None
 
 
-def plan(night: Situation, issues: Sequence[Issue]) -> Iterator[Step]:
+def plan(night: Situation, issues: Sequence[Issue]) -> Iterator[IssueChange]:
     report = night.report
     findings = [f for f in (*report.findings, *report.absent) if f.fault == "game"]
     matched = _match([f for f in findings if f.confirmed or night.unconfirmed], report, issues)
@@ -80,9 +80,9 @@ def plan(night: Situation, issues: Sequence[Issue]) -> Iterator[Step]:
         # One that waited for its turn is filed even if tonight's walk missed it.
         is_recent = _is_there(finding) or finding.last_status not in ("not_seen", "fixed")
         if issue := matched.get(finding.id):
-            yield Step(_next_for(issue, finding, night, is_fixed=is_fixed), finding, issue)
+            yield IssueChange(_next_for(issue, finding, night, is_fixed=is_fixed), finding, issue)
         elif is_recent and not is_fixed:
-            yield Step("create" if room > 0 else "over_cap", finding)
+            yield IssueChange("create" if room > 0 else "over_cap", finding)
             room -= 1
 
 

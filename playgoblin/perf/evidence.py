@@ -10,6 +10,8 @@ from playgoblin.protocol.events import ProcessExit, RunEnd, Timing
 from playgoblin.protocol.run import Run
 
 PARTED_M = 1.0
+PARTED_S = 0.25
+"""Runs whose loads or ends lie further apart did not play alike."""
 
 _MACHINE = ("os", "cpu", "cores", "gpu")
 _DISPLAY = ("width", "height", "resolution", "renderer", "vsync", "headless")
@@ -75,14 +77,14 @@ def parting_time(runs: Sequence[Run]) -> float:
     first, moments = runs[0], [np.inf]
     for other in runs[1:]:
         for ours, theirs in zip(first.visits, other.visits, strict=False):
-            if ours.scene != theirs.scene or abs(ours.t - theirs.t) > 0.25:
+            if ours.scene != theirs.scene or abs(ours.t - theirs.t) > PARTED_S:
                 moments.append(min(ours.t, theirs.t))
         moments += [
             visit.t
             for run in (first, other)
             for visit in run.visits[min(len(first.visits), len(other.visits)) :]
         ]
-        if abs(first.seconds - other.seconds) > 0.25:
+        if abs(first.seconds - other.seconds) > PARTED_S:
             moments.append(min(first.seconds, other.seconds))
         shared = np.intersect1d(first.track.t, other.track.t)
         here, there = (run.track.xyz[run.track.t.searchsorted(shared, "right") - 1] for run in (first, other))

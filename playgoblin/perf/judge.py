@@ -14,6 +14,8 @@ Status = Literal["pass", "better", "inconclusive", "warn", "fail", "off", "unche
 
 ALPHA = 0.05
 MAX_LOOKS = 8
+FIRST_LOOK_SHARE = 0.5
+"""Of the false alarms that are allowed. The later looks share the rest."""
 _SLACK = 1e-9
 
 
@@ -93,7 +95,9 @@ def alarm_share(look: int) -> float:
 
     The shares of all looks add up to 1, so that many looks raise no more false alarms than one.
     """
-    return 1 if look == 0 else 0.5 if look == 1 else 0.5 / (MAX_LOOKS - 1)
+    if look == 0:
+        return 1
+    return FIRST_LOOK_SHARE if look == 1 else (1 - FIRST_LOOK_SHARE) / (MAX_LOOKS - 1)
 
 
 def unchecked(metric: Metric, why: str) -> Judged:

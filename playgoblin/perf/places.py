@@ -18,6 +18,8 @@ STRETCH_S = 4.0
 LEAST_FRAMES = 20
 NEAR_FRAMES = 2
 LEAST_HITCH_MS = 16.0
+CAUSE_SHARE = 0.4
+"""A part of a frame that takes this much of a hitch is named as its cause."""
 
 _WIDEN = {"frame_mean": 4, "draw_calls": 1}
 """Times are noisier over a few frames than over a run, and counts are not."""
@@ -126,12 +128,17 @@ def _causes(samples: Samples, frame: int) -> list[str]:
         work = event.data
         if abs(work.frame - frame) <= NEAR_FRAMES:
             what = f" ({one_line(event.detail, 60)})" if event.detail else ""
-            causes += [f"spawned {plural(work.spawned, 'node')}{what}"] * bool(work.spawned)
-            causes += [f"loaded {plural(work.loaded, 'resource')}"] * bool(work.loaded)
-            causes += [f"compiled {plural(work.compiled, 'shader')}"] * bool(work.compiled)
+            if work.spawned:
+                causes.append(f"spawned {plural(work.spawned, 'node')}{what}")
+            if work.loaded:
+                causes.append(f"loaded {plural(work.loaded, 'resource')}")
+            if work.compiled:
+                causes.append(f"compiled {plural(work.compiled, 'shader')}")
     parts = {"scripts": "update_ms", "physics": "physics_ms", "rendering": "render_ms"}
     spent = {name: samples.series[column][frame] for name, column in parts.items()}
-    return causes + [f"{ms:.0f} ms in {name}" for name, ms in spent.items() if ms >= 0.4 * samples.ms[frame]]
+    return causes + [
+        f"{ms:.0f} ms in {name}" for name, ms in spent.items() if ms >= CAUSE_SHARE * samples.ms[frame]
+    ]
 
 
 def _point(place: Floats) -> Vec | None:

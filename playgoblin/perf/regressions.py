@@ -111,7 +111,7 @@ def _slow_places(scene: str, zones: list[Zone], level: list[Judged]) -> Iterator
     failing = [zone for zone in zones if _failures(zone)]
     slower = [zone for zone in zones if any(_is_past_margin(judged) for judged in zone.metrics)]
     is_everywhere = len(slower) > max(1, MOST_ZONES * len(zones))
-    for patch in [failing] * bool(failing) if is_everywhere else _patches(failing):
+    for patch in [failing] if failing and is_everywhere else _patches(failing):
         lead = _failures(patch[0])[0].metric
         worst = _worst(patch, lead) or patch[0]
         rows = [judged for judged in level if judged.status == "fail"] if is_everywhere else []

@@ -65,7 +65,8 @@ class Samples:
             loading[max(0, frame + LOAD_FRAMES[0]) : frame + LOAD_FRAMES[1]] = number
         warm_up = settings.warmup_seconds
         if warm_up is None:
-            warm_up = OWN_WARM_UP_S * (run.start.purpose == "timing" and run.start.source == "tape")
+            is_timed_tape = run.start.purpose == "timing" and run.start.source == "tape"
+            warm_up = OWN_WARM_UP_S if is_timed_tape else 0
         visit = (starts.searchsorted(t + 1e-3, "right") - 1).clip(0)
         return cls(
             run,
@@ -109,7 +110,7 @@ class Samples:
         later = (rows + 1).clip(max=len(track) - 1)
         step, span = track.xyz[later] - track.xyz[rows], track.t[later] - track.t[rows]
         walks_on = (track.visit[later] == self.visit) & (np.linalg.norm(step, axis=1) < LEAP_M)
-        share = ((self.t - track.t[rows]) / span.clip(1e-6)).clip(0, 1) * walks_on
+        share = np.where(walks_on, ((self.t - track.t[rows]) / span.clip(1e-6)).clip(0, 1), 0)
         return np.where(is_known[:, np.newaxis], track.xyz[rows] + share[:, np.newaxis] * step, np.nan)
 
     def in_scene(self, scene: str) -> Flags:

@@ -16,7 +16,9 @@ def encode_rows(rows: NDArray[Any], as_items: Callable[[NDArray[Any]], Sequence[
     """Encodes, part by part, the JSON list that `as_items` would make of all the rows."""
     text = bytearray(b"[")
     for first in range(0, len(rows), ROWS_AT_ONCE):
-        text += b"," * bool(first) + msgspec.json.encode(as_items(rows[first : first + ROWS_AT_ONCE]))[1:-1]
+        if first:
+            text += b","
+        text += msgspec.json.encode(as_items(rows[first : first + ROWS_AT_ONCE]))[1:-1]
     text += b"]"
     return msgspec.Raw(text)
 

@@ -14,6 +14,10 @@ from playgoblin.protocol.lines import with_decimal_point
 from playgoblin.protocol.run import Flags, Floats
 
 FALLING_M_PER_S = 3.0
+LEAST_INTERVAL_S = 0.1
+"""Samples that are closer in time would make a small step look fast."""
+FIRST_DROP_M = 0.2
+"""A drop of this much just before a fast one is part of the fall."""
 
 _RECORDS = {
     "unity": ["error", "stuck", "trapped", "out_of_world", "text", "dead_button"],
@@ -67,9 +71,9 @@ def infer_grounded(t: Floats, xyz: Floats) -> Flags:
     """Takes a sample as grounded unless the player was dropping fast. Protocol 1 does not say."""
     grounded = np.ones(len(t), bool)
     drop = -np.diff(xyz[:, 1])
-    fast = drop > FALLING_M_PER_S * np.maximum(np.diff(t), 0.1)
+    fast = drop > FALLING_M_PER_S * np.maximum(np.diff(t), LEAST_INTERVAL_S)
     grounded[1:] = ~fast
-    grounded[1:-1] &= ~((drop[:-1] > 0.2) & fast[1:])  # A fall starts slowly.
+    grounded[1:-1] &= ~((drop[:-1] > FIRST_DROP_M) & fast[1:])  # A fall starts slowly.
     return grounded
 
 

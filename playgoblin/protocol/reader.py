@@ -26,7 +26,7 @@ from playgoblin.protocol.lines import (
 from playgoblin.protocol.pictures import read_pictures
 from playgoblin.protocol.problems import Problems
 from playgoblin.protocol.run import Run, Track, Visit
-from playgoblin.protocol.samples import Samples
+from playgoblin.protocol.samples import PositionSamples
 from playgoblin.protocol.secrets import WORDLESS_EVENTS, Scrubber
 from playgoblin.protocol.timeline import Clock
 
@@ -40,19 +40,19 @@ def read_run(folder: str | PathLike[str], scrubber: Scrubber | None = None) -> R
     Runs that share a `scrubber` have the words that they share scrubbed once.
     """
     try:
-        return _Reading(Path(folder), scrubber or Scrubber()).finish()
+        return _RunReading(Path(folder), scrubber or Scrubber()).finish()
     except OSError as error:
         raise GoblinError(f"cannot read {error.filename or folder}: {error.strerror}") from None
 
 
-class _Reading:
+class _RunReading:
     def __init__(self, folder: Path, scrubber: Scrubber) -> None:
         self.folder = folder
         self.problems = Problems()
         self.clock = Clock()
         self.scrubber = scrubber
         self.events: list[Event[Any]] = []
-        self.samples = Samples(self.problems)
+        self.samples = PositionSamples(self.problems)
         self.restarts: list[float] = []
         self.written_start: dict[str, Any] = {}
         self.protocol = 0

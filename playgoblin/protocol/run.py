@@ -23,6 +23,8 @@ Flags = NDArray[np.bool_]
 TAPE_FPS = 60
 
 D = TypeVar("D", bound=Data)
+UNDER_A_FRAME_S = 0.01
+"""Moves the end of a span just past one moment, and not as far as the next frame."""
 
 _TIME = attrgetter("t")
 _USUAL_PLAYER = PlayerFound()

@@ -13,7 +13,7 @@ _PACKED_POINT = np.dtype([("mark", "u1"), ("parts", [("mark", "u1"), ("value", "
 """Three floats in MessagePack: a byte for the array, and one before each float."""
 
 
-class Samples:
+class PositionSamples:
     def __init__(self, problems: Problems) -> None:
         self._problems = problems
         # These grow in place, where joining arrays would need the memory twice.

@@ -24,7 +24,9 @@ def json_schema() -> dict[str, Any]:
     rules = []
     for (name, kind), data in zip(DATA_TYPES.items(), datas, strict=True):
         needs_data = any(field.required for field in msgspec.structs.fields(kind))
-        required = ["pos"] * kind.NEEDS_POS + ["data"] * needs_data
+        required = ["pos"] if kind.NEEDS_POS else []
+        if needs_data:
+            required.append("data")
         rules.append(
             {
                 "if": {"properties": {"type": {"const": name}}},

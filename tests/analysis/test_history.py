@@ -36,7 +36,8 @@ def test_a_spot_that_drifted_keeps_its_id_and_one_four_metres_on_does_not(night)
         first = night([trap(x)])
         second = night([trap(x + 0.2, room=0.5), trap(x + 2.83, 2.83)], first)
         by_type = {finding.type: finding for finding in second.findings}
-        assert (by_type["stuck"].id, by_type["stuck"].status) == (first.findings[0].id, "known")
+        assert by_type["stuck"].id == first.findings[0].id
+        assert by_type["stuck"].status == "known"
         assert by_type["trapped"].id != first.findings[0].id
         assert (by_type["trapped"].status) == "new"
         alone = night([trap(x + 2.83, 2.83)], first)
@@ -75,7 +76,8 @@ def test_only_a_replay_says_fixed(run, tmp_path):
     assert (out / "report.md").read_text(encoding="utf-8").startswith("# Nothing new, 1 fixed")
     assert report(walk(0, 1), 0)["status"] == "fixed"
     back = report([trap(0.1)], 1)
-    assert (back["id"], back["status"]) == (name, "back")
+    assert back["id"] == name
+    assert back["status"] == "back"
     assert report(walk(0, 1), 0)["status"] == "not_seen"
     trend = json.loads((out / "findings.json").read_text())["trend"]
     assert [(point["confirmed"], point["new"], point["fixed"]) for point in trend] == [
@@ -87,13 +89,15 @@ def test_a_night_without_proof_does_not_make_a_known_finding_new(night):
     unproved = event(5, "escape", pos=[0, 0, 0], escaped=False, tries=40, room_m=3)
     (again,) = night([trap(0)], night([unproved], night([trap(0)]))).findings
     (first_proof,) = night([trap(0)], night([unproved])).findings
-    assert (again.status, first_proof.status) == ("known", "new")
+    assert again.status == "known"
+    assert first_proof.status == "new"
 
 
 def test_an_absent_finding_that_is_intended_is_no_longer_carried(night, run):
     config = Config(intended=(Intended(reason="Walled off", type="trapped", near=(1, 0, 0)),))
     second = analyze([read_run(run(walk(0, 1)))], config, night([trap(0), trap(9)]))
-    assert ([f.position[0] for f in second.absent], len(second.intended)) == ([9], 1)
+    assert [f.position[0] for f in second.absent] == [9]
+    assert len(second.intended) == 1
 
 
 def test_a_check_that_raises_on_a_replay_costs_neither_the_report_nor_the_finding(run, tmp_path):
@@ -110,7 +114,8 @@ def test_a_check_that_raises_on_a_replay_costs_neither_the_report_nor_the_findin
     marks = {"finding_type": "debt", "scene": found.scene, "fingerprint": found.fingerprint}
     replay = read_run(run([event(9, "replay", found.id, role="confirm", **marks)], purpose="replay"))
     (finding,) = analyze([explored, replay], config).findings
-    assert (finding.confirmed, finding.replay.tries) == (True, 0)
+    assert finding.confirmed is True
+    assert finding.replay.tries == 0
 
 
 @pytest.mark.parametrize(
@@ -154,9 +159,14 @@ def test_a_finding_that_never_comes_back_is_unconfirmed_unless_it_was_logged(run
     misses = [read_run(run([label], purpose="replay")) for _ in range(2)]
     hit = read_run(run([fault, thrown(7, "only in the replay"), label], purpose="replay"))
     (never,) = analyze([explored, *misses]).findings
-    assert (never.confirmed, never.replay.happened, never.replay.tries) == (confirmed, 0, 2)
+    assert never.confirmed == confirmed
+    assert never.replay.happened == 0
+    assert never.replay.tries == 2
     (once,) = analyze([hit, *misses, explored]).findings
-    assert (once.confirmed, once.replay.happened, once.replay.tries, once.occurrences) == (True, 1, 3, 1)
+    assert once.confirmed is True
+    assert once.replay.happened == 1
+    assert once.replay.tries == 3
+    assert once.occurrences == 1
 
 
 def test_the_less_often_a_fault_came_back_the_more_misses_it_takes_to_be_fixed():
@@ -173,4 +183,5 @@ def test_a_reports_folder_stands_for_its_last_night(tmp_path):
         report = json.loads(goblin("report", folder, "--json", cwd=tmp_path).stdout)
         return [run["id"][7] for run in report["runs"]]
 
-    assert (days(qa), days(qa / "runs")) == (["2", "3"], ["1", "2", "3"])
+    assert days(qa) == ["2", "3"]
+    assert days(qa / "runs") == ["1", "2", "3"]

@@ -28,7 +28,8 @@ def test_replays_add_no_occurrences_and_no_coverage(run):
     analysis = analysis_of(
         run([throw]), run([throw, event(2, "pos", pos=[0, 0, 1], grounded=True)], purpose="replay")
     )
-    assert (analysis.findings[0].occurrences, analysis.coverage) == (1, [])
+    assert analysis.findings[0].occurrences == 1
+    assert analysis.coverage == []
 
 
 def test_runs_with_one_id_stay_apart(run):
@@ -42,7 +43,8 @@ def test_a_check_that_throws_is_failed_and_the_others_go_on(run, monkeypatch):
         "playgoblin.analysis.findings.analysis.all_checks", lambda config: (broken, *all_checks(config))
     )
     analysis = analyze([read_run(run([event(1, "error", "Boom")]))])
-    assert (analysis.checks[0].status, len(analysis.findings)) == ("failed", 1)
+    assert analysis.checks[0].status == "failed"
+    assert len(analysis.findings) == 1
     assert "ZeroDivisionError" in analysis.checks[0].reason
 
 

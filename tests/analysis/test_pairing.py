@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from playgoblin.analysis.findings.identity import Identity, pair_up
-from playgoblin.analysis.findings.nearby import Nearby, Place
+from playgoblin.analysis.findings.nearby import Nearby, Vicinity
 from playgoblin.analysis.findings.nearest_lines import nearest_lines
 
 
@@ -21,7 +21,9 @@ def nearest_first(offers):
 
 def some_place(rng):
     """On a grid, so that many are exactly a radius apart."""
-    return Place(tuple(float(rng.randrange(reach)) for reach in (14, 4, 9)), rng.choice([0, 0, 2, 3, 5, 12]))
+    return Vicinity(
+        tuple(float(rng.randrange(reach)) for reach in (14, 4, 9)), rng.choice([0, 0, 2, 3, 5, 12])
+    )
 
 
 def test_lines_pair_off_nearest_first():
@@ -46,8 +48,8 @@ def test_no_place_within_reach_is_missed(against_others):
 
 
 def test_one_wide_place_does_not_widen_the_search_for_the_others():
-    places = [Place((10.0 * step, 0, 0), 2) for step in range(100)]
-    assert Nearby([*places, Place((0, 0, 5000), 1000)]).of(50) == [50]
+    places = [Vicinity((10.0 * step, 0, 0), 2) for step in range(100)]
+    assert Nearby([*places, Vicinity((0, 0, 5000), 1000)]).of(50) == [50]
 
 
 def test_places_pair_off_nearest_first():

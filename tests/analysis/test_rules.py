@@ -24,7 +24,8 @@ def simulate(folder, seed, dangers, *, locks=False):
                 run.event(t, "scene_change", f"level{level}")
             dies_in = rng.randrange(10) if rng.random() < danger else None
             for room in range(10):
-                t += rng.uniform(2, 6) + 45 * (locks and level == 2 and room == 7 and seed % 10 == 3)
+                is_locked = locks and level == 2 and room == 7 and seed % 10 == 3
+                t += rng.uniform(2, 6) + (45 if is_locked else 0)
                 run.position(t, (4 * room, rng.uniform(0, 6)))
                 run.event(t, "score", data={"value": 10 * room})
                 if room == dies_in:
@@ -54,7 +55,7 @@ def test_a_dip_and_a_softlock_show_and_not_on_the_twin(tmp_path, is_broken):
         assert level["score"]["value"] == 90
     assert levels[0]["seconds_to_finish"]["low"] < 40 < levels[0]["seconds_to_finish"]["high"]
     found = [(f["type"], f["scene"], f["occurrences"], f["confirmed"]) for f in report["findings"]]
-    assert found == [("softlock", "level2", 10, True)] * is_broken
+    assert found == ([("softlock", "level2", 10, True)] if is_broken else [])
     out = tmp_path / "playgoblin-report"
     assert ("easier than the one before" in (out / "report.html").read_text(encoding="utf-8")) == is_broken
     assert b'"deaths":[{"x"' in (out / "report-files" / "maps.js").read_bytes()
@@ -99,7 +100,9 @@ def test_a_rule_holds_or_gives_a_finding(tmp_path, rule, breaking, detail):
     )
     assert analyze([good], settings).findings == []
     (finding,) = analyze([good, bad], settings).findings
-    assert (finding.type, finding.confirmed, finding.evidence[0].run) == ("expectation", True, "s2")
+    assert finding.type == "expectation"
+    assert finding.confirmed is True
+    assert finding.evidence[0].run == "s2"
     assert finding.detail == f"It held in 1 of 2 runs. Seed 2: {detail}"
 
 
@@ -120,10 +123,8 @@ def test_a_rule_that_no_run_could_decide_is_not_passed(tmp_path):
     skipped = [
         check.name for check in analysis.checks if check.id == "expectation" and check.status == "skipped"
     ]
-    assert (analysis.findings, skipped) == (
-        [],
-        ["Expected no death before 60 s", "Expected reaching two under x"],
-    )
+    assert analysis.findings == []
+    assert skipped == ["Expected no death before 60 s", "Expected reaching two under x"]
 
 
 @pytest.mark.parametrize("more", ["within = 10", "", "value = 3", "within = 10\nshare = 0.5", "never = true"])
@@ -168,7 +169,7 @@ AWAY_AND_BACK = [(5, "scene_change", "cave"), (50, "scene_change", "hub"), (54, 
 def test_which_runs_break_a_rule(tmp_path, rule, events, start, breach):
     analysis = analyze([told(tmp_path / "run", events, **start)], config(tmp_path, f"[[expect]]\n{rule}"))
     details = [finding.detail for finding in analysis.findings if finding.type == "expectation"]
-    assert [breach in detail for detail in details] == [True] * bool(breach)
+    assert [breach in detail for detail in details] == ([True] if breach else [])
 
 
 def test_runs_that_end_early_and_well_do_not_count_against_a_share(tmp_path):
@@ -180,7 +181,7 @@ def test_runs_that_end_early_and_well_do_not_count_against_a_share(tmp_path):
 
 def test_what_a_tape_repeats_is_one_attempt(tmp_path):
     events = [(3, "death", {}), (9, "scene_change", "cave"), (12, "controls", {}), (20, "death", {})]
-    runs = [told(tmp_path / str(n), events, started_from={"tape": "first" * bool(n)}) for n in range(5)]
+    runs = [told(tmp_path / str(n), events, started_from={"tape": "first" if n else ""}) for n in range(5)]
     assert [(level.scene, level.attempts) for level in analyze(runs).balance] == [("hub", 1), ("cave", 5)]
 
 
@@ -229,7 +230,7 @@ def test_no_softlock_while_nothing_is_pressed(tmp_path):
         with RunWriter(tmp_path / name) as run:
             run.event(1, "score")
             for t in range(2, 50):
-                run.event(t, "input", data={"frame": 60 * t, "hold": ["key:W"] * (presses and t % 2)})
+                run.event(t, "input", data={"frame": 60 * t, "hold": ["key:W"] if presses and t % 2 else []})
         return read_run(run.folder)
 
     settings = config(tmp_path, '[checks]\nprogress_events = ["score"]')
@@ -250,7 +251,7 @@ def test_a_screen_is_approved_and_then_held_to_it(tmp_path):
     assert report("fourth", 48) == [(True, "The screen “../title” has changed")]
     (difference,) = tmp_path.glob("playgoblin-report/report-files/*-difference.png")
     with Image.open(difference) as shown:
-        assert (shown.getpixel((56, 56))) == (220, 20, 20)
+        assert shown.getpixel((56, 56)) == (220, 20, 20)
         assert shown.getpixel((30, 30))[0] != 220
     config(tmp_path, "[checks]\nchanged_pixels = 2000")
     assert report("fifth", 48) == []
@@ -279,7 +280,8 @@ def test_a_check_of_ones_own(tmp_path, how):
         (info / "entry_points.txt").write_text("[playgoblin.checks]\nkind = mine:CHECK")
     env = os.environ | {"PYTHONPATH": str(tmp_path)}
     done = goblin("report", story(tmp_path).folder, "--json", "--fail-on", "low", cwd=tmp_path, env=env)
-    assert (done.returncode, [f["type"] for f in json.loads(done.stdout)["findings"]]) == (1, ["too_kind"])
+    assert done.returncode == 1
+    assert [f["type"] for f in json.loads(done.stdout)["findings"]] == ["too_kind"]
 
 
 @pytest.mark.parametrize("source", ["1 / 0", "", OWN_CHECK.replace("too_kind", "crash")])

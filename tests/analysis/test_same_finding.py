@@ -99,7 +99,8 @@ def test_an_error_that_was_placed_in_a_wrapper_keeps_its_id(run):
     findings = {
         finding.site.function: finding for finding in analyze([read_run(folder)], previous=first).findings
     }
-    assert (findings["sell"].id, findings["sell"].status) == (first.findings[0].id, "known")
+    assert findings["sell"].id == first.findings[0].id
+    assert findings["sell"].status == "known"
     assert findings["buy"].status == "new"
 
 
@@ -109,7 +110,7 @@ def test_new_means_first_seen_on_this_build(run, commit, next_commit):
         write_build(folder := run(events, commit=commit), files)
         return analyze([read_run(folder)], previous=previous)
 
-    analysis = night([], "clean", commit="first" * bool(commit))
+    analysis = night([], "clean", commit="first" if commit else "")
     for events in ([thrown()], [thrown()], [], [thrown()]):
         analysis = night(events, "broken", analysis)
         assert [finding.status for finding in analysis.findings] == ["new"] * len(events)
@@ -199,7 +200,8 @@ def test_a_c_sharp_lambda_is_named_by_its_method(run, method):
 def test_what_c_sharp_logs_on_purpose_is_placed_in_the_game(run):
     said = from_c_sharp("No save", "void Menu._Ready() (/tmp/playgoblin-a/game/Menu.cs:7)")
     (finding,) = found("exception", run([said]))
-    assert (finding.severity, finding.detail) == ("high", "At res://Menu.cs:7, in Menu._Ready.")
+    assert finding.severity == "high"
+    assert finding.detail == "At res://Menu.cs:7, in Menu._Ready."
 
 
 def test_a_stored_c_sharp_exception_keeps_its_id(run):

@@ -25,7 +25,8 @@ def test_only_confirmed_findings_of_the_game_fail_a_build(run, tmp_path, thresho
 
 def test_nothing_played_is_not_clean(run, tmp_path):
     done = goblin("report", run([]), cwd=tmp_path)
-    assert (done.returncode, done.stdout.splitlines()[0]) == (3, "Nothing was played")
+    assert done.returncode == 3
+    assert done.stdout.splitlines()[0] == "Nothing was played"
 
 
 def test_the_report_is_the_same_byte_for_byte(run, tmp_path):

@@ -183,7 +183,8 @@ class _Handler(BaseHTTPRequestHandler):
         url, length = urlsplit(self.path), int(self.headers.get("Content-Length", 0))
         path, query = url.path.removeprefix(PREFIX), dict(parse_qsl(url.query))
         body = json.loads(self.rfile.read(length)) if length else None
-        assert url.path.startswith(PREFIX) and self.headers["Authorization"] == f"token {TOKEN}"
+        assert url.path.startswith(PREFIX)
+        assert self.headers["Authorization"] == f"token {TOKEN}"
         check_request(self.command, path, query, body)
         github.requests.append((self.command, path))
         fault = github.faults.get(len(github.requests), "")

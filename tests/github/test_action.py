@@ -28,7 +28,8 @@ def test_the_workflows_pass_actionlint(tmp_path):
     for example in (ROOT / "action").glob("*.yml"):
         (workflows / example.name).write_text(example.read_text().replace("OWNER/playgoblin@main", "./"))
     done = subprocess.run(["actionlint", "-verbose"], cwd=tmp_path, capture_output=True, text=True)
-    assert (done.returncode, "Found 0 errors in 4 files" in done.stderr) == (0, True), done.stdout
+    assert done.returncode == 0, done.stdout
+    assert "Found 0 errors in 4 files" in done.stderr, done.stdout
 
 
 def test_the_nightly_workflow_fits_the_free_plan():
@@ -74,7 +75,8 @@ def test_nights_of_the_nightly_workflow(runner, github, tmp_path):
 
     assert night(mended, "b2", **{"artifact-budget-mb": 1}) == 0, runner.log
     assert "upload-artifact" not in runner.used
-    assert (len(github.issues), issue["state"]) == (1, "closed")
+    assert len(github.issues) == 1
+    assert issue["state"] == "closed"
 
 
 @pytest.mark.long
@@ -86,7 +88,8 @@ def test_the_projects_own_engine_is_installed(runner, tmp_path, monkeypatch):
     assert runner.used["setup-dotnet"]["DOTNET_INSTALL_DIR"] == str(tmp_path / "tools" / "dotnet")
     assert runner.used["setup-dotnet"]["dotnet-version"] == "9.0.x"
     godot = runner.used["chickensoft-games/setup-godot"]
-    assert (godot["version"], godot["use-dotnet"]) == ("4.5.1", "true")
+    assert godot["version"] == "4.5.1"
+    assert godot["use-dotnet"] == "true"
     assert all("playgoblin" in godot[emptied] for emptied in ("path", "bin-path"))
 
 
@@ -105,7 +108,8 @@ def test_two_nights_in_shards(runner, github, tmp_path):
     assert jobs["play"]["strategy"]["matrix"]["shard"] == ["1/4", "2/4", "3/4", "4/4"]
     night("filler", ["1/2", "2/2"])
     (issue,) = github.issues
-    assert "Lorem ipsum" in issue["title"] and f"({github.home}/artifacts/1)" in issue["body"]
+    assert "Lorem ipsum" in issue["title"]
+    assert f"({github.home}/artifacts/1)" in issue["body"]
     assert "1 confirmed finding" in runner.summary.read_text()
 
     for shard in runner.artifacts.glob("*-shard-*"):
@@ -117,7 +121,9 @@ def test_two_nights_in_shards(runner, github, tmp_path):
     assert sorted(run["seed"] for run in merged["runs"]) == [100_000, 100_001]
 
     night("", ["1/1"])
-    assert (len(github.issues), issue["state"], issue["state_reason"]) == (1, "closed", "completed")
+    assert len(github.issues) == 1
+    assert issue["state"] == "closed"
+    assert issue["state_reason"] == "completed"
 
     runner.new_run()
     runner.is_storage_full = True

@@ -61,7 +61,8 @@ def test_c_sharp_names_its_versions(sdk, framework, expected):
 def test_a_global_json_above_the_game_counts():
     Path("global.json").write_text('{"msbuild-sdks": {"Godot.NET.Sdk": "4.5.1"}}')
     needs = engine.needs(c_sharp_project(Path("game"), "Godot.NET.Sdk", "net8.0"), "")
-    assert (needs["godot"], needs["global-json"]) == ("4.5.1", "global.json")
+    assert needs["godot"] == "4.5.1"
+    assert needs["global-json"] == "global.json"
 
 
 def test_nothing_is_installed_unasked_for_another_engine_or_beside_a_godot(monkeypatch):

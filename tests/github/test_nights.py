@@ -77,7 +77,8 @@ def test_a_dry_run_with_a_token_writes_nothing(github, tmp_path):
     file_issues(github, report, "--yes", "--max-new", 1)
     github.requests = []
     result = json.loads(file_issues(github, report, "--json").stdout)
-    assert ([issue["action"] for issue in result["issues"]], github.writes) == (["known", "create"], [])
+    assert [issue["action"] for issue in result["issues"]] == ["known", "create"]
+    assert github.writes == []
 
 
 @pytest.mark.long
@@ -213,7 +214,8 @@ def test_evidence_on_a_branch_is_enough_to_replay(github, tmp_path):
     file_issues(github, night(tmp_path, 2, [private, trap(5)]), *flags)
     for issue in github.issues:
         picture, tape, artifact = re.findall(r"\]\((.+?)\)", issue["body"])
-        assert (github.file_at(picture)[:4], artifact) == (b"\x89PNG", "https://ci.test/runs/7")
+        assert github.file_at(picture)[:4] == b"\x89PNG"
+        assert artifact == "https://ci.test/runs/7"
         zipfile.ZipFile(io.BytesIO(github.file_at(tape))).extractall(folder := tmp_path / str(issue["id"]))
         report = read_report(folder)
         (finding,) = report.findings

@@ -58,12 +58,15 @@ def test_run_findings_and_verify(tmp_path):
 
     async def talk(client):
         played, _ = await ask(client, "run", progress, game="game", minutes=0.4)
-        assert (played["confirmed"], len(played["run_dirs"])) == (1, 1)
+        assert played["confirmed"] == 1
+        assert len(played["run_dirs"]) == 1
         assert {"Playing: 100%", "Replaying: 100%"} <= set(told)
         listed, (caption, picture) = await ask(client, "findings")
         (finding,) = listed["findings"]
-        assert (finding["type"], finding["confidence"]) == ("placeholder_text", "high")
-        assert finding["id"] in caption.text and base64.b64decode(picture.data)[:2] == b"\xff\xd8"
+        assert finding["type"] == "placeholder_text"
+        assert finding["confidence"] == "high"
+        assert finding["id"] in caption.text
+        assert base64.b64decode(picture.data)[:2] == b"\xff\xd8"
         again, _ = await ask(client, "report", run_dirs=played["run_dirs"])
         assert again["findings"][0]["replayed"] == "3 of 3"
         assert (await ask(client, "verify"))[0]["still_there"] == 1
@@ -91,7 +94,8 @@ def test_a_run_can_be_cancelled(tmp_path):
         deadline = time.monotonic() + 60
         while (await ask(client, "status"))[0]["running"] and time.monotonic() < deadline:
             await asyncio.sleep(0.2)
-        assert games and all(map(is_gone, games))
+        assert games
+        assert all(map(is_gone, games))
         assert (await ask(client, "findings"))[0]["runs"][0]["end"] == "interrupted"
 
     with_client(tmp_path, talk)
@@ -104,9 +108,11 @@ def test_the_tools_that_play_nothing(tmp_path):
         tools = {tool.name: set(tool.input_schema["properties"]) for tool in listed}
         assert all(arguments <= tools[name] for name, arguments in ORIGINAL_ARGUMENTS.items())
         report, pictures = await ask(client, "report", run_dirs=[str(RECORDINGS / "keep")])
-        assert report["confirmed"] >= 5 and pictures
+        assert report["confirmed"] >= 5
+        assert pictures
         rehearsed, _ = await ask(client, "file_issues", repo="studio/game")
-        assert (rehearsed["posted"], rehearsed["log"][0][:10]) == (False, "would file")
+        assert rehearsed["posted"] is False
+        assert rehearsed["log"][0][:10] == "would file"
         for tool, arguments, cause in (
             ("file_issues", {"repo": "studio/game", "confirm": True}, "there is no token"),
             ("compare", {"game": str(GAMES / "gallery"), "baseline": "v1"}, "no saved baseline"),
@@ -114,6 +120,7 @@ def test_the_tools_that_play_nothing(tmp_path):
             ("verify", {"report_dir": "--help"}, "not a report's folder"),
         ):
             refused = await client.call_tool(f"playgoblin_{tool}", arguments)
-            assert refused.is_error and cause in refused.content[0].text
+            assert refused.is_error
+            assert cause in refused.content[0].text
 
     with_client(tmp_path, talk)

@@ -46,7 +46,7 @@ FILES = {
     ),
     "MangoHud": mangohud(lambda i, ms: f"{1000 / ms},{ms},3,{i * 12_000_000}"),
     "MangoHud 0.6.0": mangohud(lambda i, ms: f"{1000 / ms},{ms * 1000},3,{i * 12_000_000}"),
-    "Unreal": rows(UNREAL_HEADER, lambda i, ms: f",4,{ms}" + ",9" * (i > 50))
+    "Unreal": rows(UNREAL_HEADER, lambda i, ms: f",4,{ms},9" if i > 50 else f",4,{ms}")
     + f'{UNREAL_HEADER},Late\n[HasHeaderRowAtEnd],1,[loginid],abc,[commandline]," -a="b,c"\n',
 }
 SAVED_AS = {
@@ -133,11 +133,9 @@ def test_a_folder_of_capframex_for_linux_has_a_description_beside_each_capture(f
     for named in ([tmp_path], sorted(tmp_path.iterdir())):
         (source,) = find_sources(named)
         start = read_run(source).start
-        assert (start.game, start.machine["gpu"], start.display["resolution"]) == (
-            "Yard",
-            "Radeon",
-            "1280x720",
-        )
+        assert start.game == "Yard"
+        assert start.machine["gpu"] == "Radeon"
+        assert start.display["resolution"] == "1280x720"
 
 
 def test_a_glitchless_line_in_a_log(file, tmp_path):

@@ -29,12 +29,13 @@ def gate(tmp_path):
 
 
 def in_one_room(frame):
-    return 4 * (300 <= frame < 360)
+    return 4 if 300 <= frame < 360 else 0
 
 
 def test_the_same_build_passes_and_absent_metrics_are_named(gate):
     result = gate()
-    assert (result["verdict"], result["regressions"]) == ("pass", [])
+    assert result["verdict"] == "pass"
+    assert result["regressions"] == []
     assert result["rows"]["gpu"]["status"] == "unchecked"
     assert result["rows"]["frame_mean"]["detectable"] == pytest.approx(0.5, abs=0.01)
 
@@ -56,7 +57,8 @@ def test_noise_that_hides_the_answer_is_inconclusive(gate):
 
 def test_one_run_a_side_is_judged_by_margins_and_says_so(gate):
     result = gate(base={"means": [10]}, means=[11.5])
-    assert (result["verdict"], result["noise_measured"]) == ("fail", False)
+    assert result["verdict"] == "fail"
+    assert result["noise_measured"] is False
     assert "noise was not measured" in result["notes"][0]
 
 
@@ -64,7 +66,8 @@ def test_a_metric_can_warn_or_be_off(gate):
     settings = '[perf.metrics]\nframe_mean.action = "warn"\nframe_p50.action = "off"'
     result = gate(means=(11.2,) * 3, settings=settings)
     statuses = [result["rows"][name]["status"] for name in ("frame_mean", "frame_p50")]
-    assert (result["verdict"], statuses) == ("pass", ["warn", "off"])
+    assert result["verdict"] == "pass"
+    assert statuses == ["warn", "off"]
 
 
 def test_one_room_does_not_drown_in_the_average(gate):
@@ -79,7 +82,8 @@ def test_a_new_hitch_has_its_place_and_cause(gate):
     work = event(7.5, "frame_work", "res://bat.tscn", frame=450, spawned=300)
     result = gate(extra=lambda frame: {450: 70, 460: 50}.get(frame, 0), more=[work])
     hitch, _ = result["hitches"]
-    assert (hitch["frame"], hitch["causes"]) == (450, ["spawned 300 nodes (res://bat.tscn)"])
+    assert hitch["frame"] == 450
+    assert hitch["causes"] == ["spawned 300 nodes (res://bat.tscn)"]
     assert hitch["position"][0] == pytest.approx(30, abs=0.1)
     assert [regression["kind"] for regression in result["regressions"]] == ["hitch"]
 
@@ -87,7 +91,8 @@ def test_a_new_hitch_has_its_place_and_cause(gate):
 def test_draw_calls_count_only_where_frames_were_drawn(gate):
     undrawn = {"drawn": "pictures"}
     result = gate(base={"start": undrawn}, start=undrawn, draws=200)
-    assert (result["verdict"], result["rows"]["draw_calls"]["note"]) == ("pass", "nothing was drawn")
+    assert result["verdict"] == "pass"
+    assert result["rows"]["draw_calls"]["note"] == "nothing was drawn"
 
 
 def test_doubled_draw_calls_fail(gate):
@@ -97,7 +102,8 @@ def test_doubled_draw_calls_fail(gate):
 def test_a_new_error_fails_and_an_old_one_does_not(gate):
     old, new = (event(3, "error", text, kind="exception", file=f"{text}.gd") for text in ("old", "new"))
     result = gate(base={"more": [old]}, more=[old, new])
-    assert (result["verdict"], result["rows"]["new_errors"]["candidate"]) == ("fail", 1)
+    assert result["verdict"] == "fail"
+    assert result["rows"]["new_errors"]["candidate"] == 1
 
 
 @pytest.mark.parametrize(
@@ -121,22 +127,23 @@ def test_another_scenario_is_not_comparable(tmp_path):
 
 
 def test_paths_that_part_are_compared_only_up_to_there(gate):
-    result = gate(place=lambda t: [4 * t, 0, 3 * (t >= 6)], extra=lambda frame: 9 * (frame > 360))
+    result = gate(place=lambda t: [4 * t, 0, 3 if t >= 6 else 0], extra=lambda frame: 9 if frame > 360 else 0)
     assert result["verdict"] == "pass"
     assert "part after 6.0 s" in result["notes"][0]
 
 
 def test_paths_that_part_early_are_no_pass(gate, tmp_path):
-    assert gate("--out", "qa", place=lambda t: [4 * t, 0, 3 * (t >= 4)])["verdict"] == "inconclusive"
+    assert gate("--out", "qa", place=lambda t: [4 * t, 0, 3 if t >= 4 else 0])["verdict"] == "inconclusive"
     page = (tmp_path / "qa" / "compare.md").read_text(encoding="utf-8")
-    assert "A shorter tape" in page and "More runs" not in page
+    assert "A shorter tape" in page
+    assert "More runs" not in page
 
 
 def test_a_load_after_the_paths_part_is_not_counted(gate):
     first, second = (event(t, "scene_change", f"res://{t}.tscn") for t in (3, 9))
-    slow_load = {"extra": lambda frame: 500 * (frame == 180)}
+    slow_load = {"extra": lambda frame: 500 if frame == 180 else 0}
     base = {"more": [first, second], **slow_load}
-    result = gate(base=base, more=[first], place=lambda t: [4 * t, 0, 2 * (t >= 7)], **slow_load)
+    result = gate(base=base, more=[first], place=lambda t: [4 * t, 0, 2 if t >= 7 else 0], **slow_load)
     assert result["rows"]["load_time"]["change_percent"] == pytest.approx(0, abs=1)
 
 
@@ -146,14 +153,16 @@ def test_game_text_stays_text_in_the_pages(gate, tmp_path):
     for kind in ("html", "md"):
         page = (tmp_path / "playgoblin-compare" / f"compare.{kind}").read_text(encoding="utf-8")
         assert "Slower at one place" in page
-        assert "<script" not in page.replace("\\<", "") and "<img" not in page.replace("\\<", "")
+        assert "<script" not in page.replace("\\<", "")
+        assert "<img" not in page.replace("\\<", "")
 
 
 def test_a_nightly_comparison_is_a_finding_with_its_place(tmp_path):
     for name, side, shape in (("old", "base", {}), ("new", "candidate", {"extra": in_one_room})):
         timed_runs(tmp_path / name, more=[event(10, "timing", side=side)], **shape)
     (finding,) = found("frame_regression", *sorted(tmp_path.glob("*/*")))
-    assert finding.confirmed and finding.evidence
+    assert finding.confirmed
+    assert finding.evidence
     assert 20 <= finding.position[0] < 24
 
 
@@ -185,7 +194,8 @@ def launch(ms, note=None, code=0):
 
 def test_ab_takes_turns_after_a_warm_up_and_keeps_a_baseline(tmp_path):
     done = goblin("ab", launch(10), launch(12), "--runs", 2, "--save", "v2", cwd=tmp_path)
-    assert (done.returncode, done.stdout.count("2 runs of the base and 2 of the candidate")) == (1, 1)
+    assert done.returncode == 1
+    assert done.stdout.count("2 runs of the base and 2 of the candidate") == 1
     assert (tmp_path / "launches").read_text().split() == ["10", "12", "12", "10", "10", "12"]
     later = goblin("ab", "v2", launch(12), "--runs", 2, "--json", cwd=tmp_path)
     assert json.loads(later.stdout)["verdict"] == "pass"
@@ -207,11 +217,9 @@ def test_more_runs_are_played_only_where_noise_hides_the_answer(tmp_path, noisy_
     base = launch(f'({noisy_ms} if len(open("launches").read().split()) == 4 else 10)', note="base")
     done = goblin("ab", base, launch(10), "--runs", 2, "--more-runs", 3, "--json", cwd=tmp_path)
     (scenario,) = json.loads(done.stdout)["scenarios"]
-    assert (len(scenario["base"]), len(scenario["candidate"]), scenario["verdict"]) == (
-        runs_a_side,
-        runs_a_side,
-        "pass",
-    )
+    assert len(scenario["base"]) == runs_a_side
+    assert len(scenario["candidate"]) == runs_a_side
+    assert scenario["verdict"] == "pass"
 
 
 def test_a_command_that_writes_nothing_is_named(tmp_path):

@@ -224,7 +224,9 @@ def test_one_bad_folder_never_costs_the_others(run, tmp_path):
     run([], protocol=9)
     done = goblin("report", tmp_path / "runs", tmp_path / "absent", "--out", tmp_path / "out", "--json")
     result = json.loads(done.stdout)
-    assert (done.returncode, len(result["findings"]), len(result["unreadable"])) == (0, 1, 3)
+    assert done.returncode == 0
+    assert len(result["findings"]) == 1
+    assert len(result["unreadable"]) == 3
     assert "it is empty" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
 
 
@@ -269,7 +271,8 @@ def test_a_log_cut_anywhere_keeps_every_whole_line(run, seed):
 
 def test_one_stray_time_is_no_level_change(run):
     result = read_run(run([*walk(0, 30), event(0, "mine"), *walk(30, 30)]))
-    assert (result.seconds, len(result.visits)) == (60, 1)
+    assert result.seconds == 60
+    assert len(result.visits) == 1
 
 
 def test_a_run_start_without_an_engine_keeps_the_rest(run):

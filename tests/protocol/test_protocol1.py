@@ -17,7 +17,9 @@ def test_unity_error_and_its_summary_are_one_finding_with_stack_and_count(run):
         60, "error_summary", "NullReferenceException: x", hash="ab", kind="exception", count="40", first_t="3"
     )
     (finding,) = found("exception", run([first, summary], "unity"))
-    assert (finding.severity, finding.occurrences, finding.position) == ("critical", 40, (1, 0, 2))
+    assert finding.severity == "critical"
+    assert finding.occurrences == 40
+    assert finding.position == (1, 0, 2)
     assert finding.detail == "At Assets/Door.cs:12, in Door.Open."
     assert len(finding.stack) == 3
 
@@ -51,13 +53,16 @@ def test_unreal_fall_is_placed_at_the_hole_in_centimetres(run):
         event(12, "out_of_world", "below_world", pos=[10, -18.6, 5], reason="below_world", fell_to="10,-18,5")
     )
     (finding,) = found("out_of_world", run(events, "unreal"))
-    assert (finding.confirmed, finding.position, finding.place) == (True, (10, 1, 5), "(1000, 500, 100) cm")
+    assert finding.confirmed is True
+    assert finding.position == (10, 1, 5)
+    assert finding.place == "(1000, 500, 100) cm"
 
 
 def test_unity_waypoints_are_not_ground_visited(run):
     events = [*walk(0, 1, lambda t: [1, 0, 1], None), event(1, "waypoint", pos=[50, 0, 50])]
     (floor,) = analysis_of(run(events, "unity", summary={"run_id": "r", "coverage": 0.5})).coverage
-    assert (floor.visited, floor.percent) == (4, None)
+    assert floor.visited == 4
+    assert floor.percent is None
 
 
 def test_unity_scene_comes_from_the_events_and_not_the_summary(run):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from playgoblin.analysis.checks.base import ReplayPolicy, Sighting, where_it_showed
+from playgoblin.analysis.checks.base import TAPE_SLACK_S, ReplayPolicy, Sighting, where_it_showed
 from playgoblin.analysis.derived.aim import RUN_UP_M, Aim, approach_to, first_near
 from playgoblin.analysis.derived.words import one_line, short_name
 from playgoblin.protocol.events import Escape, Event, Input, Picture, PlayerFound
@@ -13,6 +13,8 @@ from playgoblin.protocol.run import Run
 WEDGED_ROOM_M = 1.0
 """With less room than this the player is stuck; with more, trapped."""
 AS_A_WHOLE = ReplayPolicy(shorten="never")
+PAST_EVIDENCE_S = 0.1
+"""A tape goes on this long after the last evidence, so that a replay logs that too."""
 
 
 @lru_cache(256)
@@ -48,7 +50,7 @@ def picture_event(run: Run, picture: Screenshot) -> Event[Picture]:
 def through_the_evidence(run: Run, sighting: Sighting) -> Aim:
     """Aims a replay through all the evidence, for a fault that takes a stretch of play to show."""
     aim = where_it_showed(run, sighting)
-    return replace(aim, tape_end=sighting.events[-1].t + 0.1, sure_until=aim.t - 1)
+    return replace(aim, tape_end=sighting.events[-1].t + PAST_EVIDENCE_S, sure_until=aim.t - 1)
 
 
 def aim_at_escape(run: Run, sighting: Sighting) -> Aim:
@@ -59,7 +61,7 @@ def aim_at_escape(run: Run, sighting: Sighting) -> Aim:
     t, place = first_near(run, escape.t, sighting.position, (sighting.moment - 1, escape.t), RUN_UP_M)
     approach = approach_to(run, t, place, from_a_rim=True)
     sure_until = min(approach.set_off if approach else t, sighting.moment - 1)
-    aim = Aim(probe="escape", t=t, approach=approach, tape_end=t + 0.25, sure_until=sure_until)
+    aim = Aim(probe="escape", t=t, approach=approach, tape_end=t + TAPE_SLACK_S, sure_until=sure_until)
     return replace(aim, room_m=escape.data.room_m, is_tested=True, logs_verdict=True)
 
 

@@ -15,6 +15,10 @@ from playgoblin.protocol.traces import Frame
 
 SEVERITIES: tuple[Severity, ...] = ("critical", "high", "medium", "low")
 CLICKED_WITHIN_S = 1.5
+TAPE_SLACK_S = 0.25
+"""A fault may come this long before or after the sample that shows it."""
+CLICK_SLACK_S = 0.1
+"""A click may be logged this much later than is usual."""
 
 
 class Sighting(Struct, kw_only=True):
@@ -84,17 +88,22 @@ class Need:
     is_met: Callable[[Run], bool]
 
 
-def where_it_showed(run: Run, sighting: Sighting, run_on_s: float = 0.25) -> Aim:
+def where_it_showed(run: Run, sighting: Sighting, run_on_s: float = TAPE_SLACK_S) -> Aim:
     """The usual aim: the place of the first evidence, or the button that was clicked just before."""
     t = sighting.events[0].t
-    clicks = run.between(Click, t + CLICK_S - CLICKED_WITHIN_S, t + CLICK_S + 0.1)
+    clicks = run.between(Click, t + CLICK_S - CLICKED_WITHIN_S, t + CLICK_S + CLICK_SLACK_S)
     approach, subject = (
         approach_to(run, t, sighting.position or run.position_at(t)),
         clicks[-1].data.path if clicks else "",
     )
     probe = "button" if clicks else "wait"
     return Aim(
-        probe=probe, t=t, approach=approach, tape_end=t + run_on_s, sure_until=t - 0.25, subject=subject
+        probe=probe,
+        t=t,
+        approach=approach,
+        tape_end=t + run_on_s,
+        sure_until=t - TAPE_SLACK_S,
+        subject=subject,
     )
 
 

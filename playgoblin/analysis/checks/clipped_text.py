@@ -75,7 +75,9 @@ def _aim(run: Run, sighting: Sighting) -> Aim:
 def _setting(run: Run) -> str:
     origin = run.start.started_from
     language, window = (origin.language, origin.window) if origin else ("", "")
-    return f" in the language {language[:12]}" if language else f" at {window[:12]}" * bool(window)
+    if language:
+        return f" in the language {language[:12]}"
+    return f" at {window[:12]}" if window else ""
 
 
 CHECK = Check(

@@ -27,7 +27,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
     risks = [event.detail for event in faults if event.data.may_crash]
     for event in run.of(ProcessExit):
         if event.data.cause == "crash":
-            doubt = _DOUBT * (event.data.code in (0, *SIGNALS_FROM_OUTSIDE))
+            doubt = _DOUBT if event.data.code in (0, *SIGNALS_FROM_OUTSIDE) else ""
             if risks:
                 doubt = f"That may follow from the bot's set-up: {risks[-1]}"
             stack = _script_stack(event.data.log)

@@ -118,7 +118,7 @@ def _statement(thrown: Thrown) -> str:
     if (error.kind == "exception" or thrown.is_the_engines) and error.file.startswith("res://"):
         return f"{error.file}:{error.line}|{_QUOTED.sub('', _NODE_PATH.sub('', message))}"
     without_nodes = _NODE_PATH.sub("", message)
-    return f"{error.file}:{error.line}|{without_nodes}" * bool(error.file and without_nodes != message)
+    return f"{error.file}:{error.line}|{without_nodes}" if error.file and without_nodes != message else ""
 
 
 REPLAY = ReplayPolicy(stands_on_its_log=True)

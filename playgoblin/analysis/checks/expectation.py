@@ -48,11 +48,16 @@ def in_words(rule: Expect) -> str:
         if rule.not_before
         else ""
     )
-    claim = f"{'no ' * bool(rule.never or rule.not_before)}{what}{when}"
+    claim = f"no {what}{when}" if rule.never or rule.not_before else f"{what}{when}"
     if rule.tick_ms:
         claim = f"at most {rule.tick_ms:g} ms a tick at p{rule.percentile:g}"
-    scope = f" in {rule.scene}" * bool(rule.scene) + f" under {rule.scenario}" * bool(rule.scenario)
-    return claim + scope + f", in {100 * rule.share:g}% of runs" * (rule.share < 1)
+    if rule.scene:
+        claim += f" in {rule.scene}"
+    if rule.scenario:
+        claim += f" under {rule.scenario}"
+    if rule.share < 1:
+        claim += f", in {100 * rule.share:g}% of runs"
+    return claim
 
 
 def judge(rule: Expect, run: Run) -> RuleResult | None:

@@ -23,6 +23,8 @@ HEAP_PARTS = 6
 LEAST_HEAP_S = 50
 LEAST_HEAP_RISE_MB = 1.0
 """From one part of the run to the next."""
+OLD_SCENE_FREED_S = 0.1
+"""The last scene is gone this long after a change."""
 
 _LEAST_RISES = {"orphan_nodes": 5, "nodes": 20, "objects": 50, "memory_mb": 2, "video_memory_mb": 2}
 _COUNTERS = frozenset(_LEAST_RISES)
@@ -46,15 +48,17 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             continue
         has_shared_leak |= bool(others)
         amounts = ", ".join(f"{rise:,.0f} {_WORDS.get(name, name)}" for name, rise in growths.items())
+        detail = f"Over {len(stays)} loads, each left about {amounts} more behind than the last."
+        if others:
+            detail += f" It may come from what was loaded in between: {', '.join(others[:6])}."
         yield Sighting(
             severity="medium",
             title=f"Memory grows with each load {in_scene(scene)}",
-            detail=f"Over {len(stays)} loads, each left about {amounts} more behind than the last."
-            + f" It may come from what was loaded in between: {', '.join(others[:6])}." * bool(others),
+            detail=detail,
             events=[stay[0] for stay in stays[:PROOF_LOADS]][::-1],
             key=scene,
             proven=len(stays) >= PROOF_LOADS,
-            cause=f"leak of {next(iter(growths))}" * bool(others),
+            cause=f"leak of {next(iter(growths))}" if others else "",
         )
 
 
@@ -102,7 +106,10 @@ def _stays(run: Run) -> dict[str, list[list[Event[Frames]]]]:
     for event in run.of(Frames):
         visit = run.visit_at(event.t)
         # Just after a change, the old scene may not be freed yet.
-        if not _COUNTERS.isdisjoint(event.data.counters) and event.t - run.visits[visit].t > 0.1:
+        if (
+            not _COUNTERS.isdisjoint(event.data.counters)
+            and event.t - run.visits[visit].t > OLD_SCENE_FREED_S
+        ):
             by_visit.setdefault(visit, []).append(event)
     stays: dict[str, list[list[Event[Frames]]]] = {}
     for visit, events in by_visit.items():

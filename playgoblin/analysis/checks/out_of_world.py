@@ -10,13 +10,19 @@ from playgoblin.analysis.checks._shared import (
 )
 from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting, positions_or, where_it_showed
 from playgoblin.analysis.derived.aim import RUN_UP_S, Aim, approach_to, first_near
-from playgoblin.analysis.derived.falls import Fall, long_falls
+from playgoblin.analysis.derived.falls import Descent, long_falls
 from playgoblin.config import Config
 from playgoblin.protocol.events import Event, Input, OutOfWorld, Pos, Text, Vec
-from playgoblin.protocol.run import Run
+from playgoblin.protocol.run import UNDER_A_FRAME_S, Run
 
 FREE_FALL_M_PER_S = 15.0
 LOOK_BACK_S = 30.0
+RESCUE_S = 0.5
+"""A press this soon after a fall's last sample is what ended it."""
+REACTION_S = 0.5
+"""Text that comes sooner after the take-off is no answer to the fall."""
+BELOW_GROUND_M = 0.5
+"""A point this far under the last ground is in the void."""
 
 _WORDS = {
     "invalid_position": ("The player's position stopped being a number", "This was the last good position."),
@@ -51,15 +57,15 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         yield from _judge(run, fall, config)
 
 
-def _judge(run: Run, fall: Fall, config: Config) -> Iterator[Sighting]:
+def _judge(run: Run, fall: Descent, config: Config) -> Iterator[Sighting]:
     takeoff, last = run.sample(fall.takeoff), run.sample(fall.last)
     ran_out = run.seconds - last.t < 1
     # The bot waits with nothing pressed, so a press just before the end is its own rescue.
-    rescued = any(event.data.hold for event in run.between(Input, last.t - 1, last.t + 0.5))
+    rescued = any(event.data.hold for event in run.between(Input, last.t - 1, last.t + RESCUE_S))
     endless = fall.seconds >= config.checks.fall_seconds
     if run.between(OutOfWorld, takeoff.t, last.t + 1) or not (ran_out or (endless and rescued)):
         return
-    noticed = run.between(Text, takeoff.t + 0.5, last.t)
+    noticed = run.between(Text, takeoff.t + REACTION_S, last.t)
     if noticed and not ran_out:
         return
     remark = " The game showed new text meanwhile, which may be its game-over screen." if noticed else ""
@@ -89,12 +95,12 @@ def _last_ground(run: Run, event: Event[OutOfWorld]) -> Vec | None:
     Protocol 1 writers often give a point in the void, which tells nobody where the hole is.
     """
     track = run.track
-    span = track.span(event.t - LOOK_BACK_S, event.t - 0.01)
+    span = track.span(event.t - LOOK_BACK_S, event.t - UNDER_A_FRAME_S)
     stood = np.flatnonzero(track.grounded[span] & (track.visit[span] == run.visit_at(event.t)))
     if not len(stood):
         return event.pos
     ground = track.point(span.start + int(stood[-1]))
-    return event.pos if event.pos and event.pos[1] > ground[1] - 0.5 else ground
+    return event.pos if event.pos and event.pos[1] > ground[1] - BELOW_GROUND_M else ground
 
 
 def _aim(run: Run, sighting: Sighting) -> Aim:

@@ -70,7 +70,7 @@ def _wrong(event: Event[Text], text: str) -> Sighting | None:
     return Sighting(
         severity="medium",
         title=f"{title}: “{one_line(text, 70)}”",
-        detail=f"Shown by {shown.path}. " * bool(shown.path) + cause,
+        detail=f"Shown by {shown.path}. {cause}" if shown.path else cause,
         events=[event],
         key=key,
         proven=bool(shown.like_key or shown.no_glyph or unfilled),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playgoblin.analysis.checks._shared import in_scene
-from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting, recorded
+from playgoblin.analysis.checks.base import TAPE_SLACK_S, Check, ReplayPolicy, Sighting, recorded
 from playgoblin.analysis.derived.aim import RUN_UP_M, Aim, approach_to, first_near
 from playgoblin.analysis.derived.words import one_line, short_name
 from playgoblin.config import Config
@@ -53,7 +53,9 @@ def _aim(run: Run, sighting: Sighting) -> Aim:
     """Aims a replay at where the player first came near the shape, which was logged well before that."""
     t = sighting.events[0].t
     t, place = first_near(run, t, sighting.position, (t, run.seconds), RUN_UP_M)
-    return Aim(t=t, approach=approach_to(run, t, place), tape_end=t + 0.25, sure_until=t - 0.25)
+    return Aim(
+        t=t, approach=approach_to(run, t, place), tape_end=t + TAPE_SLACK_S, sure_until=t - TAPE_SLACK_S
+    )
 
 
 CHECK = Check(

@@ -28,7 +28,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             if (pixels := int(changed(approved, taken).sum())) <= limit:
                 continue
             title = f"The screen “{one_line(name, 60)}” has changed"
-            resized = " Its size is another." * (approved.size != taken.size)
+            resized = " Its size is another." if approved.size != taken.size else ""
             detail = (
                 f"{pixels:,} pixels differ, and {limit:,} may.{resized} If that is meant, give --approve."
             )

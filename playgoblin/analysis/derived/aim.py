@@ -10,6 +10,8 @@ from playgoblin.protocol.run import Ints, Run
 RUN_UP_M = 1.5
 RUN_UP_S = 6.0
 PRESSES_WITHIN_S = 1.5
+BETWEEN_SAMPLES_S = 0.25
+"""The player may have set off this long before the sample that shows it."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def approach_to(
     start, set_off = track.point(row), float(track.t[row])
     x, y, z = (2 * end - begin for begin, end in zip(start, place, strict=True))
     moves = {name for event in run.of(Learned) for name in event.data.moves.values()}
-    inputs = run.between(Input, max(set_off, t - PRESSES_WITHIN_S) - 0.25, t)
+    inputs = run.between(Input, max(set_off, t - PRESSES_WITHIN_S) - BETWEEN_SAMPLES_S, t)
     presses = tuple(dict.fromkeys(name for event in inputs for name in event.data.hold if name not in moves))
     return Approach(start, set_off, place, onward or (x, y, z), presses, not track.grounded[rows[-1]])
 

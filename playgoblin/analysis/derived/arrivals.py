@@ -20,7 +20,7 @@ from playgoblin.analysis.derived.words import (
 )
 from playgoblin.protocol.events import CLICK_S, Click, Event, Input, Learned, SceneMet, Text
 from playgoblin.protocol.pictures import Screenshot
-from playgoblin.protocol.run import Run
+from playgoblin.protocol.run import UNDER_A_FRAME_S, Run
 
 SEEN_AFTER_S = 0.6
 """A writer logs a screen or a text up to this long after it came up."""
@@ -38,6 +38,8 @@ MAX_REPEATS = 3
 """A run may go to and fro between two scenes hundreds of times, and the first few tell how."""
 MAX_INPUTS_BACK = 30
 MAX_LABEL = 32
+BEFORE_CLICK_S = 0.1
+"""A press within this time before a click is that click."""
 
 AT_THE_START, STARTED_HERE = "The game starts", "The bot was started here"
 WITH_THE_SCENE, NO_INPUT, UNCLEAR = "Comes with it", "No input", "One of several inputs"
@@ -125,7 +127,9 @@ class RunPlaces:
         for click in run.between(Click, t, t + CLICK_S + WITH_THE_SCENE_S)[:1]:
             pressed = click.t - CLICK_S
             is_unchanged = (
-                not had_effect(click.data) if pressed < t else not any(self._presses(t, pressed - 0.1))
+                not had_effect(click.data)
+                if pressed < t
+                else not any(self._presses(t, pressed - BEFORE_CLICK_S))
             )
             if is_unchanged and not click.data.behind_dialog and run.visit_at(pressed) == run.visit_at(t):
                 return self._place_of(click), True
@@ -162,7 +166,9 @@ class RunPlaces:
         if click := self._click_before(t, loaded):
             return self._place_of(click), f"Click “{_label(click)}”"
         recent = run.latest(Input, t - WALKING_CAUSE_S, 1) + run.between(Input, t - WALKING_CAUSE_S, t)
-        is_walking = run.position_at(t - 0.01) and any(self._moves.intersection(e.data.hold) for e in recent)
+        is_walking = run.position_at(t - UNDER_A_FRAME_S) and any(
+            self._moves.intersection(e.data.hold) for e in recent
+        )
         for pressed, name in self._presses(max(loaded, t - (WALKING_CAUSE_S if is_walking else CAUSE_S)), t):
             if name == "mouse:left":
                 click = click_after(run, pressed)
@@ -173,7 +179,9 @@ class RunPlaces:
 
     def _click_before(self, t: float, loaded: float) -> Event[Click] | None:
         """The last click with an effect that was pressed just before, and since the scene loaded."""
-        clicks = self._run.between(Click, max(t - SEEN_AFTER_S, loaded + CLICK_S), t + CLICK_S + 0.01)
+        clicks = self._run.between(
+            Click, max(t - SEEN_AFTER_S, loaded + CLICK_S), t + CLICK_S + UNDER_A_FRAME_S
+        )
         return next((click for click in reversed(clicks) if had_effect(click.data)), None)
 
     def _has_several_inputs(self, start: float, end: float) -> bool:

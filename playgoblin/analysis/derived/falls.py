@@ -9,11 +9,15 @@ from playgoblin.protocol.run import Floats, Ints, Run, Track
 MIN_SECONDS = 4.0
 BELOW_ALL_GROUND_M = 10.0
 PASSING_M = 2.0
+PATH_STEP_S = 0.03
+"""A flight is searched in steps of about two frames, so that it skips no ground."""
+OTHER_GROUND_M = 1.5 * PASSING_M
+"""Ground that is nearer to the take-off is the same place."""
 
 
 @dataclass(frozen=True)
-class Fall:
-    """One descent, by its indexes into the track."""
+class Descent:
+    """One unbroken fall, by its indexes into the track."""
 
     takeoff: int
     """The last ground stood on, or the first sample where there was none."""
@@ -39,7 +43,7 @@ class _Ground:
         return np.sort(strip[((self._xyz[strip] > low) & (self._xyz[strip] < high)).all(axis=1)])
 
 
-def long_falls(run: Run) -> list[Fall]:
+def long_falls(run: Run) -> list[Descent]:
     """Unbroken descents that took the player far below all ground stood on in that scene."""
     track = run.track
     if track.grounded.all():
@@ -57,7 +61,7 @@ def long_falls(run: Run) -> list[Fall]:
         if height[last] < lowest - BELOW_ALL_GROUND_M:
             seconds = float(track.t[last] - track.t[first])
             falls.append(
-                Fall(
+                Descent(
                     takeoff,
                     _last_ground_passed(track, ground, takeoff, last),
                     last,
@@ -70,7 +74,7 @@ def long_falls(run: Run) -> list[Fall]:
 
 def _last_ground_passed(track: Track, stood_on: _Ground, takeoff: int, last: int) -> int:
     flight = slice(takeoff, last + 1)
-    moments = np.arange(track.t[takeoff], track.t[takeoff] + MIN_SECONDS, 0.03)
+    moments = np.arange(track.t[takeoff], track.t[takeoff] + MIN_SECONDS, PATH_STEP_S)
     path = np.stack([np.interp(moments, track.t[flight], axis) for axis in track.xyz[flight].T], axis=1)
     nearby = stood_on.within(path.min(axis=0) - PASSING_M, path.max(axis=0) + PASSING_M)
     if not len(ground := track.xyz[nearby]):
@@ -82,8 +86,6 @@ def _last_ground_passed(track: Track, stood_on: _Ground, takeoff: int, last: int
         if distances.min() < PASSING_M:
             passed = int(nearby[distances.argmin()])
             return (
-                passed
-                if np.linalg.norm(track.xyz[passed] - track.xyz[takeoff]) > 1.5 * PASSING_M
-                else takeoff
+                passed if np.linalg.norm(track.xyz[passed] - track.xyz[takeoff]) > OTHER_GROUND_M else takeoff
             )
     return takeoff

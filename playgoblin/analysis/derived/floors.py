@@ -7,6 +7,8 @@ from playgoblin.protocol.run import Floats
 HEADROOM_M = 1.9
 MAX_FLOORS = 8
 MIN_SHARE_STACKED = 0.04
+CUT_BELOW_M = 0.9
+"""A cut lies about half the headroom under the upper ground."""
 
 
 def floor_cuts(points: Floats) -> list[float]:
@@ -17,7 +19,7 @@ def floor_cuts(points: Floats) -> list[float]:
     lows, highs = below[stacked, 2], above[stacked, 2]
     cuts: list[float] = []
     while len(lows) and len(cuts) < MAX_FLOORS - 1:
-        heights = np.unique(highs) - 0.9
+        heights = np.unique(highs) - CUT_BELOW_M
         parted = np.sort(lows).searchsorted(heights) - np.sort(highs).searchsorted(heights)
         if parted.max() < max(1, MIN_SHARE_STACKED * len(points)):
             break

@@ -6,7 +6,7 @@ import re
 from playgoblin.analysis.derived.space import Axes
 from playgoblin.analysis.derived.words import coordinates, one_line, short_name, without_instance_ids
 from playgoblin.protocol.events import Contact, Vec
-from playgoblin.protocol.run import Run
+from playgoblin.protocol.run import UNDER_A_FRAME_S, Run
 
 MOVED_M = 0.5
 BESIDE_M = 1.5
@@ -47,17 +47,20 @@ def journey(run: Run, began: float, ended: float) -> str:
     """Tells in words where the player went. Empty if it got nowhere."""
     visit = run.visit_at(began)
     scene, following = run.visits[visit].scene, run.visits[visit + 1 : run.visit_at(ended) + 1]
-    last = following[0].t - 0.01 if following else ended
+    last = following[0].t - UNDER_A_FRAME_S if following else ended
     start, end = setting_out_from(run, began), run.position_at(last)
     if not (start and end) or (math.dist(start, end) < MOVED_M and not following):
         return ""
     axes, thing = Axes.of(run, scene), landmark(run, last)
     way = f"Go {_direction(axes, start, end)}"
     if following and following[0].scene != scene:
-        return way + f", by the {thing}," * bool(thing) + f" to {scene_title(following[0].scene)}"
+        by = f", by the {thing}," if thing else ""
+        return f"{way}{by} to {scene_title(following[0].scene)}"
     place = coordinates(axes.to_engine(end))
-    reload = ", until the level starts again" * bool(following)
-    return f"{way} to {f'the {thing} at ' * bool(thing)}{place}{reload}"
+    if thing:
+        place = f"the {thing} at {place}"
+    reload = ", until the level starts again" if following else ""
+    return f"{way} to {place}{reload}"
 
 
 def _direction(axes: Axes, start: Vec, end: Vec) -> str:

@@ -98,7 +98,8 @@ class SignsOfPlay:
     def _cause(self) -> str:
         if not self._has_lasted and self._endings:
             ending = _ENDINGS[min(self._endings, key=lambda name: (-self._endings[name], name))]
-            return f"The game {ending}" + f" within {self._seconds:.1f} s in every run" * (self._seconds > 0)
+            when = f" within {self._seconds:.1f} s in every run" if self._seconds > 0 else ""
+            return f"The game {ending}{when}"
         if self._failures and not self._has_answered:
             return f"The bot could not do its work: {one_line(min(self._failures).splitlines()[0], 200)}"
         if not self._seconds:

@@ -62,7 +62,7 @@ def _repeated(same: list[Step]) -> Step:
     first, *later = same
     return replace(
         first,
-        text=first.text + f", {len(same)} times" * bool(later),
+        text=f"{first.text}, {len(same)} times" if later else first.text,
         ended=max(step.ended for step in same),
         inputs=frozenset[str]().union(*(step.inputs for step in same)),
         repeated_at=later[0].began if later else None,
@@ -104,12 +104,12 @@ def _press(run: Run, name: str, step: Step, start: tuple[float, float], end: tup
         return replace(step, text=f"Click “{label}”", button=click.data.path, kind="button")
     if name.startswith("mouse:"):
         verb = _WHEEL.get(name) or ("Click" if name == _LEFT else f"{name[6:].capitalize()}-click")
-        return replace(step, text=verb + f" at {_point(start)}" * any(start))
+        return replace(step, text=f"{verb} at {_point(start)}" if any(start) else verb)
     thing, seconds = landmark(run, step.began), step.ended - step.began
     pressed = (
         f"Hold {input_name(name)} for {seconds:.1f} s" if seconds >= HELD_S else f"Press {input_name(name)}"
     )
-    return replace(step, text=pressed + f" next to the {thing}" * bool(thing))
+    return replace(step, text=f"{pressed} next to the {thing}" if thing else pressed)
 
 
 def _point(place: tuple[float, float]) -> str:
@@ -127,7 +127,8 @@ def _joined(run: Run, presses: list[Step], t: float) -> Iterator[Step]:
         if walk:
             yield _told(run, walk, min(t, step.began if is_same_visit else walk.ended + WAIT_S))
         walk = None if step.text else step
-        yield from [step] * bool(step.text)
+        if step.text:
+            yield step
     if walk:
         yield _told(run, walk, t)
 
@@ -138,5 +139,5 @@ def _told(run: Run, walk: Step, until: float) -> Step:
     keys = sorted(input_name(name) for name in walk.inputs - {LOOK})
     if went:
         has_jumped = any(event.data.jump in walk.inputs for event in run.of(Learned))
-        return replace(walk, text=went + ", jumping on the way" * has_jumped, kind="walk")
+        return replace(walk, text=f"{went}, jumping on the way" if has_jumped else went, kind="walk")
     return replace(walk, text=f"Press {' and '.join(keys)}" if keys else "Look around")

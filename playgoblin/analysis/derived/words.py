@@ -4,9 +4,15 @@ import re
 from collections.abc import Iterable
 
 from playgoblin.protocol.events import CLICK_S, Click, Event, Input
-from playgoblin.protocol.run import Run
+from playgoblin.protocol.run import UNDER_A_FRAME_S, Run
 
 STEPS_WINDOW_S = 10.0
+LATE_CLICK_S = 0.05
+"""A click may be logged a few frames late."""
+EARLIEST_CLICK_S = 0.1
+"""A click that is logged sooner belongs to an earlier press."""
+LONGEST_TAP_S = 0.15
+"""A longer press is told as a hold."""
 
 
 def short_name(path: str) -> str:
@@ -52,7 +58,7 @@ def click_after(run: Run, pressed: float) -> Event[Click] | None:
 
     A click is logged once it has had time to work, or at the next press if that comes sooner.
     """
-    return next(iter(run.between(Click, pressed + 0.01, pressed + CLICK_S + 0.05)), None)
+    return next(iter(run.between(Click, pressed + UNDER_A_FRAME_S, pressed + CLICK_S + LATE_CLICK_S)), None)
 
 
 def inputs_before(run: Run, t: float, count: int = 6) -> list[str]:
@@ -64,10 +70,12 @@ def inputs_before(run: Run, t: float, count: int = 6) -> list[str]:
 
 
 def _step(run: Run, event: Event[Input], end: float) -> str:
-    if event.data.hold == ["mouse:left"] and (clicks := run.between(Click, event.t + 0.1, event.t + 1)):
+    if event.data.hold == ["mouse:left"] and (
+        clicks := run.between(Click, event.t + EARLIEST_CLICK_S, event.t + 1)
+    ):
         return f"Click “{one_line(clicks[0].detail, 40)}”"
     names = " + ".join(map(input_name, event.data.hold))
-    return f"Hold {names} for {end - event.t:.1f} s" if end - event.t >= 0.15 else f"Tap {names}"
+    return f"Hold {names} for {end - event.t:.1f} s" if end - event.t >= LONGEST_TAP_S else f"Tap {names}"
 
 
 def printable(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from playgoblin.analysis.findings.model import Finding
-from playgoblin.analysis.findings.nearby import Nearby, Place
+from playgoblin.analysis.findings.nearby import Nearby, Vicinity
 from playgoblin.analysis.findings.nearest_lines import nearest_lines
 from playgoblin.protocol.events import Vec
 
@@ -90,13 +90,13 @@ def _by_fingerprint(
 def _by_place(
     groups: Sequence[Sequence[Identity]], earlier: Sequence[Identity], radius_m: float
 ) -> Iterator[tuple[float, int, int]]:
-    sides: dict[tuple[str, str], tuple[list[tuple[int, Place]], list[tuple[int, Place]]]] = {}
+    sides: dict[tuple[str, str], tuple[list[tuple[int, Vicinity]], list[tuple[int, Vicinity]]]] = {}
     least_m = max(radius_m, SAME_PLACE_M)
     for side, identities in enumerate((groups, [[old] for old in earlier])):
         for index, group in enumerate(identities):
             for identity in group:
                 if identity.position and not identity.fingerprint:
-                    place = Place(identity.position, max(least_m, identity.radius_m))
+                    place = Vicinity(identity.position, max(least_m, identity.radius_m))
                     sides.setdefault((identity.family, identity.scene), ([], []))[side].append((index, place))
     for news, olds in sides.values():
         if not (news and olds):

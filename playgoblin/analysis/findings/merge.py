@@ -9,7 +9,7 @@ from playgoblin.analysis.findings.folding import Group, by_cause
 from playgoblin.analysis.findings.identity import Identity, digest, pair_up
 from playgoblin.analysis.findings.model import Finding
 from playgoblin.analysis.findings.moves import Moves
-from playgoblin.analysis.findings.nearby import Nearby, Place
+from playgoblin.analysis.findings.nearby import Nearby, Vicinity
 from playgoblin.analysis.findings.occurrence import Occurrence
 from playgoblin.analysis.findings.original import original_fingerprints
 
@@ -116,7 +116,7 @@ def _by_place(occurrences: Group, radius_m: float) -> list[Group]:
         return [occurrences]
     places = [seen.sighting.position or (0, 0, 0) for seen in occurrences]
     radii = [max(radius_m, seen.sighting.radius_m) for seen in occurrences]
-    nearby = Nearby(list(map(Place, places, radii)))
+    nearby = Nearby(list(map(Vicinity, places, radii)))
     groups: list[Group] = []
     nearest: dict[int, tuple[float, int]] = {}
     for index, seen in enumerate(occurrences):

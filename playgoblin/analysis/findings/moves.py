@@ -22,6 +22,10 @@ MAX_TWINS = 50
 MAX_TRIED = 50
 """So many findings that say the same are told apart."""
 LEAST_LIKENESS = 0.7
+FAILING_LINE_SHARE = 0.6
+"""How much of two excerpts' likeness comes from the failing line."""
+CERTAIN, SAME_STATEMENT, SAME_NAME_OR_LINE = 3, 2, 0.5
+"""Likenesses of a moved error, by their evidence. That of two excerpts is from 0 to 1."""
 
 _AT = re.compile(r"^At (.+?):(\d{1,9})(?:, in (.+)\.$|\.)", re.MULTILINE)
 
@@ -64,24 +68,23 @@ class Moves:
         if (now := self.site_of(sighting.place)) is None:
             return 0
         if _c_sharp_key(old) == sighting.key:
-            return 3
+            return CERTAIN
         if old.fingerprint not in (digest(f"{old.type}|{key}") for key in _keys_at(was, now, sighting.key)):
             return 0
         if not sighting.is_at_a_moment:
             return float(bool(self._files) and was.file not in self._files)
         if len(old.stack) > 1 and _without_lines(old.stack[:2]) == _without_lines(sighting.stack[:2]):
-            return 3 * (old.site is None)  # An earlier release placed it in the wrapper.
+            return CERTAIN if old.site is None else 0  # An earlier release placed it in the wrapper.
         if _name(now) in was.twins or self._is_still_there(was):
             return 0
         around = _likeness_of(old.source, sighting.source)
         if was.statement and was.statement == now.statement:
-            return 2 + around
+            return SAME_STATEMENT + around
         if old.source and sighting.source:
             return around if around >= LEAST_LIKENESS else 0
         is_renamed = (was.file, was.line) == (now.file, now.line)
-        return 0.5 * (
-            is_renamed or (was.function == now.function != "" and _file_name(was) == _file_name(now))
-        )
+        is_moved = was.function == now.function != "" and _file_name(was) == _file_name(now)
+        return SAME_NAME_OR_LINE if is_renamed or is_moved else 0
 
     def _is_still_there(self, was: Site) -> bool:
         if was.statement:
@@ -154,7 +157,8 @@ def _likeness_of(old: Excerpt | None, new: Excerpt | None) -> float:
     """Scores two excerpts from 0 to 1. The failing line counts for more than the lines around it."""
     if not (old and new):
         return 0
-    return 0.6 * _ratio(_failing(old), _failing(new)) ** 4 + 0.4 * _ratio(old.lines, new.lines)
+    failing_line = _ratio(_failing(old), _failing(new)) ** 4
+    return FAILING_LINE_SHARE * failing_line + (1 - FAILING_LINE_SHARE) * _ratio(old.lines, new.lines)
 
 
 def _failing(excerpt: Excerpt) -> Sequence[str]:

@@ -10,7 +10,7 @@ from playgoblin.protocol.events import Vec
 _ROUNDING_M = 1e-6
 
 
-class Place(NamedTuple):
+class Vicinity(NamedTuple):
     position: Vec
     radius_m: float
 
@@ -21,7 +21,7 @@ class Nearby:
     It also names some that are not.
     """
 
-    def __init__(self, places: Sequence[Place], others: Sequence[Place] | None = None) -> None:
+    def __init__(self, places: Sequence[Vicinity], others: Sequence[Vicinity] | None = None) -> None:
         """Indexes `others`, or without them the places themselves."""
         import shapely  # Most reports need none.
 

@@ -17,7 +17,7 @@ from playgoblin.analysis.findings.identity import Identity, digest
 from playgoblin.analysis.findings.model import Evidence
 from playgoblin.protocol.events import Event, Input
 from playgoblin.protocol.files import PICTURES
-from playgoblin.protocol.run import Run
+from playgoblin.protocol.run import UNDER_A_FRAME_S, Run
 
 PICTURE_WINDOW_S = 3.0
 
@@ -96,7 +96,7 @@ def _pictures(run: Run, sighting: Sighting) -> list[tuple[float, str]]:
     if sighting.pictures:
         return [(picture.t, picture.name) for picture in run.pictures if picture.name in sighting.pictures]
     t = sighting.events[0].t
-    after = bisect_left(run.pictures, t - 0.01, key=_TIME)
+    after = bisect_left(run.pictures, t - UNDER_A_FRAME_S, key=_TIME)
     # The first from that moment on shows the fault; one from before only shows the place.
     for picture in run.pictures[after : after + 1] + run.pictures[max(0, after - 1) : after]:
         if abs(picture.t - t) <= PICTURE_WINDOW_S and run.visit_at(picture.t) == run.visit_at(t):

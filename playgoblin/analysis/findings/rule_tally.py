@@ -34,7 +34,8 @@ class RuleTally:
                 self._open[words] += 1
             elif outcome:
                 self._decided[words] += 1
-                self._held[words] += not outcome.breach
+                if not outcome.breach:
+                    self._held[words] += 1
 
     def apply(self, occurrences: list[Occurrence]) -> Iterator[Occurrence]:
         """Drops the breaches that a rule's share allows. A run that was too short may yet have held."""
@@ -68,7 +69,7 @@ class RuleTally:
         if not self._is_decided(words):
             return "needs a run that is long enough, in its scene and scenario"
         if self._is_unnamed(words):
-            value = " with a value" * (rule.value is not None)
+            value = "" if rule.value is None else " with a value"
             what = f"the event {rule.event}{value}" if rule.event else f"the scene {rule.reach}"
             return f"no run has {what} at all, and a misspelt name would look the same"
         return ""

@@ -135,7 +135,7 @@ def last_night_of(report: Report) -> LastNight | None:
 def picture_of(finding: Finding, report: Report, *, moving: bool = False) -> Path | None:
     """The replay's clip or picture, or else one from the run that found it."""
     tape = report.tapes.get(finding.replay.folder) if finding.replay else None
-    places = [(tape, CLIP)] * moving + [(tape, STILL)]
+    places = [(tape, CLIP), (tape, STILL)] if moving else [(tape, STILL)]
     found = next((folder / name for folder, name in places if folder and is_own_file(folder, name)), None)
     return found or still_of(finding.id, report)
 

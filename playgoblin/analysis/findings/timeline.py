@@ -31,7 +31,8 @@ class Timeline:
     def of(cls, run: Run) -> "Timeline":
         track = run.track
         # A long run's route is its beginning: thinned further, it would cut through the walls.
-        kept = np.arange(0, min(len(track), 2 * MAX_ROUTE_POINTS), 1 + (len(track) > MAX_ROUTE_POINTS))
+        stride = 2 if len(track) > MAX_ROUTE_POINTS else 1
+        kept = np.arange(0, min(len(track), 2 * MAX_ROUTE_POINTS), stride)
         return cls(
             run.folder,
             run.start.drawn,

@@ -93,7 +93,7 @@ def _describe(tab: Tab, browser: Browser, options: Options, folder: Path) -> Run
             "click",
             "frames",
             "missing_asset",
-            *["dead_input"] * tab.is_phone,
+            *(["dead_input"] if tab.is_phone else []),
         ],
     }
     return msgspec.convert(start, RunStart)

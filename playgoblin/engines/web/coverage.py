@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import CDPSession, Error
 
-from playgoblin.engines.web.scripts import Scripts
+from playgoblin.engines.web.scripts import PageScripts
 from playgoblin.project.web.outline import Outline
 
 
-class Coverage:
-    def __init__(self, devtools: CDPSession, scripts: Scripts) -> None:
+class CodeCounter:
+    def __init__(self, devtools: CDPSession, scripts: PageScripts) -> None:
         """Starts counting.
 
         Call it before the page loads, since V8 counts only in what it compiles afterwards.

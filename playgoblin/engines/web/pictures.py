@@ -19,9 +19,11 @@ QUALITY = 80
 MAX_PICTURES = 600
 FLAT_FOLLOW_UPS = 4
 FIRST_S = 3.0
+FOLLOW_UP_S = 1.5
+"""The time to the next picture after a flat one: longer than most fades."""
 
 
-class Pictures:
+class Photographer:
     def __init__(self, tab: Tab, folder: Path, options: Options) -> None:
         self.automatic = True
         """A tape turns this off and names the frames itself."""
@@ -49,7 +51,7 @@ class Pictures:
         is_flat = measure(self._folder / PICTURES, name, t).spread <= FLAT_SPREAD
         self._flat_in_a_row = self._flat_in_a_row + 1 if is_flat else 0
         if 0 < self._flat_in_a_row <= FLAT_FOLLOW_UPS:
-            self._due = t + 1.5
+            self._due = t + FOLLOW_UP_S
         return name
 
     def film(self, frame: int) -> None:

@@ -11,7 +11,7 @@ from playgoblin.engines.web.clicks import Clicks
 from playgoblin.engines.web.hands import Hands
 from playgoblin.engines.web.options import Options
 from playgoblin.engines.web.patience import slow_by_right
-from playgoblin.engines.web.pictures import Pictures
+from playgoblin.engines.web.pictures import Photographer
 from playgoblin.engines.web.player import Player
 from playgoblin.engines.web.tab import Sample, Stepped, Tab
 from playgoblin.engines.web.trouble_log import TroubleLog
@@ -38,6 +38,8 @@ WARM_UP_FRAMES = 120
 SLOW_STEP_S = 3.0
 MAX_DETAIL = 4000
 MAX_TEXTS = 5000
+MOST_CATCH_UP_S = 0.25
+"""Real-time play that lags by more does not race to make up for it."""
 
 
 class Recorder:
@@ -47,7 +49,7 @@ class Recorder:
         self.keeps_pace = options.web.real_time
         self.hands = Hands(tab)
         self.player = Player(tab, self.write, options.web.px_per_m)
-        self.pictures = Pictures(tab, log.folder, options)
+        self.pictures = Photographer(tab, log.folder, options)
         self._clicks = Clicks(self._snapshot, self.write)
         self._is_replay = options.text("purpose") == "replay" or bool(options.text("tape"))
         self._page_loads = tab.page_loads
@@ -107,7 +109,9 @@ class Recorder:
             with slow_by_right(self.log.folder, self.frame < WARM_UP_FRAMES or self._is_slow):
                 self._step(until)
             if self.keeps_pace:
-                self._due_by_the_wall = max(self._due_by_the_wall + 1 / TAPE_FPS, time.monotonic() - 0.25)
+                self._due_by_the_wall = max(
+                    self._due_by_the_wall + 1 / TAPE_FPS, time.monotonic() - MOST_CATCH_UP_S
+                )
                 time.sleep(max(0.0, self._due_by_the_wall - time.monotonic()))
 
     def _step(self, until: int) -> None:

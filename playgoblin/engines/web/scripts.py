@@ -24,7 +24,7 @@ _MAP_ADDRESS = re.compile(r"//[#@] sourceMappingURL=(\S+)\s*\Z")
 _FRAME = re.compile(r"(?P<file>[^\s(]+):(?P<line>\d{1,9}):(?P<column>\d{1,9})(?=\)?$)")
 
 
-class Scripts:
+class PageScripts:
     def __init__(self, page: Page, box: Box, cache: str) -> None:
         self.code = Code(0, (), (), "", is_whole=False)
         """Of all that is outlined so far."""
@@ -93,7 +93,7 @@ class Scripts:
     def _add(self, key: str, path: str, outline: Outline) -> None:
         self._outlined[key] = outline
         self.keys = sorted({*self.keys, *outline.keys})
-        self.code = self.code.joined(outline.functions, (path,) * outline.is_mixed)
+        self.code = self.code.joined(outline.functions, (path,) if outline.is_mixed else ())
 
     def _map(self, path: str) -> SourceMap | None:
         if path not in self._maps and path in self._responses:

@@ -26,7 +26,7 @@ _EXPORTED = (*_TYPES, ".data", ".mem", ".pck", ".symbols.json")
 _ISOLATION = {"Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "credentialless"}
 
 
-class _Handler(SimpleHTTPRequestHandler):
+class _GameFileHandler(SimpleHTTPRequestHandler):
     def translate_path(self, path: str) -> str:
         """Finds the file that is asked for, or its compressed form, which may be all that a build holds."""
         plain = super().translate_path(path)
@@ -63,7 +63,7 @@ def served(game: str) -> Iterator[str]:
         yield game
         return
     page = Path(game)
-    with _Server(("127.0.0.1", 0), partial(_Handler, directory=str(page.parent))) as server:
+    with _Server(("127.0.0.1", 0), partial(_GameFileHandler, directory=str(page.parent))) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/{quote(page.name)}"

@@ -15,7 +15,7 @@ class Download(NamedTuple):
 
 class Shelf(ThreadingHTTPServer):
     def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(("127.0.0.1", 0), _ShelfHandler)
         self.host = f"127.0.0.1:{self.server_port}"
         self.downloads: dict[str, Download] = {}
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -27,7 +27,7 @@ class Shelf(ThreadingHTTPServer):
         return f"http://{self.host}{path}"
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _ShelfHandler(BaseHTTPRequestHandler):
     server: Shelf
 
     def do_GET(self) -> None:

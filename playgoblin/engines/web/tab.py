@@ -11,9 +11,9 @@ from playwright.sync_api import Error, ViewportSize
 
 from playgoblin.bundled import WEB_SCRIPTS
 from playgoblin.engines.web.box import Box
-from playgoblin.engines.web.coverage import Coverage
+from playgoblin.engines.web.coverage import CodeCounter
 from playgoblin.engines.web.options import Options
-from playgoblin.engines.web.scripts import Scripts
+from playgoblin.engines.web.scripts import PageScripts
 from playgoblin.engines.web.trouble import PageFault
 from playgoblin.errors import GoblinError
 
@@ -23,6 +23,8 @@ PHONE_SLOWDOWN = 4
 LOAD_S = 120
 NAVIGATIONS_A_CALL = 5
 HOOKED_PLAYER = "player"
+QUIET_AFTER_PAGE_S, QUIET_AFTER_STEP_S, QUIET_AFTER_FAILURE_S = 0.3, 0.02, 0.005
+"""Loading is over after this long with no request, since one file often asks for the next."""
 _SCRIPTS = "clock taps errors sockets workers webgl hooks stages phaser pixi three canvas screen writer"
 
 
@@ -83,13 +85,13 @@ class Tab:
         self.page.add_init_script(
             f"if (window === top) ((options) => {{\n{source}\n}})({json.dumps(given)});"
         )
-        self.scripts = Scripts(self.page, box, options.text("cache"))
+        self.scripts = PageScripts(self.page, box, options.text("cache"))
         self.trouble = PageFault(self.page, box.reach)
         box.on_refusal = self.trouble.on_refusal
         self.page.on("popup", lambda popup: popup.close())
         self.page.on("domcontentloaded", self._count_load)
         self.devtools = context.new_cdp_session(self.page)
-        self.coverage = None if options.is_timed else Coverage(self.devtools, self.scripts)
+        self.coverage = None if options.is_timed else CodeCounter(self.devtools, self.scripts)
         try:
             answer = self.page.goto(
                 options.address(box.reach.home), wait_until="domcontentloaded", timeout=1000 * LOAD_S
@@ -98,7 +100,7 @@ class Tab:
             raise GoblinError(f"the page did not open: {error.message.partition(chr(10))[0]}") from None
         if answer and not answer.ok:
             raise GoblinError(f"the page was answered with {answer.status}")
-        self.wait_for_loads(quiet_s=0.3)
+        self.wait_for_loads(quiet_s=QUIET_AFTER_PAGE_S)
         if phone:
             self.devtools.send("Emulation.setCPUThrottlingRate", {"rate": PHONE_SLOWDOWN})
 
@@ -111,7 +113,7 @@ class Tab:
                 if "context was destroyed" not in error.message:
                     raise
                 self.page.wait_for_load_state("domcontentloaded")
-                self.wait_for_loads(quiet_s=0.3)
+                self.wait_for_loads(quiet_s=QUIET_AFTER_PAGE_S)
         raise GoblinError("the page does nothing but load other pages")
 
     def step(self, first: int, frames: int, *, is_looked_at: bool = True) -> Stepped:
@@ -120,16 +122,16 @@ class Tab:
             self.ask("step", [first, frames, is_looked_at, self.followed, self.skipped_frames]), type=Stepped
         )
         if stepped.must_pause or self.trouble.is_loading():
-            self.wait_for_loads(quiet_s=0.02)
+            self.wait_for_loads(quiet_s=QUIET_AFTER_STEP_S)
         return stepped
 
     def wait_for_what_input_began(self) -> None:
         if self.ask("mustPause"):
-            self.wait_for_loads(quiet_s=0.02)
+            self.wait_for_loads(quiet_s=QUIET_AFTER_STEP_S)
 
     def catch_up(self) -> None:
         """Lets the page act on the calls that have failed, so that what follows is seen in the same frame."""
-        self.wait_for_loads(quiet_s=0.005)
+        self.wait_for_loads(quiet_s=QUIET_AFTER_FAILURE_S)
         self.ask("catchUp")
 
     def wait_for_loads(self, quiet_s: float) -> None:

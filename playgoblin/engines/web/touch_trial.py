@@ -15,13 +15,15 @@ KEYS = ("Right", "Down", "Left", "Up", "D", "S", "A", "W", "Space")
 MAX_MENUS = 3
 MAX_BUTTONS = 8
 BEAT_FRAMES = 8
+TAP_PLACES = (0.3, 1, 1.7)
+"""Near each edge and in the middle, in half screens."""
 
 _ONWARD = re.compile(r"\b(start|play|new game|begin|continue)\b", re.IGNORECASE)
 
 Point = tuple[float, float]
 
 
-class _Try:
+class _ShortPlay:
     def __init__(self, tab: Tab) -> None:
         self.tab, self.hands, self._frame = tab, Hands(tab), 0
         self.middle = (tab.size["width"] / 2, tab.size["height"] / 2)
@@ -59,7 +61,7 @@ class _Try:
         return [value for key, value in seen.items() if key.startswith("control")], self.tab.ask("sample")
 
     def strokes(self) -> list[tuple[Point, Point]]:
-        (x, y), shares = self.middle, (0.3, 1, 1.7)
+        (x, y), shares = self.middle, TAP_PLACES
         swipes = [((x, y), (x + dx, y + dy)) for dx, dy in ((120, 0), (0, 120), (-120, 0), (0, -120))]
         taps = [(x * across, y * down) for across, down in product(shares, shares)]
         buttons = [tuple(b["point"]) for b in self.tab.ask("buttons") if not b["harm"]][:MAX_BUTTONS]
@@ -67,10 +69,10 @@ class _Try:
 
 
 def needs_a_keyboard(open_tab: Callable[[], Tab]) -> bool:
-    def play(act: Callable[[_Try], list[object]]) -> list[object]:
+    def play(act: Callable[[_ShortPlay], list[object]]) -> list[object]:
         tab = open_tab()
         try:
-            return act(_Try(tab))
+            return act(_ShortPlay(tab))
         finally:
             tab.close()
 

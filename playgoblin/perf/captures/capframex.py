@@ -28,7 +28,7 @@ class _Info(msgspec.Struct):
     GPU: str | None = None
 
 
-class _File(msgspec.Struct, rename="pascal"):
+class _CapFrameXFile(msgspec.Struct, rename="pascal"):
     runs: list[_Run]
     info: _Info | None = None
 
@@ -37,7 +37,7 @@ def read(path: Path, lines: list[str], process: str | None) -> list[Capture] | N
     if not lines[0].lstrip().startswith("{") or not any('"CaptureData"' in line for line in lines):
         return None
     try:
-        document = msgspec.json.decode("".join(lines), type=_File)
+        document = msgspec.json.decode("".join(lines), type=_CapFrameXFile)
     except (msgspec.DecodeError, RecursionError) as error:
         raise GoblinError(f"{path} looks like CapFrameX's JSON, but cannot be read: {error}") from None
     info, captures = document.info or _Info(), []

@@ -42,7 +42,8 @@ def test_wandering_into_a_wall_is_not_stuck(run, keys, expected):
 
 def test_an_endless_fall_is_placed_at_the_last_ground(run):
     (finding,) = found("out_of_world", run(fall(18)))
-    assert (finding.confirmed, finding.position) == (True, (5, 0, 0))
+    assert finding.confirmed is True
+    assert finding.position == (5, 0, 0)
 
 
 def test_a_fall_cut_short_by_the_end_of_the_run_is_unconfirmed(run):
@@ -113,7 +114,9 @@ def test_a_fall_after_a_long_jump_is_placed_at_the_ground_that_it_passed(run):
 
 @pytest.mark.parametrize(("metres_a_second", "findings"), [(2, 0), (0, 1)])
 def test_a_key_that_moved_the_player_earlier_in_the_run_is_not_dead(run, metres_a_second, findings):
-    presses = [event(t, "input", frame=t * 60, hold=["key:S"] * (t % 3 == 0)) for t in (0, 2, 3, 5, 6, 8)]
+    presses = [
+        event(t, "input", frame=t * 60, hold=["key:S"] if t % 3 == 0 else []) for t in (0, 2, 3, 5, 6, 8)
+    ]
     facts = {"expected": "move", "hold": ["key:S"], "clear": True, "others_worked": True}
     probes = [
         {"t": t, "type": "probe", "detail": "down", "data": facts | {"worked": False}} for t in (10, 11, 12)

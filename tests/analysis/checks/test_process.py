@@ -29,7 +29,8 @@ def test_a_log_that_just_stops_is_never_confirmed(run):
 
 def test_a_check_without_its_input_is_skipped_and_says_why(run):
     checks = {check.id: check for check in analysis_of(run([])).checks}
-    assert (checks["blank_frame"].status, checks["blank_frame"].reason) == ("skipped", "needs pictures")
+    assert checks["blank_frame"].status == "skipped"
+    assert checks["blank_frame"].reason == "needs pictures"
     assert {checks[name].status for name in ("stuck", "trapped", "out_of_world", "hang", "dead_input")} == {
         "skipped"
     }

@@ -52,7 +52,7 @@ def test_what_a_key_changes_does_not_bring_a_covered_button_to_life(run, held, i
         event(4.5, "input", frame=270, hold=held),
         event(5, "click", "Resume", changes=["pause"], **covered),
     ]
-    assert [finding.confirmed for finding in found("dead_button", run(events))] == [True] * is_dead
+    assert [finding.confirmed for finding in found("dead_button", run(events))] == ([True] if is_dead else [])
 
 
 @pytest.mark.parametrize(
@@ -214,7 +214,8 @@ def test_one_cover_over_many_buttons_is_one_finding_that_keeps_its_id(run):
     (finding,) = first.findings
     assert "“Start”" in finding.detail
     (later,) = analyze([read_run(clicks("Credits", "Options", "Start"))], previous=first).findings
-    assert (later.id, later.status) == (finding.id, "known")
+    assert later.id == finding.id
+    assert later.status == "known"
 
 
 @pytest.mark.parametrize(("clicked", "is_lost"), [("Back", True), ("Cancel", False), ("Defaults", False)])

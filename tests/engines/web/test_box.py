@@ -195,7 +195,9 @@ def trouble_of(run):
 
 def test_nothing_reaches_another_port_and_that_is_no_error(boxed, other):
     run = boxed.play(sender(other.host), until=has_sent)
-    assert (other.heard, other.connections, other.has_datagram()) == ([], 0, False)
+    assert other.heard == []
+    assert other.connections == 0
+    assert other.has_datagram() is False
     assert trouble_of(run) == []
     assert {event.detail for event in run.of(CallBlocked)} == {other.host}
 
@@ -247,7 +249,8 @@ def test_files_still_come_from_another_host(boxed, other):
     assert "GET /font?kit=1" in other.heard
     assert all(request.startswith("GET") for request in other.heard)
     assert not any(name in sent for sent in other.headers.values() for name in ("Cookie", "X-Score"))
-    assert (trouble_of(run), list(run.of(CallBlocked))) == ([], [])
+    assert trouble_of(run) == []
+    assert list(run.of(CallBlocked)) == []
 
 
 def test_a_remote_game_is_read_from_where_it_redirects_and_sent_nothing(new_player, other, monkeypatch):
@@ -302,13 +305,16 @@ def test_a_workers_blocked_socket_is_written_with_the_error_that_it_causes(boxed
         until=lambda tab: tab.page.evaluate("window.got"),
     )
     blocked, error = [e for e in run.events if e.type in (CallBlocked.TYPE, Error.TYPE)]
-    assert (blocked.detail, error.detail) == (other.host, "Error: no server")
+    assert blocked.detail == other.host
+    assert error.detail == "Error: no server"
     assert error.t - blocked.t <= 0.05
 
 
 def test_a_page_that_leaves_while_it_loads_stays(boxed, other):
     run = boxed.play(f"<script>location.href = '{other.url}/?score=5'</script><script>got = 1</script>")
-    assert (boxed.got, other.heard, [event.detail for event in run.of(CallBlocked)]) == (1, [], [other.host])
+    assert boxed.got == 1
+    assert other.heard == []
+    assert [event.detail for event in run.of(CallBlocked)] == [other.host]
 
 
 def test_a_muted_error_in_another_hosts_game_loop_keeps_its_place(boxed, other):
@@ -361,7 +367,8 @@ def test_offline_fetches_scripts_only_from_this_machines_usual_names(new_player,
     stranger = f"cdn.localhost:{other.server_port}"
     run = player.play(f"<script src={other.url}/near.js></script><script src=//{stranger}/far.js></script>")
     assert other.heard == ["GET /near.js"]
-    assert ([event.detail for event in run.of(CallBlocked)], trouble_of(run)) == ([stranger], [])
+    assert [event.detail for event in run.of(CallBlocked)] == [stranger]
+    assert trouble_of(run) == []
 
 
 @pytest.mark.parametrize(
@@ -420,7 +427,8 @@ def refused(run):
 
 def test_an_address_that_the_game_puts_together_is_refused_and_listed(boxed, other):
     run = boxed.play(BUILDER.replace("URL/", f"{other.url}/"), until=has_built)
-    assert (other.heard, other.connections) == ([], 0)
+    assert other.heard == []
+    assert other.connections == 0
     assert refused(run) == {f"{other.url}/{name}" for name in BUILT.split()}
     assert trouble_of(run) == []
     (note,) = run.problems

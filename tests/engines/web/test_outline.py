@@ -15,7 +15,7 @@ def vlq(number):
     rest, digits = abs(number) << 1 | (number < 0), ""
     while True:
         rest, digit = divmod(rest, 32)
-        digits += BASE64[digit | 32 * bool(rest)]
+        digits += BASE64[digit | 32 if rest else digit]
         if not rest:
             return digits
 
@@ -75,4 +75,6 @@ def test_an_engines_error_is_one_and_its_warning_is_none():
         lines[2],
         *lines[-2:],
     ]
-    assert (errors[2].file, errors[2].line, errors[2].function) == ("res://door.gd", 12, "open")
+    assert errors[2].file == "res://door.gd"
+    assert errors[2].line == 12
+    assert errors[2].function == "open"

@@ -125,7 +125,8 @@ def test_an_event_belongs_to_the_scene_that_it_was_logged_in(open_page, tmp_path
         "setTimeout(() => { playgoblin.log('death'); scene = 'over'; playgoblin.log('hello') }, 99)</script>"
     )
     scenes = {event.type: event.scene for event in recorded(tab, tmp_path / "run", 20).events}
-    assert (scenes["death"], scenes["hello"]) == ("one", "over")
+    assert scenes["death"] == "one"
+    assert scenes["hello"] == "over"
 
 
 FAULTS = """<script>
@@ -266,7 +267,9 @@ def test_what_an_engine_compressed_arrives_unpacked(open_page, page_file, stored
 )
 def test_the_hooks_that_coding_agents_add_are_read(open_page, hook):
     (frame,) = open_page(f"<script>window.{hook}</script>").step(0, 1).frames
-    assert (frame.scene, frame.score, frame.pos) == ("cave", 3, [64, 32])
+    assert frame.scene == "cave"
+    assert frame.score == 3
+    assert frame.pos == [64, 32]
 
 
 def test_only_the_blocks_that_ran_are_counted(open_page, page_file, tmp_path):

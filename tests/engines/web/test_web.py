@@ -30,9 +30,11 @@ def types(night):
 def test_with_hooks_the_pilot_steers_and_a_finding_replays(tmp_path):
     night = run(tmp_path / "broken", "faults=throws", minutes=1.2, proof=True)
     (error,) = night.confirmed()
-    assert (error["detail"], error["scene"]) == ("At /orchard.js:26, in enterThePond.", "orchard")
+    assert error["detail"] == "At /orchard.js:26, in enterThePond."
+    assert error["scene"] == "orchard"
     assert 325 < error["engine_position"][0] < 345
-    assert (error["replay"]["happened"], error["replay"]["clip"]) == (3, True)
+    assert error["replay"]["happened"] == 3
+    assert error["replay"]["clip"] is True
     assert night.report["coverage"][0]["visited"] > 40
     assert list(validate_run(night.runs[0].folder)) == []
     assert [result["result"] for result in verify(night.out, tmp_path, None, code=1).values()] == [
@@ -61,7 +63,8 @@ def test_the_clean_twin_gives_nothing(tmp_path, hooks):
 
 def test_a_black_canvas_and_a_growing_heap_under_the_games_own_bot(tmp_path):
     night = run(tmp_path, "faults=black,leak goal=99", "--autoplay", minutes=1)
-    assert (types(night), night.runs[0].start.source) == (["blank_frame", "memory_leak"], "game")
+    assert types(night) == ["blank_frame", "memory_leak"]
+    assert night.runs[0].start.source == "game"
 
 
 @pytest.mark.long
@@ -106,7 +109,8 @@ def test_an_address_with_no_server_is_the_bots_trouble(tmp_path):
             "run", f"http://127.0.0.1:{deaf.getsockname()[1]}/", "--runs", 1, "--json", cwd=tmp_path
         )
     (finding,) = json.loads(done.stdout)["findings"]
-    assert (done.returncode, finding["fault"]) == (3, "bot")
+    assert done.returncode == 3
+    assert finding["fault"] == "bot"
     assert "the page did not open" in finding["evidence"][-1]["text"]
 
 
