@@ -52,7 +52,7 @@ def import_assets(godot: str, copy: Path, project: Path, *, isolate: bool) -> bo
         cause = "Put `blender` on the path, or name it in Godot's editor settings."
     else:
         cause = "Its importer may need a program that is missing or too old."
-        cause += _complaint("".join(own.stdout for own in done), address_of(copy, asset))
+        cause += _complaint("".join(attempt.stdout for attempt in done), address_of(copy, asset))
     raise GoblinError(
         f"Godot could not import {project / asset.relative_to(copy)}, which {user.name} uses. {cause}"
     )
@@ -69,8 +69,8 @@ def export_pack(godot: str, copy: Path, preset: str, pack: Path, *, isolate: boo
 
 def _carry_editor_settings(env: Mapping[str, str]) -> bool:
     """They say where Blender and the programs of import plugins are. Returns whether Blender is known."""
-    own = {path.name: _text(path) for path in _editor_folder(os.environ).glob("editor_settings-4*.tres")}
-    named = (setting(own[name], f"{_BLENDER}/blender_path") for name in sorted(own, reverse=True))
+    settings = {path.name: _text(path) for path in _editor_folder(os.environ).glob("editor_settings-4*.tres")}
+    named = (setting(settings[name], f"{_BLENDER}/blender_path") for name in sorted(settings, reverse=True))
     blender = next(filter(None, map(find_program, (*named, "blender"))), None)
     # With a port, the import would go to the Blender of an editor that is open.
     added = (
@@ -80,7 +80,7 @@ def _carry_editor_settings(env: Mapping[str, str]) -> bool:
     )
     folder = _editor_folder(env)
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in (own or {"editor_settings-4.tres": _NO_EDITOR_SETTINGS}).items():
+    for name, text in (settings or {"editor_settings-4.tres": _NO_EDITOR_SETTINGS}).items():
         (folder / name).write_text(text + added, encoding="utf-8")
     return blender is not None
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 import platformdirs
 
+from playgoblin.engines.godot.editors_import import is_up_to_date
 from playgoblin.version import __version__
 
 MAX_KEPT = 12
@@ -57,10 +58,10 @@ class KeptImport:
         after, home = _stamps(self.copy), self.folder.parent
         written = [name for name, stamp in after.items() if before.get(name) != stamp]
         changes = _Changes(
-            written, sorted(before.keys() - after.keys()), sum(after[own][0] for own in written)
+            written, sorted(before.keys() - after.keys()), sum(after[name][0] for name in written)
         )
         home.mkdir(parents=True, exist_ok=True)
-        room = min(shutil.disk_usage(own).free for own in (home, self.copy)) - LEAST_FREE_BYTES
+        room = min(shutil.disk_usage(folder).free for folder in (home, self.copy)) - LEAST_FREE_BYTES
         if changes.size <= min(room, MAX_BYTES):
             with tempfile.TemporaryDirectory(dir=home) as fresh:
                 _copy(written, self.copy, Path(fresh, "new", _FILES))
@@ -69,8 +70,17 @@ class KeptImport:
             _drop_oldest(home)
 
 
-def kept_import(copy: Path, godot_version: str) -> KeptImport:
+class EditorsImport:
+    """The project came with an import that is up to date."""
+
+    def restore_or_make(self, _run_import: Callable[[], bool]) -> None:
+        pass
+
+
+def kept_import(copy: Path, godot_version: str) -> KeptImport | EditorsImport:
     """For a copy whose every file is as it is now."""
+    if is_up_to_date(copy, godot_version):
+        return EditorsImport()
     whole = hashlib.sha256(f"{godot_version} {__version__}".encode())
     for name in sorted(_stamps(copy)):
         with (copy / name).open("rb") as file:
@@ -81,7 +91,7 @@ def kept_import(copy: Path, godot_version: str) -> KeptImport:
 
 def _stamps(root: Path) -> dict[str, tuple[int, int]]:
     files = ((path, path.stat()) for path in root.rglob("*") if path.is_file())
-    return {path.relative_to(root).as_posix(): (own.st_size, own.st_mtime_ns) for path, own in files}
+    return {path.relative_to(root).as_posix(): (status.st_size, status.st_mtime_ns) for path, status in files}
 
 
 def _copy(names: list[str], source: Path, target: Path) -> None:
@@ -96,7 +106,7 @@ def _changes_in(folder: Path) -> _Changes:
 
 def _drop_oldest(home: Path) -> None:
     size = 0
-    for number, folder in enumerate(sorted(home.iterdir(), key=lambda own: -own.stat().st_mtime)):
+    for number, folder in enumerate(sorted(home.iterdir(), key=lambda kept: -kept.stat().st_mtime)):
         with suppress(OSError, msgspec.DecodeError):
             size += _changes_in(folder).size
         if number >= MAX_KEPT or size > MAX_BYTES:

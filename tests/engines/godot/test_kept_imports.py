@@ -17,6 +17,7 @@ def imported(tmp_path, monkeypatch):
     def open_copy(text="a", version="4.6", *, is_finished=True):
         (copy := tmp_path / f"copy{next(numbers)}").mkdir()
         (copy / "hero.png").write_text(text)
+        (copy / "project.godot").touch()
         (copy / "stale.import").touch()
         started = []
 
