@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from playgoblin.protocol.events import SAMPLE_S, Data, Input, Vec
 from playgoblin.protocol.messages import (
+    Body,
     Flat,
+    GetBodies,
     GetScreen,
     GetTargets,
     Link,
@@ -17,6 +19,7 @@ from playgoblin.protocol.messages import (
     Reply,
     Request,
     Screen,
+    State,
     Step,
     TakePicture,
     Target,
@@ -24,7 +27,15 @@ from playgoblin.protocol.messages import (
 from playgoblin.session.reaction import Reaction
 
 TAP_S = 0.1
+LONGEST_STEP_S = 1.0
+"""While no player is followed. Observers are called, and the deadline is kept, at least so often."""
 MAX_TIMELESS_STEPS = 1000
+USUAL_FPS, LEAST_FPS, MOST_FPS = 60.0, 10.0, 500.0
+FPS_FOLLOWING = 0.2
+"""The share by which each step corrects the frame rate. A game started by hand runs at its monitor's."""
+SHORTEST_STEP_S = 1e-4
+FRAME_SLACK = 0.01
+"""Of a frame, for the rounding of times."""
 
 
 class TimeUpError(Exception):
@@ -42,11 +53,13 @@ class Lockstep:
         """Called after every step."""
         self.gate: Callable[[Sequence[str]], list[str]] = list
         """Says which inputs may be held. Only a tape goes round it."""
-        self._fps = 60.0
+        self._fps = USUAL_FPS
         self._timeless_steps = 0
         self._screen, self._screen_t = Screen(), -math.inf
         self._targets: list[Target] = []
         self._targets_t = -math.inf
+        self._bodies: list[Body] = []
+        self._bodies_in: State | None = None
         self._reaction: Reaction | None = None
         self._last_reaction: Reaction | None = None
 
@@ -56,7 +69,8 @@ class Lockstep:
 
     @property
     def at_sample(self) -> bool:
-        return self.t % SAMPLE_S < 0.9 / self._fps
+        """Whether the writer has logged a position in this very frame."""
+        return self.t % SAMPLE_S * self._fps < 1 - FRAME_SLACK
 
     @property
     def hovered(self) -> str:
@@ -67,7 +81,8 @@ class Lockstep:
     def overtime(self, seconds: float) -> Iterator[None]:
         """Lets a test that has begun finish, though the run's time is up."""
         planned = self.deadline
-        self.deadline = max(planned, self.t + seconds * (self.t < planned))
+        if self.t < planned:
+            self.deadline = max(planned, self.t + seconds)
         try:
             yield
         finally:
@@ -86,12 +101,14 @@ class Lockstep:
     def hold(
         self, inputs: Sequence[str], seconds: float, *, look: Flat | None = None, pointer: Flat | None = None
     ) -> None:
-        self._run(Step(max(1, round(seconds * self._fps)), list(inputs), look, pointer), self.gate)
+        """Holds these inputs and no others. Observers see each position of a player that is logged."""
+        step = Step(max(1, round(seconds * self._fps)), list(inputs), look, pointer)
+        self._run(step, self.gate, SAMPLE_S if self.state.player else LONGEST_STEP_S)
 
     def repeat(self, recorded: Input, frames: int) -> None:
         """Gives an input exactly as it was recorded."""
         step = Step(frames, recorded.hold, recorded.look, recorded.pointer, recorded.queued, recorded.skipped)
-        self._run(step, list)
+        self._run(step, list, SAMPLE_S)
 
     def wait(self, seconds: float) -> None:
         self.hold((), seconds)
@@ -117,6 +134,11 @@ class Lockstep:
             self._targets, self._targets_t = self.ask(GetTargets()).targets, self.t
         return self._targets
 
+    def bodies(self) -> list[Body]:
+        if self._bodies_in is not self.state:
+            self._bodies, self._bodies_in = self.ask(GetBodies()).bodies, self.state
+        return self._bodies
+
     def picture(self) -> str:
         return self.ask(TakePicture()).file
 
@@ -124,10 +146,11 @@ class Lockstep:
         """Appends an event to the run. `pos` is in protocol coordinates."""
         self.ask(LogEvent(data.TYPE, detail, list(pos or ()), msgspec.json.encode(data).decode()))
 
-    def _run(self, step: Step, gate: Callable[[Sequence[str]], list[str]]) -> None:
-        """In parts, since no step may run past a moment at which the writer logs a position."""
+    def _run(self, step: Step, gate: Callable[[Sequence[str]], list[str]], beat_s: float) -> None:
+        """Runs a step in parts, of which none goes past a multiple of `beat_s`."""
         while step.frames > 0:
-            frames = min(step.frames, max(1, math.ceil((SAMPLE_S - self.t % SAMPLE_S) * self._fps - 0.01)))
+            to_the_beat = math.ceil((beat_s - self.t % beat_s) * self._fps - FRAME_SLACK)
+            frames = min(step.frames, max(1, to_the_beat))
             self._step(replace(step, frames=frames, hold=gate(step.hold)))
             for observer in self.observers:
                 observer()
@@ -142,6 +165,5 @@ class Lockstep:
         self._timeless_steps = 0 if self.t > began else self._timeless_steps + 1
         if self._timeless_steps > MAX_TIMELESS_STEPS:
             raise RuntimeError("the writer's clock stands still, so the run would never end")
-        # A game started by hand runs at its monitor's rate.
-        fps = step.frames / max(self.t - began, 1e-4)
-        self._fps = min(max(round(0.8 * self._fps + 0.2 * fps, 3), 10), 500)
+        fps = step.frames / max(self.t - began, SHORTEST_STEP_S)
+        self._fps = min(max(round(self._fps + FPS_FOLLOWING * (fps - self._fps), 3), LEAST_FPS), MOST_FPS)

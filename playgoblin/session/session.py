@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from playgoblin.analysis.derived.space import View, from_map, to_map, view_of
 from playgoblin.protocol.events import PlayerFound, Vec
-from playgoblin.protocol.messages import Body, Button, CastRays, End, Follow, GetBodies, Hits, Link, Target
+from playgoblin.protocol.messages import Button, CastRays, End, Follow, Hits, Link, Target
 from playgoblin.protocol.tape import Tape
 from playgoblin.session.locating import Look
 from playgoblin.session.lockstep import Lockstep
@@ -87,9 +87,6 @@ class Session(Lockstep):
         """Whether the player is in play, and has not been put elsewhere since that count."""
         return self.in_play and self.displacements == displacements
 
-    def bodies(self) -> list[Body]:
-        return self.ask(GetBodies()).bodies
-
     def follow(self, request: Follow) -> bool:
         reply = self.ask(request)
         if reply.body is None or reply.state is None or reply.state.player is None:
@@ -104,7 +101,9 @@ class Session(Lockstep):
         hits = Hits()
         for start in range(0, len(rays), MAX_RAYS_A_REQUEST):
             batch = rays[start : start + MAX_RAYS_A_REQUEST]
-            numbers = [round(part, 3) for ray in batch for end in ray for part in from_map(self.view, end)]
+            # To the millimetre. round(part, 3) takes three times as long.
+            ends = [from_map(self.view, end) for ray in batch for end in ray]
+            numbers = [round(part * 1000) / 1000 for end in ends for part in end]
             reply = self.ask(CastRays(numbers, from_inside))
             hits.distance += reply.distance or [-1.0] * len(batch)
             hits.up += reply.up or [0.0] * len(batch)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from playgoblin.analysis.derived.features import tile_feature
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.navigation.controls import rotate
 from playgoblin.pilot.navigation.level import Level
@@ -82,7 +83,7 @@ class Walker:
             if game.at_sample and level.stand(game.pos):
                 self.progress_t = game.t
                 if (tile := tile_of(game.pos)) not in level.memory.visited:
-                    self._novelty.note([f"tile:{game.state.scene}:{tile}"])
+                    self._novelty.note([tile_feature(game.state.scene, tile)])
             level.flood(FLOOD_SPOTS_A_STEP)
         if game.t >= self._next_ground:
             self._next_ground = game.t + GROUND_EVERY_S

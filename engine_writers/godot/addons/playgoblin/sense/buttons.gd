@@ -178,22 +178,17 @@ static func _is_offered(button: BaseButton) -> bool:
 
 ## For each button, the controls that take the pointer and overlap a part of it, but not all.
 static func _takers_over(buttons: Array, census: GoblinCensus) -> Array[Array]:
-	var controls: Array = buttons.duplicate()
-	for control: Control in census.controls() if buttons else []:
-		if control.is_visible_in_tree():
-			if control.get_mouse_filter() != Control.MOUSE_FILTER_IGNORE:
-				controls.append(control)
+	var takers: Array[Array] = []
 	# By the rectangle on its own canvas, which is far cheaper to get than the one in the window.
 	var rects: Array[Rect2] = []
-	for control: Control in controls:
-		rects.append(GoblinScreen.canvas_rect(control))
-	var overlaps: Array[PackedInt32Array] = GoblinOverlaps.among(rects)
-	var takers: Array[Array] = []
-	for index: int in buttons.size():
+	for button: Control in buttons:
 		takers.append([])
-		for other: int in overlaps[index]:
-			if other >= buttons.size() and not rects[other].encloses(rects[index]):
-				takers[index].append(controls[other])
+		rects.append(GoblinScreen.canvas_rect(button))
+	var overlaps: GoblinOverlaps = GoblinOverlaps.new(rects)
+	for other: Control in census.controls() if buttons else []:
+		if other.is_visible_in_tree() and other.get_mouse_filter() != Control.MOUSE_FILTER_IGNORE:
+			for index: int in overlaps.partly_under(GoblinScreen.canvas_rect(other)):
+				takers[index].append(other)
 	return takers
 
 

@@ -1,24 +1,26 @@
 extends RefCounted
-## Finds which rectangles overlap, without comparing each with all the others.
+## Finds which of some rectangles another one overlaps, without comparing it with them all.
+
+var _rects: Array[Rect2]
+## Each is a top edge and an index, so that the engine can sort and search them.
+var _tops: PackedVector2Array = []
+var _tallest: float = 0.0
 
 
-## For each rectangle, the indexes of the others that overlap it.
-static func among(rects: Array[Rect2]) -> Array[PackedInt32Array]:
-	var overlaps: Array[PackedInt32Array] = []
-	overlaps.resize(rects.size())
-	# Each is the top edge and the index, so that the engine's own sort puts the highest first.
-	var tops: PackedVector2Array = []
+func _init(rects: Array[Rect2]) -> void:
+	_rects = rects
 	for index: int in rects.size():
-		tops.append(Vector2(rects[index].position.y, index))
-	tops.sort()
-	for place: int in tops.size():
-		var index: int = int(tops[place].y)
-		var rect: Rect2 = rects[index]
-		for later: int in range(place + 1, tops.size()):
-			if tops[later].x >= rect.end.y:
-				break
-			var other: int = int(tops[later].y)
-			if rect.intersects(rects[other]):
-				overlaps[index].append(other)
-				overlaps[other].append(index)
-	return overlaps
+		_tops.append(Vector2(rects[index].position.y, index))
+		_tallest = maxf(_tallest, rects[index].size.y)
+	_tops.sort()
+
+
+## The indexes of those that [param cover] overlaps in part, and does not enclose.
+func partly_under(cover: Rect2) -> PackedInt32Array:
+	var indexes: PackedInt32Array = []
+	var first: int = _tops.bsearch(Vector2(cover.position.y - _tallest, -1.0))
+	for place: int in range(first, _tops.bsearch(Vector2(cover.end.y, -1.0))):
+		var index: int = int(_tops[place].y)
+		if cover.intersects(_rects[index]) and not cover.encloses(_rects[index]):
+			indexes.append(index)
+	return indexes
