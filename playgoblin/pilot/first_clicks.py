@@ -12,6 +12,9 @@ from playgoblin.protocol.run import Run
 MAX_CLICKS = 50
 """The start steps are a run's first clicks."""
 INPUTS_A_CLICK = 6
+"""The move of the pointer is among so many inputs before a press."""
+ROUNDING_S = 0.01
+"""Of the times in a log."""
 
 
 class FirstClick(NamedTuple):
@@ -21,12 +24,12 @@ class FirstClick(NamedTuple):
     """Since the click before, or the start. The button was there within this time."""
 
     def is_on(self, button: Button) -> bool:
-        """Whether that is certain, which takes a node that the game has named."""
+        """Whether it was certainly on that button, which takes a node that the game has named."""
         is_named = "@" not in self.path.rpartition("/")[2]
         return is_named and without_instance_ids(button.path) == without_instance_ids(self.path)
 
     def likeliest(self, buttons: Sequence[Button]) -> Button | None:
-        """The same node, or else the nearest that lies as deep, since a node may be named after its label."""
+        """Finds the same node, or else the nearest as deep, since a node may be named after its label."""
         alike = (button for button in buttons if button.path.count("/") == self.path.count("/"))
         return min(
             alike,
@@ -47,7 +50,7 @@ def first_clicks(run: Run) -> FirstClicks:
     found: FirstClicks = {}
     last_t = 0.0
     for click in run.of(Click)[:MAX_CLICKS]:
-        inputs = run.latest(Input, click.t - CLICK_S + 0.01, INPUTS_A_CLICK)
+        inputs = run.latest(Input, click.t - CLICK_S + ROUNDING_S, INPUTS_A_CLICK)
         if points := [event.data.pointer for event in inputs if event.data.pointer]:
             found.setdefault(click.detail.casefold(), []).append(
                 FirstClick(click.data.path, points[-1], click.t - last_t)

@@ -9,11 +9,12 @@ from playgoblin.analysis.derived.falls import long_falls
 from playgoblin.analysis.derived.features import Feature, block_features
 from playgoblin.analysis.derived.first_seen import first_seen
 from playgoblin.analysis.derived.space import Axes, to_map
-from playgoblin.pilot.first_clicks import FirstClicks, first_clicks
+from playgoblin.pilot.first_clicks import INPUTS_A_CLICK, FirstClicks, first_clicks
 from playgoblin.pilot.navigation.terrain import Tile
-from playgoblin.pilot.world.screen_graph import name_of
+from playgoblin.pilot.world.sight import name_of
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import (
+    CLICK,
     Click,
     Escape,
     Input,
@@ -26,7 +27,13 @@ from playgoblin.protocol.events import (
 from playgoblin.protocol.run import Run
 
 LAST_WORDS_S = 1.0
+"""An input this close before a game's end may have ended it."""
+INPUTS_A_PRESS = 2
+"""A press, and its release."""
+MAX_FATAL_PRESSES = 2
+"""A key in more use than this is not what ended a game."""
 ENDLESS_S = 10.0
+"""A fall this long has no ground under it."""
 
 
 @dataclass
@@ -94,13 +101,16 @@ class Memory:
         if not died and not any(end.detail == "quit" for end in run.of(RunEnd)):
             return
         scene = run.scene_at(run.seconds)
-        last = [event for event in run.latest(Input, run.seconds, 2) if event.data.hold][-1:]
+        last = [event for event in run.latest(Input, run.seconds, INPUTS_A_PRESS) if event.data.hold][-1:]
         held = last[0].data.hold if last and run.seconds - last[0].t < LAST_WORDS_S else []
-        pointers = [event.data.pointer for event in run.latest(Input, run.seconds, 6) if event.data.pointer]
-        if held == ["mouse:left"] and pointers:
+        inputs = run.latest(Input, run.seconds, INPUTS_A_CLICK)
+        pointers = [event.data.pointer for event in inputs if event.data.pointer]
+        if held == [CLICK] and pointers:
             self.fatal_points.add((scene, *pointers[-1]))
-        elif len(held) == 1 and sum(held[0] in event.data.hold for event in run.of(Input)) <= 2:
-            self.fatal_inputs.add(held[0])  # A key in constant use is not what did it.
+        elif (
+            len(held) == 1 and sum(held[0] in event.data.hold for event in run.of(Input)) <= MAX_FATAL_PRESSES
+        ):
+            self.fatal_inputs.add(held[0])
         else:
             self._lost_at(run, scene, run.position_at(run.seconds))
 

@@ -7,15 +7,20 @@ from dataclasses import dataclass, field
 from playgoblin.config import Config
 from playgoblin.pilot.loop import Loop, all_skills
 from playgoblin.pilot.memory import Memory
+from playgoblin.pilot.novelty import Novelty
 from playgoblin.pilot.opening import take_steps
-from playgoblin.pilot.world.world import LostError, World
+from playgoblin.pilot.world.avatar import Avatar
+from playgoblin.pilot.world.rescue import LostError
+from playgoblin.pilot.world.world import World
 from playgoblin.protocol.events import SetupError
 from playgoblin.protocol.messages import End
 from playgoblin.session.lockstep import TimeUpError
 from playgoblin.session.session import Session
 
 START_UP_S = 1.0
+"""Before the first input, while the game builds its first scene."""
 GLANCE_S = 5.0
+"""Of play, in a run that is only a glance."""
 DULL_START_S = 20.0
 """A level start with no player ends after so long with nothing new, since its scene may be only a prop."""
 SEEDS_BETWEEN_LAUNCHES = 1_000_000
@@ -43,6 +48,7 @@ def play(game: Session, mission: Mission, progress: Callable[[float], None] = la
     seed, began = mission.seed + SEEDS_BETWEEN_LAUNCHES * mission.launch, game.t
     world = World(game, mission.config, seed, mission.memory, is_boxed=mission.is_boxed)
     loop = Loop(world, list(all_skills(world).values()))
+    avatar, novelty = world.get(Avatar), world.get(Novelty)
     game.observers.append(lambda: progress(game.t - began))
     try:
         with suppress(TimeUpError):
@@ -50,20 +56,20 @@ def play(game: Session, mission: Mission, progress: Callable[[float], None] = la
             if began < START_UP_S and not mission.is_level_start:  # Not after a tape, which has taken them.
                 take_steps(world, settings.start_steps)
             news_t, known = game.t, 0.0
-            while not (mission.is_level_start and not world.has_played and game.t - news_t > DULL_START_S):
+            while not (mission.is_level_start and not avatar.has_played and game.t - news_t > DULL_START_S):
                 loop.take_turn()
-                if world.novelty.total > known:
-                    news_t, known = game.t, world.novelty.total
-                if mission.glance and world.has_played:
+                if novelty.total > known:
+                    news_t, known = game.t, novelty.total
+                if mission.glance and avatar.has_played:
                     game.deadline = min(game.deadline, game.t + GLANCE_S)
     except LostError as lost:
         reason = str(lost)
-    world.lose_control()
+    avatar.lose_control()
     if mission.glance:
         game.picture()
     was_found_before = any(scene.visited for scene in mission.memory.scenes.values()) and began > START_UP_S
-    is_excused = world.has_played or world.has_driven or mission.is_level_start or was_found_before
-    if not is_excused and (world.saw_a_character or settings.player):
+    is_excused = avatar.has_played or avatar.has_driven or mission.is_level_start or was_found_before
+    if not is_excused and (avatar.saw_a_character or settings.player):
         named = settings.player and f"[pilot] player is “{settings.player}”."
         advice = named or "[pilot] start_steps or player may help."
         game.log(SetupError(fatal=False), f"The pilot found no body that answers to the controls. {advice}")

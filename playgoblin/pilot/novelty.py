@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from playgoblin.analysis.derived.features import Feature, FeatureKind, text_features
 from playgoblin.pilot.memory import Memory
 from playgoblin.protocol.events import ScreenRead
-from playgoblin.session.lockstep import Lockstep
+from playgoblin.session.session import Session
 
 KNOWN_WORTH = 0.4
 """Of a feature that is new to this run, though not tonight. It may lie on the way to one that is."""
@@ -17,7 +17,7 @@ MAX_TEXT_LENGTH, TEXTS_AN_EVENT = 4000, 40
 
 
 class Novelty:
-    def __init__(self, game: Lockstep, memory: Memory) -> None:
+    def __init__(self, game: Session, memory: Memory) -> None:
         self.features: set[Feature] = set()
         self.total = 0.0
         self.besides_ground = 0.0
@@ -42,10 +42,10 @@ class Novelty:
                 self.besides_ground += worth
         return len(self.features) > count
 
-    def note_blocks(self, blocks: Sequence[int]) -> None:
-        """Notes code that has run. A page's script has no outline until some run has loaded it."""
-        outlined = self._memory.blocks
-        self.note(outlined.get(block) or Feature("code", "", statement=str(block)) for block in blocks)
+    def note_blocks(self) -> None:
+        """Notes the code that the last step ran. A page's script has no outline until a run has loaded it."""
+        for block in self._game.state.blocks:
+            self.note([self._memory.blocks.get(block) or Feature("code", "", statement=str(block))])
 
     def note_screen(self, signature: str, texts: Sequence[str]) -> None:
         """Notes what is on screen, and logs what is new, so that later runs know it as this one does."""

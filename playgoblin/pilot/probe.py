@@ -4,37 +4,40 @@ from typing import ClassVar
 
 from playgoblin.pilot.errand import Errand
 from playgoblin.pilot.skill import Skill
-from playgoblin.pilot.visit import Visit
+from playgoblin.pilot.trip import Trip
+
+HAND_OVER_S = 0.25
+"""At the place, before a person takes over."""
 
 
 class Probe(Skill):
-    """As it is here, it goes over the finding's place and waits."""
+    """Repeats a test at a finding. The plainest, which is this one, goes over the place and waits."""
 
     AT_A_PLACE: ClassVar[bool] = True
     BEYOND_S: ClassVar[float] = 0.3
     """For how long the player is steered on past the place."""
 
     def prepare(self) -> None:
-        """Called before the tape."""
+        """Gets ready, before the tape is played."""
 
-    def is_ready(self, visit: Visit) -> bool:
-        approach = visit.errand.aim.approach
-        return self.game.state.scene == visit.errand.scene and (not approach or visit.is_at(approach.start))
+    def is_ready(self, trip: Trip) -> bool:
+        approach = trip.errand.aim.approach
+        return self.game.state.scene == trip.errand.scene and (not approach or trip.is_at(approach.start))
 
-    def repeat(self, visit: Visit) -> bool:
-        """Returns whether the fault had its chance to happen."""
-        approach = visit.errand.aim.approach
-        if approach and visit.is_steered:
-            if not visit.recall_player():
+    def repeat(self, trip: Trip) -> bool:
+        """Repeats the test, and returns whether the fault had its chance to happen."""
+        approach = trip.errand.aim.approach
+        if approach and trip.is_steered:
+            if not trip.recall_player():
                 return False
-            visit.cross(approach, self.BEYOND_S)
-        return visit.has_been and self.finish(visit)
+            trip.cross(approach, self.BEYOND_S)
+        return trip.has_been and self.finish(trip)
 
-    def finish(self, visit: Visit) -> bool:
-        if visit.tests:
-            self.linger(visit.errand)
+    def finish(self, trip: Trip) -> bool:
+        if trip.tests:
+            self.linger(trip.errand)
         else:
-            self.game.wait(0.25)
+            self.game.wait(HAND_OVER_S)
         return True
 
     def linger(self, errand: Errand) -> None:

@@ -1,12 +1,14 @@
 """The one gate that every input passes. It keeps the pilot off what quits, deletes, buys or sends."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
+from playgoblin.analysis.derived.words import short_name
 from playgoblin.config import PilotSettings
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.world import vocabulary as vocab
-from playgoblin.pilot.world.vocabulary import words, words_of
+from playgoblin.pilot.world.vocabulary import words
 from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Binding, Button
 from playgoblin.session.lockstep import Lockstep
@@ -18,7 +20,7 @@ _ONLY_AS_BUTTONS = vocab.EMPTIES | vocab.SENDS | vocab.SIGNS_IN
 
 class Safety:
     def __init__(self, game: Lockstep, settings: PilotSettings, memory: Memory, *, is_boxed: bool) -> None:
-        """In a box, Buy, Delete and Reset are features to test."""
+        # In a box, Buy, Delete and Reset are features to test.
         harms = _LEAVES_THE_BOX if is_boxed else _LEAVES_THE_BOX | _HARMS_OUTSIDE_A_BOX
         self._harmful_actions = harms | vocab.NO_PART_OF_PLAY
         self._harmful_buttons = harms if is_boxed else harms | _ONLY_AS_BUTTONS
@@ -33,9 +35,10 @@ class Safety:
         self._banned: set[str] = set()
         self.pressing_focus = {"key:Enter", "key:Space"}
         self._focus, self._is_focus_safe = (0, ""), True
+        self._reads_as_harmless = lru_cache(4096)(self._judge)
 
     def read(self, bindings: Sequence[Binding]) -> None:
-        """An input that a harmful action shares with a harmless one is banned too."""
+        """Bans the inputs of harmful actions, also those that they share with a harmless one."""
         for binding in bindings:
             action = binding.action
             if action.casefold() in self._never_press or self._harmful_actions.intersection(words(action)):
@@ -48,18 +51,22 @@ class Safety:
         return name not in self._banned and not spellings & self._never_press
 
     def may_click(self, button: Button) -> bool:
-        label = words(button.label)
-        names = words_of(button) | {first + second for first, second in pairwise(label)}
-        harms = names & self._harmful_buttons | set(self._harmful_unspaced.findall(button.label))
+        if button.path == self.vouched_for:
+            return True
+        is_fatal = (self._game.state.scene, *button.point) in self._memory.fatal_points
+        return not is_fatal and self._reads_as_harmless(button.label, button.path, button.harm)
+
+    def _judge(self, text: str, path: str, call: str) -> bool:
+        """Whether a button is harmless by its label, its node, and what its handler calls."""
+        label = words(text)
+        names = {*label, *words(short_name(path)), *(first + second for first, second in pairwise(label))}
+        harms = names & self._harmful_buttons | set(self._harmful_unspaced.findall(text))
         # Back and Quit are often one scene, with one name and one handler.
         says_back = len(label) == 1 and label[0] in vocab.BACK
         is_harmless = not harms or (harms <= vocab.QUITS and bool(says_back or vocab.TO_TITLE & set(label)))
         calls = (*self._harmless_calls, "quits") if says_back else self._harmless_calls
-        refused = any(name in f"{button.label}\n{button.path}".casefold() for name in self._never_click)
-        fatal = (self._game.state.scene, *button.point) in self._memory.fatal_points
-        return button.path == self.vouched_for or (
-            is_harmless and button.harm in calls and not (refused or fatal)
-        )
+        is_refused = any(name in f"{text}\n{path}".casefold() for name in self._never_click)
+        return is_harmless and call in calls and not is_refused
 
     def allowed(self, inputs: Sequence[str]) -> list[str]:
         allowed = [name for name in inputs if self._is_allowed(name)]

@@ -3,6 +3,8 @@
 from playgoblin.analysis.derived.features import Feature
 from playgoblin.config import Config
 from playgoblin.night.archive import Archive
+from playgoblin.pilot.novelty import Novelty
+from playgoblin.pilot.world.senses import Senses
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.start import Start
 from playgoblin.session.session import Session
@@ -42,8 +44,8 @@ def test_a_way_that_no_longer_leads_there_is_forgotten(run_of):
 def test_what_an_earlier_run_showed_is_worth_less(run_of):
     def worth(memory):
         world = World(Session(Toy(screen="intro"), 10), Config(), 1, memory)
-        world.observe()
-        return world.novelty.total
+        world.get(Senses).observe()
+        return world.get(Novelty).total
 
     assert 0 < worth(learned(run_of(played(Toy(), 30))).memory) < worth(Archive([]).memory)
 

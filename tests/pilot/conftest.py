@@ -16,7 +16,7 @@ def case_in(run_of):
 
     def find(toy, kind, seconds=120):
         run = run_of(played(toy, seconds))
-        (finding,) = (own for own in analyze([run]).findings if own.type == kind)
+        (finding,) = (finding for finding in analyze([run]).findings if finding.type == kind)
         return finding, Case.of(Identity.of(finding), run, Config())
 
     return find

@@ -23,7 +23,9 @@ class Translated(Toy):
         super().__init__()
 
     def buttons(self):
-        return [replace(own, label=own.label[::-1], path=self.path_of(own)) for own in super().buttons()]
+        return [
+            replace(shown, label=shown.label[::-1], path=self.path_of(shown)) for shown in super().buttons()
+        ]
 
     def press(self, name):
         if name == "mouse:left" and (button := self.aimed_at()):
@@ -62,7 +64,7 @@ def test_a_guess_is_not_clicked_if_it_may_do_harm(memory):
 def test_a_button_that_comes_late_is_waited_for(run_of):
     class Slow(Toy):
         def buttons(self):
-            return [own for own in super().buttons() if own.label != "Start" or self.frame > 8 * 60]
+            return [shown for shown in super().buttons() if shown.label != "Start" or self.frame > 8 * 60]
 
     config, memory = Config(pilot=PilotSettings(start_steps=("click Start",))), Memory()
     memory.learn(run_of(played(Slow(), 11, config=config)))
@@ -79,3 +81,10 @@ def test_a_label_that_no_run_found_is_still_reported(memory, run_of):
     config = Config(pilot=PilotSettings(start_steps=("click Strat",)))
     run = run_of(played(Toy(), 22, config=config, memory=memory))
     assert run.of(SetupError)[0].detail == "The start step “click Strat” found no such button."
+
+
+def test_given_steps_come_first():
+    steps = PilotSettings(start_steps=("click Start", "press Enter", "press Enter", "press Enter"))
+    toy = played(Toy(), 4, config=Config(pilot=steps))
+    assert toy.clicks == ["Start"]
+    assert toy.scene == "hall"

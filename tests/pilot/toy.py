@@ -113,9 +113,13 @@ class Toy:
                 return link.Bindings([link.Binding(name, [key]) for name, key in inputs.items()])
             case link.GetBodies():
                 hero = link.Body("/Hero", space, self.pos, hints=["solid", "character", "reads_input"])
-                return link.Bodies([hero] * (self.scene in ROOMS))
+                return link.Bodies([hero] if self.scene in ROOMS else [])
             case link.Follow(path, gravity, guessed):
-                self.is_followed, self.floats, feet = True, self.flat and gravity, (0, -0.4 * self.flat, 0)
+                self.is_followed, self.floats, feet = (
+                    True,
+                    self.flat and gravity,
+                    (0, -0.4 if self.flat else 0, 0),
+                )
                 self.log(
                     "player_found", path, frame=self.frame, space=space, gravity=gravity, feet=feet, size=size
                 )
@@ -130,12 +134,14 @@ class Toy:
                 heights = (
                     0 if drawn else self.ground(*at) for at, drawn in zip(columns, inside, strict=True)
                 )
-                return link.Faces([[(height, 1, 1, None)] * math.isfinite(height) for height in heights])
+                return link.Faces(
+                    [[(height, 1, 1, None)] if math.isfinite(height) else [] for height in heights]
+                )
             case link.GetTargets() if self.screen == "table":
                 return link.Targets([link.Target(name, name, *target) for name, target in TABLE.items()])
             case link.GetTargets():
                 return link.Targets(
-                    [link.Target("/Ann", "npc", "area", pos=VILLAGER)] * ("villager" in self.faults)
+                    [link.Target("/Ann", "npc", "area", pos=VILLAGER)] if "villager" in self.faults else []
                 )
             case link.GetBounds():
                 return link.Bounds(
@@ -207,7 +213,11 @@ class Toy:
         if self.due_click and self.due_click[0] == self.frame:
             _, button, is_dead = self.due_click
             self.log(
-                "click", button.label, path=button.path, changes=["text"] * (not is_dead), wired=not is_dead
+                "click",
+                button.label,
+                path=button.path,
+                changes=[] if is_dead else ["text"],
+                wired=not is_dead,
             )
         for text in set(self.texts()) - self.shown:
             self.shown.add(text)

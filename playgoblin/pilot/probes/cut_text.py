@@ -6,7 +6,6 @@ from playgoblin.pilot.errand import Errand
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.skill import Offer, Priority
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.world import World
 from playgoblin.protocol.messages import CUT_WATCH_S
 from playgoblin.session.session import Session
 
@@ -19,17 +18,18 @@ MAX_WATCH_S = 35.0
 
 
 class CutTextProbe(Probe):
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
+    def __post_init__(self) -> None:
         self._watched: set[str] = set()
         self._watches = 0
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
-        if self._watches < MAX_WATCHES and any(cut.path not in self._watched for cut in seen.screen.cut):
+        if self._watches < MAX_WATCHES and any(
+            cut.path not in self._watched for cut in seen.sight.screen.cut
+        ):
             yield Offer("cut text", self._watch, priority=Priority.URGENT)
 
     def _watch(self, until: float) -> None:
-        """The time comes on top of the run's, so that a short run still meets as many screens."""
+        """Watches new cut text. The time comes on top of the run's, which so meets as many screens."""
         game, began, deadline = self.game, self.game.t, self.game.deadline
         with game.overtime(MAX_WATCH_S + 3 * SCAN_S):
             game.wait(SCAN_S)  # Most is only on its way in.

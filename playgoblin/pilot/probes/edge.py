@@ -6,26 +6,34 @@ from playgoblin.analysis.derived.space import from_map
 from playgoblin.pilot.navigation.steering import way_to
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.skill import Offer, Priority
-from playgoblin.pilot.visit import Visit
+from playgoblin.pilot.trip import Trip
+from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.protocol.events import OutOfWorld, Vec
 from playgoblin.protocol.messages import Flat, GetBounds
 
+WALK_LEEWAY = 1.5
+"""It walks so many times as long as it should need to get well outside."""
 
-class Edge(Probe):
+
+class EdgeProbe(Probe):
     ON_FOOT = True
     BEYOND_S = 0.6
-    _is_tested = False
+
+    avatar: Avatar
+
+    def __post_init__(self) -> None:
+        self._is_tested = False
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
-        if self.world.walker.level.terrain.beyond_bounds(self.game.pos) > 0:
+        if seen.footing and seen.footing.is_out_of_bounds:
             yield Offer("edge", self.run, priority=Priority.URGENT)
         else:
             self._is_tested = False
 
     def run(self, until: float) -> None:
-        """Out once, and then back in."""
-        game, walker, (u, v, _) = self.game, self.world.walker, self.game.pos
+        """Walks out once, and then back in."""
+        game, walker, (u, v, _) = self.game, self.avatar.walker, self.game.pos
         with walker.stretch() as level:
             left, bottom, right, top = level.terrain.bounds
             ways_out = {(-1, 0): left - u, (0, -1): bottom - v, (1, 0): u - right, (0, 1): v - top}
@@ -37,24 +45,24 @@ class Edge(Probe):
                     max(ways_out, key=ways_out.__getitem__), from_map(game.view, walker.last_inside)
                 )
 
-    def repeat(self, visit: Visit) -> bool:
-        game, approach = self.game, visit.errand.aim.approach
-        if not (approach and visit.recall_player()):
+    def repeat(self, trip: Trip) -> bool:
+        game, approach = self.game, trip.errand.aim.approach
+        if not (approach and trip.recall_player()):
             return False
-        is_at_the_gap = visit.is_at(approach.start)  # A wall that mends it keeps the player from the place.
-        visit.cross(approach, self.BEYOND_S)
-        if self.world.walker.level.terrain.beyond_bounds(game.pos) > 0:
+        is_at_the_gap = trip.is_at(approach.start)  # A wall that mends it keeps the player from the place.
+        trip.cross(approach, self.BEYOND_S)
+        if self.avatar.walker.level.terrain.beyond_bounds(game.pos) > 0:
             self._walk_out(
                 way_to(game.feet_of(approach.place), game.feet_of(approach.onward)), approach.place
             )
-        return (visit.has_been or is_at_the_gap) and self.finish(visit)
+        return (trip.has_been or is_at_the_gap) and self.finish(trip)
 
     def _walk_out(self, way: Flat, edge: Vec) -> None:
-        game, steering, level = self.game, self.world.walker.steering, self.world.walker.level
+        game, steering, level = self.game, self.avatar.walker.steering, self.avatar.walker.level
         terrain, displacements = level.terrain, game.displacements
         if level.memory.holes:
             return
-        steering.push(way, 1.5 * terrain.well_outside_m / steering.controls.speed)
+        steering.push(way, WALK_LEEWAY * terrain.well_outside_m / steering.controls.speed)
         if game.plays_on(displacements):
             terrain.bounds[:] = game.ask(GetBounds()).bounds  # A world that is made on the way has grown.
             if terrain.beyond_bounds(game.pos) > terrain.well_outside_m:
@@ -63,4 +71,4 @@ class Edge(Probe):
                 game.picture()
 
 
-PROBE = Edge
+PROBE = EdgeProbe

@@ -7,13 +7,14 @@ from playgoblin.analysis.derived.endings import sounds_like_an_ending
 from playgoblin.analysis.derived.features import wording
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.skill import Offer, Priority
-from playgoblin.pilot.visit import Visit
-from playgoblin.pilot.world.choosing import anywhere, point_in
+from playgoblin.pilot.trip import Trip
+from playgoblin.pilot.world.avatar import Avatar
+from playgoblin.pilot.world.choosing import somewhere
+from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.rescue import give_up, restart
-from playgoblin.pilot.world.screen_graph import signature_of
-from playgoblin.pilot.world.trail import TEXT_LEAD_S, wordings
-from playgoblin.pilot.world.world import Answer, World
+from playgoblin.pilot.world.rescue import Rescue
+from playgoblin.pilot.world.sight import Eyes
+from playgoblin.pilot.world.trail import TEXT_LEAD_S, LastAnswer, Trail
 from playgoblin.protocol.events import CLICK, NoAnswer
 
 DULL_S = 40.0
@@ -22,86 +23,89 @@ TEST_S = 30.0
 PRESS_S = 0.25
 MAX_TEXTS = 5
 AIMED_CHANCE = 0.7
+"""Of pointing at something, and not just anywhere."""
 
 
 class FreezeProbe(Probe):
     AT_A_PLACE = False
 
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
+    avatar: Avatar
+    eyes: Eyes
+    keymap: Keymap
+    rescue: Rescue
+    trail: Trail
+
+    def __post_init__(self) -> None:
         self._tested: set[tuple[int, str]] = set()
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
-        dull_s, place = (
-            self.world.screens.dull_s.get(seen.signature, 0),
-            (self.game.state.loads, seen.signature),
-        )
-        is_bare = not (seen.in_control or seen.screen.buttons) and self.world.last_answer is not None
-        if is_bare and dull_s > DULL_S and place not in self._tested and not self.world.has_driven:
-            self._tested.add(place)
-            yield Offer("freeze", lambda _: self._test(seen.t - dull_s), priority=Priority.URGENT)
+        page, progress = (seen.loads, seen.sight.signature), seen.progress
+        is_still = seen.is_bare and seen.dull_s > DULL_S
+        if is_still and progress.has_been_answered and not progress.has_driven and page not in self._tested:
+            self._tested.add(page)
+            yield Offer("freeze", lambda until: self._test(seen.t - seen.dull_s), priority=Priority.URGENT)
 
-    def _test(self, since: float) -> None:
-        world = self.world
-        if not (_is_blind(world) or answers_again(world, since) or restart(world)):
-            give_up(world)
-
-    def repeat(self, visit: Visit) -> bool:
-        approach, world = visit.errand.aim.approach, self.world
-        if visit.recall_player() and approach and visit.is_steered:
-            if not visit.is_at(approach.start):
+    def repeat(self, trip: Trip) -> bool:
+        approach = trip.errand.aim.approach
+        if trip.recall_player() and approach and trip.is_steered:
+            if not trip.is_at(approach.start):
                 return False
-            visit.cross(approach, 0)
-        world.last_answer = Answer(self.game.state.loads)
-        if visit.tests:
-            answers_again(world, self.game.t)
-        return visit.has_been
+            trip.cross(approach, 0)
+        self.trail.last_answer = LastAnswer(self.game.state.loads)
+        if trip.tests:
+            self.answers_again(self.game.t)
+        return trip.has_been
 
-
-def _is_blind(world: World) -> bool:
-    return not (world.in_control or world.game.screen(with_look=True).look)
-
-
-def answers_again(world: World, since: float) -> bool:
-    """Logs that it does not. Pausing is no answer, since a pause menu opens over a softlock too."""
-    game, actions, tries = world.game, world.actions, 0
-    world.trail.look()
-    answer = world.last_answer
-    texts = world.trail.texts_since(since - TEXT_LEAD_S)
-    texts = [text for text in texts if not (answer and wording(text) in (answer.wordings or ()))]
-    if _is_blind(world) or any(map(sounds_like_an_ending, texts)):
+    def answers_again(self, since: float) -> bool:
+        """Tries every input, and logs it if none is answered. A pause menu opens over a softlock too."""
+        game, trail, tries = self.game, self.trail, 0
+        trail.look()
+        answer = trail.last_answer
+        answered_on = (answer and answer.wordings) or ()
+        texts = [text for text in trail.texts_since(since - TEXT_LEAD_S) if wording(text) not in answered_on]
+        if self._is_blind() or any(map(sounds_like_an_ending, texts)):
+            return False
+        before, moved_t, until, names = self._shown(), trail.moved_t, game.t + TEST_S, cycle(self._inputs())
+        with game.overtime(TEST_S + 1):
+            while game.t < until:
+                name, place = (
+                    next(names),
+                    somewhere(game.targets(), AIMED_CHANCE, game.screen().size, self.rng),
+                )
+                game.hold((), PRESS_S, pointer=None if game.state.captured else place)
+                game.hold([] if name == CLICK and game.hovered else [name], PRESS_S)
+                tries += 1
+                if trail.moved_t > moved_t or self._shown() != before:
+                    return True
+            game.picture()
+        had_answered = self.avatar.in_control or bool(
+            answer and answer.holds_for(game.state.loads, self.eyes.look().wordings)
+        )
+        game.log(
+            NoAnswer(round(since, 2), tries, texts[:MAX_TEXTS], had_answered), pos=game.player_position()
+        )
         return False
 
-    def shown() -> object:
-        screen = game.screen(with_look=not world.in_control)
-        return game.state.loads, signature_of(game.state, screen), wordings(screen), screen.look
+    def _test(self, since: float) -> None:
+        if not (self._is_blind() or self.answers_again(since) or self.rescue.restart()):
+            self.rescue.give_up()
 
-    before, moved_t, until = shown(), world.trail.moved_t, game.t + TEST_S
-    moves = [own.input for pair in actions.pairs for own in (pair.first, pair.second)]
-    keys = dict.fromkeys([*actions.everything, *moves, *(own.input for own in actions.accept)])
-    names = cycle(
-        [name for number, key in enumerate(keys) for name in (key, CLICK)[: 1 + number % 2]] or [CLICK]
-    )
-    with game.overtime(TEST_S + 1):
-        while game.t < until:
-            name, targets = next(names), [own for own in game.targets() if own.rect]
-            is_aimed = targets and world.rng.random() < AIMED_CHANCE
-            place = (
-                point_in(world.rng.choice(targets), world.rng)
-                if is_aimed
-                else anywhere(game.screen().size, world.rng)
-            )
-            game.hold((), PRESS_S, pointer=None if game.state.captured else place)
-            game.hold([name] * (name != CLICK or not game.hovered), PRESS_S)
-            tries += 1
-            if world.trail.moved_t > moved_t or shown() != before:
-                return True
-        game.picture()
-    had_answered = world.in_control or bool(
-        answer and answer.holds_for(game.state.loads, wordings(game.screen()))
-    )
-    game.log(NoAnswer(round(since, 2), tries, texts[:MAX_TEXTS], had_answered), pos=game.player_position())
-    return False
+    def _is_blind(self) -> bool:
+        return not (self.avatar.in_control or self.game.screen(with_look=True).look)
+
+    def _shown(self) -> object:
+        sight = self.eyes.look(with_look=not self.avatar.in_control)
+        return self.game.state.loads, sight.signature, sight.wordings, sight.screen.look
+
+    def _inputs(self) -> list[str]:
+        """Lists every key, with a click after every second one."""
+        actions, inputs = self.keymap.actions, []
+        keys = dict.fromkeys(
+            [*actions.everything, *actions.moves, *(action.input for action in actions.accept)]
+        )
+        for number, key in enumerate(keys):
+            inputs += [key, CLICK] if number % 2 else [key]
+        return inputs or [CLICK]
 
 
 PROBE = FreezeProbe

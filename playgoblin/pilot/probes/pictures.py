@@ -1,14 +1,20 @@
 """Takes pictures at the place, for a fault that only pictures show."""
 
+from playgoblin.config import Config
 from playgoblin.pilot.errand import Errand
 from playgoblin.pilot.probe import Probe
 
+PICTURES, MARGIN_S = 4, 0.05
+"""They span a little more than the time for which a screen must stay blank."""
 
-class Pictures(Probe):
+
+class PicturesProbe(Probe):
+    config: Config
+
     def linger(self, errand: Errand) -> None:
-        for _ in range(4):
-            self.game.wait(self.world.config.checks.blank_seconds / 3 + 0.05)
+        for _ in range(PICTURES):
+            self.game.wait(self.config.checks.blank_seconds / (PICTURES - 1) + MARGIN_S)
             self.game.picture()
 
 
-PROBE = Pictures
+PROBE = PicturesProbe

@@ -5,21 +5,25 @@ from collections.abc import Callable, Iterator
 from playgoblin.pilot.navigation.level import Level
 from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.skill import Offer, Skill
+from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.observation import Observation
 
 INTO_THE_TILE_S = 0.6
+"""Long enough for two of the writer's samples of the position."""
 
 
 class Explore(Skill):
     ON_FOOT = True
 
+    avatar: Avatar
+
     def offers(self, seen: Observation) -> Iterator[Offer]:
-        if self.world.walker.level.lap.goal is not None:
+        if seen.footing and seen.footing.has_ground_left:
             yield Offer("explore", self.run)
 
     def run(self, until: float) -> None:
-        """First what no run has stood on, then what was only crossed, then the rest."""
-        with self.world.walker.stretch() as level:
+        """Seeks first what no run has stood on, then what was only crossed, then the rest."""
+        with self.avatar.walker.stretch() as level:
             earlier, lap, stood = level.memory.visited, level.lap, level.this_lap
             goals: tuple[tuple[object, Callable[[Spot], bool]], ...] = (
                 (earlier, lambda spot: spot.tile not in level.visited and spot.tile not in earlier),
@@ -33,7 +37,7 @@ class Explore(Skill):
             lap.goal = None
 
     def _visit(self, level: Level, is_wanted: Callable[[Spot], bool]) -> bool:
-        game, walker = self.game, self.world.walker
+        game, walker = self.game, self.avatar.walker
         route, searched = level.route(level.here(), is_wanted)
         walker.region, goal = searched if route is None else None, searched[-1]
         if route is not None and walker.travel(route, lambda: not is_wanted(goal)) and is_wanted(goal):

@@ -2,53 +2,58 @@
 
 from collections.abc import Iterator
 
+from playgoblin.pilot import shares
 from playgoblin.pilot.skill import Offer, Skill
-from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.screen_graph import name_of, signature_of
+from playgoblin.pilot.world.observation import Menu, Observation
+from playgoblin.pilot.world.pointer import Pointer
+from playgoblin.pilot.world.sight import Eyes
 from playgoblin.pilot.world.vocabulary import RESTARTS, Leads, leads, words_of
-from playgoblin.pilot.world.world import World
 from playgoblin.protocol.messages import Button
 
 CHANCES = {Leads.INTO_PLAY: 6, Leads.BACK: 3, Leads.NOWHERE: 1, Leads.TO_TITLE: 0.1}
-MAX_DULL_S = 40.0
+"""Of a button, against one that stays on its screen."""
 RESTART_CHANCE = 0.15
 """Since it undoes what the run has got to."""
+DULL_S_A_SHARE, MAX_DULL_S = 2.0, 40.0
+"""Once nothing else on a screen has an effect, it is time for End Turn, or for Back."""
+WEAR, OPENERS_WEAR = 0.3, 1.5
+"""A button's chance falls by this power of its clicks. One that only opens a known screen soon wears out."""
 
 
 class Menus(Skill):
+    eyes: Eyes
+    pointer: Pointer
+
     def offers(self, seen: Observation) -> Iterator[Offer]:
-        clickable = self.world.pointer.clickable(seen.screen)
-        if not clickable:
+        menu = seen.menu
+        if not menu.clickable:
             return
-        best, dull_s = max(map(_chance, clickable.values())), self.world.screens.dull_s.get(seen.signature, 0)
-        # Once nothing else on a screen has an effect, it is time for End Turn, or for Back.
-        weight = min(best, 1) * (0.2 + min(dull_s, MAX_DULL_S) / 2) + (best > 1)
-        # A button that opens a known screen is no way on, however dull this one is.
-        if all(self.world.screens.opens_a_screen(seen.signature, name) for name in clickable) and best <= 1:
-            weight *= max(_chances(self.world, seen.signature, clickable))
-        if not seen.in_control or best >= 1:
-            yield Offer(
-                "menus onward", lambda until: click_onward(self.world), 0.03 if seen.in_control else weight
-            )
-        button = clickable.get(self.world.screens.toward_untried(seen.signature) or "")
-        if button and not seen.in_control:
-            yield Offer("menus back", lambda until: self.world.pointer.click(button), weight=0.5)
+        best = max(map(_chance, menu.clickable.values()))
+        if seen.in_control:
+            if best >= CHANCES[Leads.NOWHERE]:
+                yield Offer("menus onward", lambda until: self.click_onward(), shares.RARE)
+            return
+        weight = shares.SMALL + min(seen.dull_s, MAX_DULL_S) / DULL_S_A_SHARE
+        if best > CHANCES[Leads.NOWHERE]:
+            weight += shares.USUAL
+        else:
+            weight *= best
+            # A button that opens a known screen is no way on, however dull this one is.
+            if menu.clickable.keys() <= menu.opening:
+                weight *= max(_chances(menu))
+        yield Offer("menus onward", lambda until: self.click_onward(), weight)
+        if button := menu.toward_untried:
+            yield Offer("menus back", lambda until: self.pointer.click(button), shares.HALF)
+
+    def click_onward(self) -> None:
+        if (menu := self.pointer.menu(self.eyes.look())).clickable:
+            self.pointer.click(self.rng.choices(list(menu.clickable.values()), _chances(menu))[0])
 
 
-def click_onward(world: World) -> None:
-    screen = world.game.screen()
-    if buttons := world.pointer.clickable(screen):
-        chances = _chances(world, signature_of(world.game.state, screen), buttons)
-        world.pointer.click(world.rng.choices(list(buttons.values()), chances)[0])
-
-
-def _chances(world: World, signature: str, buttons: dict[str, Button]) -> list[float]:
-    """A button is the less likely the more it has been clicked, and much less if it opens a screen."""
+def _chances(menu: Menu) -> list[float]:
     return [
-        _chance(own)
-        / (1 + world.pointer.presses[name_of(own.path, own.label)])
-        ** (1.5 if world.screens.opens_a_screen(signature, name) else 0.3)
-        for name, own in buttons.items()
+        _chance(button) / (1 + menu.presses[name]) ** (OPENERS_WEAR if name in menu.opening else WEAR)
+        for name, button in menu.clickable.items()
     ]
 
 

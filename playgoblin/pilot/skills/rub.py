@@ -4,27 +4,39 @@ import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from playgoblin.pilot import shares
 from playgoblin.pilot.navigation.controls import rotate
 from playgoblin.pilot.navigation.holes import Column
 from playgoblin.pilot.navigation.level import RUBBING_A_LAP_S, Level
 from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.skill import Offer, Skill
+from playgoblin.pilot.world.avatar import Avatar
+from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.protocol.events import Vec
+from playgoblin.session.lockstep import TAP_S
 
 OVERHEAD: Column = (0, 0)
+NUDGES = 8
+"""To get right under a ceiling."""
+STRAIGHT_S, SLANT_S = 0.5, (0.2, 0.6)
+"""A wall is pushed at, and then slid along."""
+HOP_CHANCE, DOUBLE_CHANCE = 0.5, 0.5
 
 
 class Rub(Skill):
     ON_FOOT = True
 
+    avatar: Avatar
+    keymap: Keymap
+
     def offers(self, seen: Observation) -> Iterator[Offer]:
-        if (lap := self.world.walker.level.lap).rubbing_s < RUBBING_A_LAP_S:
-            yield Offer("rub", self.run, weight=1.5 if lap.goal is None else 0.2)
+        if (footing := seen.footing) and footing.rubbing_s < RUBBING_A_LAP_S:
+            yield Offer("rub", self.run, weight=shares.SMALL if footing.has_ground_left else shares.LARGE)
 
     def run(self, until: float) -> None:
-        """Ways out of the level come first."""
-        with self.world.walker.stretch() as level:
+        """Rubs at one place. Those that may lead out of the level come first."""
+        with self.avatar.walker.stretch() as level:
             lap, terrain, began = level.lap, level.terrain, self.game.t
             may_be_open = lap.edge_trips and terrain.bounds and not terrain.blind and not level.memory.holes
             at_an_edge = may_be_open and self._rub_nearest(level, partial(self._open_edges, level))
@@ -34,14 +46,14 @@ class Rub(Skill):
                 lap.rubbing_s += self.game.t - began if has_rubbed else math.inf
 
     def _rub_nearest(self, level: Level, untried: Callable[[Spot], list[Column]]) -> bool:
-        spot, is_there = self.world.walker.go_to_nearest(lambda spot: bool(untried(spot)))
+        spot, is_there = self.avatar.walker.go_to_nearest(lambda spot: bool(untried(spot)))
         if spot and is_there and (ways := untried(spot)):
             level.rubbed.add((spot.tile, way := self.rng.choice(ways)))
             self._push_at(level, spot, way)
         return spot is not None
 
     def _untried(self, level: Level, spot: Spot) -> list[Column]:
-        jump = self.world.walker.steering.controls.best_jump
+        jump = self.avatar.walker.steering.controls.best_jump
         if jump and spot.ceiling < jump.height and (spot.tile, OVERHEAD) not in level.rubbed:
             return [OVERHEAD]
         return [
@@ -49,7 +61,7 @@ class Rub(Skill):
         ]
 
     def _open_edges(self, level: Level, spot: Spot) -> list[Column]:
-        """The untried ways in which the drawn level ends, and rays meet nothing to stop the player."""
+        """Finds the untried ways in which the drawn level ends, and rays meet nothing to stop the player."""
         terrain = level.terrain
         ways = [
             w for w in self._untried(level, spot) if terrain.beyond_bounds(_ahead(spot, w, terrain.cell)) >= 0
@@ -59,19 +71,19 @@ class Rub(Skill):
         return [way for way, distance in zip(ways, distances, strict=True) if distance < 0]
 
     def _push_at(self, level: Level, spot: Spot, way: Column) -> None:
-        steering, actions, rng = self.world.walker.steering, self.world.actions, self.rng
+        steering, actions, rng = self.avatar.walker.steering, self.keymap.actions, self.rng
         if way == OVERHEAD:
-            for _ in range(8):
+            for _ in range(NUDGES):
                 steering.nudge(spot.pos, level.terrain.cell / 4)
             steering.hop(OVERHEAD, double=True)
             return
-        steering.push(way, 0.5)
+        steering.push(way, STRAIGHT_S)
         if actions.others:
-            steering.push(way, 0.1, [rng.choice(actions.others).input])
+            steering.push(way, TAP_S, [rng.choice(actions.others).input])
         slant = rotate(way, rng.choice((-1, 1)) * math.pi / 4)
-        if rng.random() < 0.5:
-            steering.hop(slant, double=rng.random() < 0.5)
-        steering.push(slant, rng.uniform(0.2, 0.6))
+        if rng.random() < HOP_CHANCE:
+            steering.hop(slant, double=rng.random() < DOUBLE_CHANCE)
+        steering.push(slant, rng.uniform(*SLANT_S))
 
 
 def _ahead(spot: Spot, way: Column, metres: float) -> Vec:
@@ -80,7 +92,7 @@ def _ahead(spot: Spot, way: Column, metres: float) -> Vec:
 
 
 def _is_safe(level: Level, spot: Spot, way: Column) -> bool:
-    """Not toward a known hazard, nor off another edge once one fall has proved endless."""
+    """Whether it leads neither to a known hazard, nor off an edge once one fall has proved endless."""
     beyond = level.terrain.spots((spot.column[0] + way[0], spot.column[1] + way[1]))
     return not any(other.avoided for other in beyond) and (bool(beyond) or not level.memory.falls_are_endless)
 

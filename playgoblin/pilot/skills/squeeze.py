@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from playgoblin.pilot import shares
 from playgoblin.pilot.navigation.controls import rotate
 from playgoblin.pilot.navigation.holes import Column
 from playgoblin.pilot.navigation.level import Level
 from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.skill import Offer, Skill
+from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.observation import Observation
-from playgoblin.pilot.world.world import World
 
 NEAR_CELLS = 2
 TRIES_A_SPOT = 2
@@ -22,19 +23,20 @@ MAX_SLANT_RAD = 1.2
 class Squeeze(Skill):
     ON_FOOT = True
 
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
+    avatar: Avatar
+
+    def __post_init__(self) -> None:
         self._tries: Counter[tuple[str, Column]] = Counter()
         self._done: dict[str, int] = {}
         """By scene, how many overhangs were known when none was left to try."""
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
-        level = self.world.walker.level
-        if len(level.terrain.overhangs) > self._done.get(seen.scene, 0):
-            yield Offer("squeeze", self.run, weight=1.5 if level.is_known or level.lap.goal is None else 0.05)
+        if (footing := seen.footing) and footing.overhangs > self._done.get(seen.scene, 0):
+            is_walked = footing.is_level_known or not footing.has_ground_left
+            yield Offer("squeeze", self.run, weight=shares.LARGE if is_walked else shares.RARE)
 
     def run(self, until: float) -> None:
-        walker, scene, rng = self.world.walker, self.game.state.scene, self.rng
+        walker, scene, rng = self.avatar.walker, self.game.state.scene, self.rng
         with walker.stretch() as level:
             spot, is_there = walker.go_to_nearest(lambda spot: bool(self._ways_in(level, spot)))
             if spot is None:

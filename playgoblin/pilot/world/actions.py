@@ -1,8 +1,9 @@
 """What a game's bindings are probably for. Names only order the trials; cause and effect decide."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, Self
 
 from playgoblin.pilot.world.vocabulary import ACCEPTS, LOOKS, OF_THE_WHOLE_GAME, PAUSES, RESCUES, words
 from playgoblin.protocol.messages import Binding
@@ -43,26 +44,28 @@ class Pair:
 
 
 class Actions:
+    """The bindings, sorted by their likely use. It does not change once it is made."""
+
     def __init__(self, bindings: Sequence[Binding], may_press: Callable[[str], bool]) -> None:
         self._may_press = may_press
         self._reserved: set[str] = set()
         self.openers: set[str] = set()
         self.rescue = self._named(bindings, RESCUES)
-        menus = [own for own in bindings if _may_leave_play(own)]
+        menus = [binding for binding in bindings if _may_leave_play(binding)]
         self.pause = (
             self._named(menus, frozenset({"pause"}))
             or self._named(menus, PAUSES - {"cancel"})
             or self._named(menus, PAUSES)
         )
         leaving = _unique([*self.pause[:1], *self._named(menus, PAUSES), *self.rescue])
-        self.held_back = [own for own in leaving if own.declared and own not in self.pause[:1]]
+        self.held_back = [action for action in leaving if action.declared and action not in self.pause[:1]]
         """The other keys that may leave play: further menus, and restarts."""
-        restarts = [own for own in bindings if RESCUES.intersection(words(own.action))]
-        self._reserved = {name for own in (*menus, *restarts) for name in own.inputs}
+        restarts = [binding for binding in bindings if RESCUES.intersection(words(binding.action))]
+        self._reserved = {name for binding in (*menus, *restarts) for name in binding.inputs}
         usable = self._named(bindings, None)
         pairs = self._pairs(usable)
         paired = {action.name for pair in pairs for action in (pair.first, pair.second)}
-        self.pairs = [_with_own_names(pair, bindings) for pair in pairs]
+        self.pairs = [_with_declared_names(pair, bindings) for pair in pairs]
         self.others = _unique(
             [a for a in usable if a.name not in paired and (LOOKS - {"menu"}).isdisjoint(words(a.name))]
         )
@@ -73,21 +76,28 @@ class Actions:
         self.jumps = _unique(named_jumps + common[:1] + self.accept + ups + self.others + common)
         inputs = (name for binding in bindings for name in binding.inputs[: 1 if binding.built_in else 2])
         self.everything = list(
-            filter(self._allowed, dict.fromkeys([*inputs, *(own.input for own in self.others)]))
+            filter(self._allowed, dict.fromkeys([*inputs, *(action.input for action in self.others)]))
         )
         if not any(action.declared for action in self.others):
-            self.everything += [own.input for own in common if own.input not in self.everything]
+            self.everything += [action.input for action in common if action.input not in self.everything]
             self.others = _unique(self.others + common)
 
     @property
     def named_pause(self) -> str | None:
         """The pause key, if its action is named for pausing. Any other may quit."""
-        return next((own.input for own in self.pause[:1] if "pause" in words(own.name)), None)
+        return next((action.input for action in self.pause[:1] if "pause" in words(action.name)), None)
 
-    def retire(self, name: str) -> None:
-        """It opens a screen of its own, which has now been seen."""
-        self.others = [other for other in self.others if other.input != name]
-        self.openers.add(name)
+    @property
+    def moves(self) -> list[str]:
+        """The inputs of all pairs."""
+        return [action.input for pair in self.pairs for action in (pair.first, pair.second)]
+
+    def with_opener(self, name: str) -> Self:
+        """Gives a copy in which that input is known to open a screen, and so is no part of play."""
+        changed = copy(self)
+        changed.others = [other for other in self.others if other.input != name]
+        changed.openers = self.openers | {name}
+        return changed
 
     def _allowed(self, name: str) -> bool:
         return name not in self._reserved and self._may_press(name)
@@ -122,14 +132,14 @@ class Actions:
 
 
 def _may_leave_play(binding: Binding) -> bool:
-    """Unlike a build menu or a key that cancels an order, which are part of it."""
+    """Whether it pauses or opens the main menu. A build menu, or a key that cancels an order, does not."""
     names = set(words(binding.action))
     is_plain = names <= PAUSES | OF_THE_WHOLE_GAME or "pause" in names or "key:Escape" in binding.inputs
     return is_plain and not PAUSES.isdisjoint(names)
 
 
 def _pairs_by_place(actions: list[Action]) -> list[Pair]:
-    """For names in any language: keys that lie as the arrows do."""
+    """Pairs keys that lie as the arrows do, whatever the language of their names."""
     by_key = {action.input.removeprefix("key:"): action for action in actions}
     for cluster in _CLUSTERS:
         left, right, up, down = map(by_key.get, cluster)
@@ -138,8 +148,8 @@ def _pairs_by_place(actions: list[Action]) -> list[Pair]:
     return []
 
 
-def _with_own_names(pair: Pair, bindings: Sequence[Binding]) -> Pair:
-    """An arrow is the engine's action, but a fault is in the game's own action that has it too."""
+def _with_declared_names(pair: Pair, bindings: Sequence[Binding]) -> Pair:
+    """Names an arrow of the engine's for the game's action that has it too, since a fault is in that."""
     owners = {
         name: binding.action
         for binding in reversed(bindings)

@@ -1,52 +1,87 @@
 """Clicks buttons with the real pointer, and tells the screen graph where each click led."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from playgoblin.analysis.derived.features import wording
 from playgoblin.pilot.safety import Safety
-from playgoblin.pilot.world.screen_graph import ScreenGraph, buttons_of, name_of, signature_of
+from playgoblin.pilot.world.observation import Menu
+from playgoblin.pilot.world.screen_graph import ScreenGraph
+from playgoblin.pilot.world.sight import Eyes, Sight, name_of
 from playgoblin.protocol.events import CLICK, CLICK_S, KeptOff
-from playgoblin.protocol.messages import Button, Screen
-from playgoblin.session.lockstep import Lockstep
+from playgoblin.protocol.messages import Button, Target
+from playgoblin.session.session import Session
 
 HOVER_S = 0.3
+"""Before a press, so that what hovering alone changes is not put down to the click."""
 PRESS_S = 0.05
 SETTLE_S = CLICK_S + 0.1
-QUICK_S = 0.3
+"""After a press, until the writer has logged what it changed."""
+QUICK_S, QUICK_HOVER_S = 0.3, 0.1
+"""In place of those, where a click need not be judged."""
 DOUBLE_CLICK_S = 0.08
 MAX_KEPT_OFF = 50
 FIRST_WAIT_S = 2.0
+"""For which a covered button is left alone. It doubles each time."""
 MAX_FOCUS_MOVES, FOCUS_MOVE_S = 30, 0.035
 
 
+class _Cover(NamedTuple):
+    """Why a button is left alone: the pointer did not reach it."""
+
+    until_t: float = 0
+    wait_s: float = 0
+
+
 class Pointer:
-    def __init__(self, game: Lockstep, safety: Safety, screens: ScreenGraph) -> None:
+    def __init__(self, game: Session, eyes: Eyes, safety: Safety, screens: ScreenGraph) -> None:
         self.presses: Counter[str] = Counter()
         self.working: set[str] = set()
         """The buttons that this run has seen change the screen."""
-        self._covered: dict[tuple[int, str], tuple[float, float]] = {}
-        """By sight and path: until when a button is left alone, and for how long that was."""
+        self._covers: dict[tuple[int, str, frozenset[str]], dict[str, _Cover]] = {}
         self._kept_off: set[str] = set()
         self._keys_worked_in: int | None = None
         """The load of a scene whose buttons take keys, and not the pointer."""
         self._game = game
+        self._eyes = eyes
         self._safety = safety
         self._screens = screens
 
-    def clickable(self, screen: Screen) -> dict[str, Button]:
-        state, sight = self._game.state, self._sight(screen) if self._covered else 0
+    def clickable(self, sight: Sight) -> dict[str, Button]:
+        if self._game.state.captured:
+            return {}
+        covers = self._covers.get(self._key_of(sight), {})
+        covered = {path for path, cover in covers.items() if self._game.t < cover.until_t}
+        buttons = sight.buttons.items()
         return {
-            name: button
-            for name, button in buttons_of(screen).items()
-            if not state.captured
-            and self._may_click(button)
-            and state.t >= self._covered.get((sight, button.path), (0, 0))[0]
+            name: button for name, button in buttons if self._may_click(button) and button.path not in covered
         }
 
-    def _sight(self, screen: Screen) -> int:
-        """With the text, since a cover that has gone takes its own away."""
-        state = self._game.state
-        return hash((state.loads, signature_of(state, screen), frozenset(map(wording, screen.texts))))
+    def menu(self, sight: Sight) -> Menu:
+        screens, signature, clickable = self._screens, sight.signature, self.clickable(sight)
+        return Menu(
+            clickable=clickable,
+            untried=screens.untried(signature),
+            opening=screens.opening(signature),
+            presses={
+                name: self.presses[name_of(button.path, button.label)] for name, button in clickable.items()
+            },
+            toward_untried=clickable.get(screens.toward_untried(signature) or "") if clickable else None,
+            opened_by=screens.openers_of(signature),
+        )
+
+    def listeners(self, sight: Sight, targets: Sequence[Target]) -> list[Target]:
+        """Picks what listens to the pointer, besides buttons. A writer with no targets may name cards."""
+        if self._game.state.captured:
+            return []
+        if self._game.supports("targets"):
+            return [target for target in targets if target.rect and target.role not in ("body", "area")]
+        cards = filter(self._safety.may_click, sight.screen.cards)
+        return [Target(card.path, card.path, "card", (*card.point, 0, 0)) for card in cards]
+
+    def _key_of(self, sight: Sight) -> tuple[int, str, frozenset[str]]:
+        """Tells sights apart by their text too, since a cover that has gone takes its own away."""
+        return self._game.state.loads, sight.signature, sight.wordings
 
     def _may_click(self, button: Button) -> bool:
         if self._safety.may_click(button):
@@ -57,56 +92,58 @@ class Pointer:
         return False
 
     def click(self, button: Button, *, is_vouched_for: bool = False, twice: bool = False) -> bool:
-        """Returns whether the pointer reached the button. One that is known to work gets less time.
+        """Clicks it, and returns whether the pointer reached it. One that is known to work gets less time.
 
         On a screen where the pointer reaches none, it is pressed with the keyboard instead.
         """
-        game, self._safety.vouched_for = self._game, button.path * is_vouched_for
+        game = self._game
+        self._safety.vouched_for = button.path if is_vouched_for else ""
         is_known = name_of(button.path, button.label) in self.working
-        game.hold((), QUICK_S / 3 if is_known else HOVER_S, pointer=button.point)
-        hovered = game.screen()
-        signature = signature_of(game.state, hovered)
-        if hovered.aimed_at != button.path:
-            if any((other.path, other.point) == (button.path, button.point) for other in hovered.buttons):
-                # What covers it may be a transition or a tooltip, so it is tried again, ever more seldom.
-                key = self._sight(hovered), button.path
-                wait_s = 2 * self._covered[key][1] if key in self._covered else FIRST_WAIT_S
-                self._covered[key] = game.t + wait_s, wait_s
-                if self._takes_no_pointer(hovered) and self._press_by_keys(button, hovered):
-                    del self._covered[key]
-                    self._note_press(button, hovered, signature)
+        game.hold((), QUICK_HOVER_S if is_known else HOVER_S, pointer=button.point)
+        hovered = self._eyes.look()
+        if hovered.screen.aimed_at != button.path:
+            if any(
+                (other.path, other.point) == (button.path, button.point) for other in hovered.screen.buttons
+            ):
+                self._meet_cover(button, hovered)
             return False
-        for wait_s in (*[DOUBLE_CLICK_S] * twice, QUICK_S if is_known else SETTLE_S):
+        if twice:
             game.hold([CLICK], PRESS_S)
-            game.wait(wait_s)
+            game.wait(DOUBLE_CLICK_S)
+        game.hold([CLICK], PRESS_S)
+        game.wait(QUICK_S if is_known else SETTLE_S)
         self._safety.vouched_for = ""
-        self._note_press(button, hovered, signature)
+        self._note_press(button, hovered)
         return True
 
-    def _note_press(self, button: Button, before: Screen, signature: str) -> None:
-        game = self._game
-        self.presses[name_of(button.path, button.label)] += 1
-        for name in (name for name, own in buttons_of(before).items() if own.path == button.path):
-            self._screens.link(signature, name, signature_of(game.state, game.screen()))
+    def _meet_cover(self, button: Button, sight: Sight) -> None:
+        """Puts the button off, ever longer, since what covers it may be a transition or a tooltip."""
+        covers = self._covers.setdefault(self._key_of(sight), {})
+        wait_s = 2 * covers[button.path].wait_s if button.path in covers else FIRST_WAIT_S
+        covers[button.path] = _Cover(self._game.t + wait_s, wait_s)
+        if self._takes_no_pointer(sight, covers) and self._press_by_keys(button, sight):
+            del covers[button.path]
+            self._note_press(button, sight)
 
-    def _takes_no_pointer(self, screen: Screen) -> bool:
-        """Every button has been found covered more than once, so it is no passing transition."""
-        sight = self._sight(screen)
-        waits = (
-            self._covered.get((sight, own.path), (0, 0))[1] for own in screen.buttons if self._may_click(own)
-        )
+    def _note_press(self, button: Button, before: Sight) -> None:
+        self.presses[name_of(button.path, button.label)] += 1
+        for name in before.names_of(button):
+            self._screens.link(before.signature, name, self._eyes.look().signature)
+
+    def _takes_no_pointer(self, sight: Sight, covers: dict[str, _Cover]) -> bool:
+        """Whether every button has been found covered more than once, so that it is no passing transition."""
+        allowed = filter(self._may_click, sight.screen.buttons)
+        waits = (covers.get(button.path, _Cover()).wait_s for button in allowed)
         return self._keys_worked_in == self._game.state.loads or min(waits, default=0) > FIRST_WAIT_S
 
-    def _press_by_keys(self, button: Button, screen: Screen) -> bool:
+    def _press_by_keys(self, button: Button, sight: Sight) -> bool:
         """Moves the focus to it, as a player with no mouse does."""
         game, passed = self._game, set[str]()
         for _ in range(MAX_FOCUS_MOVES):
             if game.state.focus == button.path:
                 self._keys_worked_in = game.state.loads  # The press may load a scene that takes the pointer.
                 game.tap("key:Enter", SETTLE_S)
-                self._screens.tried.update(
-                    name for name, own in buttons_of(screen).items() if own.path == button.path
-                )
+                self._screens.tried.update(sight.names_of(button))
                 return True
             if game.state.focus in passed:
                 break

@@ -2,78 +2,100 @@
 
 from collections.abc import Callable
 
-from playgoblin.pilot.world.pointer import SETTLE_S
-from playgoblin.pilot.world.screen_graph import buttons_of
+from playgoblin.pilot.world.avatar import Avatar
+from playgoblin.pilot.world.keymap import Keymap
+from playgoblin.pilot.world.pointer import SETTLE_S, Pointer
+from playgoblin.pilot.world.screen_graph import ScreenGraph
+from playgoblin.pilot.world.sight import Eyes
 from playgoblin.pilot.world.vocabulary import AGREES, BACK, RESTARTS, TO_TITLE, words
-from playgoblin.pilot.world.world import LostError, World
+from playgoblin.session.session import Session
 
 WORTH_A_LAUNCH_S = 100.0
+"""Less game time than this would go mostly on the game's opening."""
+AFTER_A_KEY_S, AFTER_A_CLICK_S = 0.5, 1.0
+"""The time that a restart is given to show."""
 
 
-def rescue(world: World, reason: str) -> None:
-    """Raises LostError where the game has no means."""
-    game, displacements = world.game, world.game.displacements
-
-    def is_rescued() -> bool:
-        return game.displacements != displacements or not game.state.player
-
-    if not world.may_rescue:
-        raise LostError(reason)
-    if _restart_from_here(world, is_rescued):
-        return
-    if _click_one_that_says(world, BACK):  # The body was part of a menu, such as a page of help.
-        world.lose_control()
-    elif not _restart_from_the_pause_menu(world, is_rescued):
-        raise LostError(reason)
+class LostError(Exception):
+    """The player cannot be brought back into play. The message is the run's end reason."""
 
 
-def restart(world: World) -> bool:
-    """With a restart key, a button on screen, or else the pause menu. Returns whether a scene was loaded."""
-    loads = world.game.state.loads
+class Rescue:
+    def __init__(
+        self,
+        game: Session,
+        avatar: Avatar,
+        eyes: Eyes,
+        keymap: Keymap,
+        pointer: Pointer,
+        screens: ScreenGraph,
+    ) -> None:
+        self.is_allowed = True
+        """Whether a player that is lost may be brought back by the game's own restart."""
+        self._game = game
+        self._avatar = avatar
+        self._eyes = eyes
+        self._keymap = keymap
+        self._pointer = pointer
+        self._screens = screens
 
-    def has_worked() -> bool:
-        return world.game.state.loads != loads
+    def bring_back(self, reason: str) -> None:
+        """Gets the player into play again. Raises LostError where the game has no means."""
+        game, displacements = self._game, self._game.displacements
 
-    return _restart_from_here(world, has_worked) or _restart_from_the_pause_menu(world, has_worked)
+        def is_rescued() -> bool:
+            return game.displacements != displacements or not game.state.player
 
+        if not self.is_allowed:
+            raise LostError(reason)
+        if self._restart_from_here(is_rescued):
+            return
+        if self._click_one_that_says(BACK):  # The body was part of a menu, such as a page of help.
+            self._avatar.lose_control()
+        elif not self._restart_from_the_pause_menu(is_rescued):
+            raise LostError(reason)
 
-def give_up(world: World) -> None:
-    """Ends the launch, if enough time is left for another."""
-    if world.may_rescue and world.game.deadline - world.game.t > WORTH_A_LAUNCH_S:
-        raise LostError("stalled")
+    def restart(self) -> bool:
+        """Tries a restart key, a button on screen, and the pause menu. Returns whether a scene was loaded."""
+        loads = self._game.state.loads
 
+        def has_worked() -> bool:
+            return self._game.state.loads != loads
 
-def _restart_from_here(world: World, has_worked: Callable[[], bool]) -> bool:
-    for action in world.actions.rescue:
-        world.game.tap(action.input, 0.5)
-        if has_worked():
-            return True
-    return _click_a_restart(world) and has_worked()
+        return self._restart_from_here(has_worked) or self._restart_from_the_pause_menu(has_worked)
 
+    def give_up(self) -> None:
+        """Ends the launch, if enough time is left for another."""
+        if self.is_allowed and self._game.deadline - self._game.t > WORTH_A_LAUNCH_S:
+            raise LostError("stalled")
 
-def _restart_from_the_pause_menu(world: World, has_worked: Callable[[], bool]) -> bool:
-    pause = world.actions.pause[:1]
-    # The engine's own cancel key quits some games, unless it has been seen to open a menu.
-    if not pause or not (pause[0].declared or world.screens.pause_menu):
-        return False
-    world.game.tap(pause[0].input, SETTLE_S)
-    _click_a_restart(world)
-    return has_worked()
+    def _restart_from_here(self, has_worked: Callable[[], bool]) -> bool:
+        for action in self._keymap.actions.rescue:
+            self._game.tap(action.input, AFTER_A_KEY_S)
+            if has_worked():
+                return True
+        return self._click_a_restart() and has_worked()
 
+    def _restart_from_the_pause_menu(self, has_worked: Callable[[], bool]) -> bool:
+        pause = self._keymap.actions.pause[:1]
+        # The engine's own cancel key quits some games, unless it has been seen to open a menu.
+        if not pause or not (pause[0].declared or self._screens.pause_menu):
+            return False
+        self._game.tap(pause[0].input, SETTLE_S)
+        self._click_a_restart()
+        return has_worked()
 
-def _click_a_restart(world: World) -> bool:
-    """And then Yes, if the game asks whether that was meant."""
-    game = world.game
-    loads, before = game.state.loads, set(buttons_of(game.screen()))
-    is_clicked = _click_one_that_says(world, RESTARTS, TO_TITLE)
-    if is_clicked and game.state.loads == loads and set(buttons_of(game.screen())) - before:
-        _click_one_that_says(world, AGREES)
-    return is_clicked
+    def _click_a_restart(self) -> bool:
+        """Clicks one, and then Yes, if the game asks whether that was meant."""
+        loads, before = self._game.state.loads, self._eyes.look().buttons.keys()
+        is_clicked = self._click_one_that_says(RESTARTS, TO_TITLE)
+        if is_clicked and self._game.state.loads == loads and self._eyes.look().buttons.keys() - before:
+            self._click_one_that_says(AGREES)
+        return is_clicked
 
-
-def _click_one_that_says(world: World, *wanted: frozenset[str]) -> bool:
-    buttons = world.pointer.clickable(world.game.screen()).values()
-    ways = (own for some in wanted for own in buttons if some.intersection(words(own.label)))
-    if is_clicked := any(map(world.pointer.click, ways)):
-        world.game.wait(1)
-    return is_clicked
+    def _click_one_that_says(self, *wanted: frozenset[str]) -> bool:
+        buttons = self._pointer.clickable(self._eyes.look()).values()
+        ways = (button for some in wanted for button in buttons if some.intersection(words(button.label)))
+        if is_clicked := any(map(self._pointer.click, ways)):
+            self._game.wait(AFTER_A_CLICK_S)
+        return is_clicked

@@ -11,7 +11,10 @@ def test_an_arrow_is_named_for_the_games_own_action():
         Binding("ui_right", ["key:Right"], built_in=True),
     ]
     across = [pair.first for pair in Actions(bindings, lambda name: True).pairs if pair.axis == "across"]
-    assert [(own.name, own.input) for own in across] == [("move_left", "key:A"), ("move_left", "key:Left")]
+    assert [(action.name, action.input) for action in across] == [
+        ("move_left", "key:A"),
+        ("move_left", "key:Left"),
+    ]
 
 
 def test_a_cross_closes_its_screen_and_so_is_tried_late():
@@ -29,5 +32,5 @@ def test_the_action_named_for_pausing_pauses_and_no_menu_key_is_left_out():
     }
     actions = Actions([Binding(name, [f"key:{key}"]) for name, key in keys.items()], lambda name: True)
     assert actions.named_pause == "key:Tab"
-    assert [own.input for own in actions.held_back] == ["key:Escape", "key:M", "key:R"]
+    assert [action.input for action in actions.held_back] == ["key:Escape", "key:M", "key:R"]
     assert actions.everything == ["key:B", "key:Space"]

@@ -15,9 +15,25 @@ from playgoblin.session.session import Session
 
 DEAD_INPUT_TRIES = 3
 AGREEMENT = 0.6
+"""From -1 to 1: how much alike a body's answers to two trials must be."""
 SIDE_STEPS = 2
 ROOM_M = 1.0
-LOOK_COUNTS = 40
+"""Free ahead of the player, for a press to be fair."""
+LOOK_COUNTS, LOOK_S = 40, 0.25
+LOOKED_RAD = 0.003
+"""A camera that turns less has only swayed."""
+EYE_HEIGHTS = 1.2
+"""A camera within so many of the player's heights, and over it, is its eye."""
+SQUARE_COSINE = 0.1
+"""Two axes with more between them are not at right angles."""
+ON_COURSE_COSINE = 0.3
+"""A move with less is no answer to the press."""
+STRIDE_HOLDS = 1.5
+"""With its coasting, a stroke is as long as so many presses at full speed."""
+LEAST_TOP_SPEED_M_S = 10.0
+SIDE_SHARES = (0, -0.45, 0.45)
+"""Of the body's size: its middle, and just inside each side."""
+REST_LOOKS, REST_LOOK_S = 10, 0.2
 
 
 def calibrate(game: Session, actions: Actions, player: str | None) -> Controls | None:
@@ -58,14 +74,14 @@ def calibrate(game: Session, actions: Actions, player: str | None) -> Controls |
 
 
 def _hangs_where_up_left_it(game: Session, actions: Actions, controls: Controls) -> bool:
-    """Seen from above, it only stood against a lower wall. The next trial begins clear of that."""
+    """Whether it is seen from above, and only stood against a lower wall. The next trial begins clear."""
     ups = [pair.first.input for pair in actions.pairs if pair.axis == "along"]
     has_gone_up = controls.jump_action is not None and controls.jump_action.input in ups
     return game.view == "side" and has_gone_up and not game.grounded and game.velocity[2] == 0
 
 
 def _other_axis(game: Session, actions: Actions, body: Body, known: Pair) -> dict[str, tuple[Pair, Response]]:
-    """Tried again a few steps away: a wall may have stood on one side, and the other key may be dead."""
+    """Tries the other axis a few steps away: a wall may have stood on one side, and a key may be dead."""
     missing = [pair for pair in actions.pairs if pair.axis != known.axis][:1]
     for pair, (away, back) in product(missing, permutations((known.first, known.second))):
         for _ in range(SIDE_STEPS):
@@ -82,7 +98,7 @@ def _answering(game: Session, pair: Pair, wanted: str | None) -> list[Response]:
 
 
 def _beyond_chance(game: Session, pair: Pair, responses: list[Response]) -> list[Response]:
-    """In a crowd that wanders, someone keeps step with the keys once, but not again and again."""
+    """Keeps the bodies that answer again and again. In a crowd, someone keeps step with the keys once."""
     best = max(responses, key=_likelihood).body
     # Whatever holds the player, such as its level, holds its camera too.
     rivals = [body for body in game.bodies() if not f"{best.path}/".startswith(f"{body.path}/")]
@@ -116,7 +132,7 @@ def _answers(response: Response) -> bool:
 
 
 def _likelihood(response: Response) -> tuple[bool, bool, int, float]:
-    """Pets and camera rigs follow the input too, but later and less."""
+    """Ranks a body as the player. Pets and camera rigs follow too, but later and less."""
     hints = response.body.hints
     return "solid" in hints, response.both_ways, len(hints), response.stride
 
@@ -141,8 +157,11 @@ def _controls(game: Session, found: list[tuple[Pair, Response]]) -> Controls:
     for pair, response in found:
         if response.turn:
             controls.turns = {pair.first: response.turn, pair.second: -response.turn}
-    directions = {p.axis: r.direction(own=bool(controls.turns)) for p, r in found if not r.turn}
-    if len(directions) == 2 and abs(sum(a * b for a, b in zip(*directions.values(), strict=True))) > 0.1:
+    directions = {p.axis: r.direction(in_body_frame=bool(controls.turns)) for p, r in found if not r.turn}
+    if (
+        len(directions) == 2
+        and abs(sum(a * b for a, b in zip(*directions.values(), strict=True))) > SQUARE_COSINE
+    ):
         # A wall or a slope bent one of them, so the usual layout is the better guess.
         directions = {"across": (-1, 0), "along": (0, game.ahead)}
     for pair, response in found:
@@ -150,7 +169,7 @@ def _controls(game: Session, found: list[tuple[Pair, Response]]) -> Controls:
             continue
         u, v = directions[pair.axis]
         controls.moves |= {pair.first: (u, v), pair.second: (-u, -v)}
-        controls.speed = max(controls.speed, response.stride / (HOLD_S * 1.5))
+        controls.speed = max(controls.speed, response.stride / (HOLD_S * STRIDE_HOLDS))
         sides = [(pair.first, response.firsts), (pair.second, response.seconds)]
         for (action, strokes), (opposite, others) in zip(sides, reversed(sides), strict=True):
             if response.moved(strokes) and not coasted(strokes, others):
@@ -158,14 +177,14 @@ def _controls(game: Session, found: list[tuple[Pair, Response]]) -> Controls:
             elif _is_dead(game, controls, action, opposite, pair, has_stepped_away=pair is found[-1][0]):
                 controls.dead.append(action)
                 del controls.moves[action]
-    game.top_speed = max(10.0, 2 * controls.speed)
+    game.top_speed = max(LEAST_TOP_SPEED_M_S, 2 * controls.speed)
     return controls
 
 
 def _is_dead(
     game: Session, controls: Controls, action: Action, opposite: Action, pair: Pair, *, has_stepped_away: bool
 ) -> bool:
-    """Steps away first: where the player has just come from, there is room."""
+    """Whether a move does nothing. It steps away first: where it has just come from, there is room."""
     # Keys that the game does not name may only have seemed to work, when an enemy pushed the player.
     room, (u, v) = has_stepped_away and opposite.declared, controls.moves[action]
     failures: list[bool] = []
@@ -175,7 +194,7 @@ def _is_dead(
         room = room or (opposite.declared and not controls.turns and _has_its_back_to_a_wall(game, (u, v)))
         du, dv = _shift(game, controls, action, pair)
         moved = math.hypot(du, dv) > MOVED_M
-        if moved and (not game.grounded or du * u + dv * v < 0.3 * math.hypot(du, dv)):
+        if moved and (not game.grounded or du * u + dv * v < ON_COURSE_COSINE * math.hypot(du, dv)):
             room = False  # Something else may have pushed or thrown the player, so this try says nothing.
             continue
         room &= displacements == game.displacements and abs(game.pos[2] - height) < game.height / 4
@@ -189,34 +208,34 @@ def _is_dead(
 
 
 def _has_its_back_to_a_wall(game: Session, way: Flat) -> bool:
-    """With room ahead. The wall shows that rays see this game's walls, and why it cannot step away."""
+    """Whether there is room ahead and a wall behind, which shows that rays see this game's walls."""
     if game.view == "plan":
         return False
     (u, v), (x, y, height), reach = way, game.pos, game.width / 2
     # Across the whole of its body, which is its height from the side and its width from above.
     starts = [
-        (x, y, height + game.height * (0.5 + share))
+        (x, y, height + game.height * (1 / 2 + share))
         if game.view == "side"
         else (x - v * share * game.width, y + u * share * game.width, height)
-        for share in (0, -0.45, 0.45)
+        for share in SIDE_SHARES
     ]
     lengths = (-reach - MOVED_M, *[reach + ROOM_M] * len(starts))
     rays = [
-        (own, (own[0] + u * metres, own[1] + v * metres, own[2]))
-        for own, metres in zip([starts[0], *starts], lengths, strict=True)
+        (start, (start[0] + u * metres, start[1] + v * metres, start[2]))
+        for start, metres in zip([starts[0], *starts], lengths, strict=True)
     ]
     behind, *ahead = game.rays(rays, from_inside=False).distance
     return behind >= 0 and max(ahead) < 0
 
 
 def _shift(game: Session, controls: Controls, action: Action, pair: Pair) -> Flat:
-    """From rest, since coasting from the last press would pass for an answer to this one."""
-    for _ in range(10):
-        game.wait(0.2)
+    """Measures one press, from rest, since coasting from the last would pass for an answer."""
+    for _ in range(REST_LOOKS):
+        game.wait(REST_LOOK_S)
         if math.hypot(*game.velocity[:2]) < MOVED_M:
             break
     stroke = press(game, action, pair).get(game.path)
-    return (0, 0) if stroke is None else stroke.own_shift if controls.turns else stroke.shift
+    return (0, 0) if stroke is None else stroke.body_shift if controls.turns else stroke.shift
 
 
 def _log_probe(game: Session, action: Action, probe: InputProbed) -> None:
@@ -228,12 +247,12 @@ def _learn_look(game: Session, controls: Controls) -> None:
     if game.view != "plan" or not (before := game.state.camera) or not game.state.player:
         return
     x, y, z = (a - b for a, b in zip(before.pos, game.state.player.pos, strict=True))
-    controls.first_person = math.hypot(x, z) < game.width and abs(y) < 1.2 * game.height
+    controls.first_person = math.hypot(x, z) < game.width and abs(y) < EYE_HEIGHTS * game.height
     turns = []
     for counts in (LOOK_COUNTS, -LOOK_COUNTS):
-        game.hold((), 0.25, look=(counts, 0))
+        game.hold((), LOOK_S, look=(counts, 0))
         after = game.state.camera or before
         turns.append(turn_between(before.heading, after.heading))
         before = after
-    if turns[0] * turns[1] < 0 and min(map(abs, turns)) > 0.003:
+    if turns[0] * turns[1] < 0 and min(map(abs, turns)) > LOOKED_RAD:
         controls.look_rad_per_count = (turns[0] - turns[1]) / (2 * LOOK_COUNTS)

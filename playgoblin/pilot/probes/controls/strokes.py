@@ -13,6 +13,10 @@ COAST_S = 0.25
 LAND_S = 0.9
 MOVED_M = 0.08
 TURNED_RAD = 0.1
+BEYOND_DRIFT = 2.5
+"""A press must move a body so many times as far as it goes by itself."""
+OPPOSED_COSINE = -0.3
+"""Two strokes with less between them went opposite ways, though a wall may have bent one."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class Stroke:
 
     shift: Flat
     """Along the ground in the camera's frame in 3D; on the screen in 2D."""
-    own_shift: Flat
+    body_shift: Flat
     """The same in the body's frame."""
     turn: float
 
@@ -38,14 +42,13 @@ class Response:
     drift: float
 
     def moved(self, strokes: list[Stroke]) -> bool:
-        return max(stroke.length for stroke in strokes) > max(MOVED_M, 2.5 * self.drift)
+        return max(stroke.length for stroke in strokes) > max(MOVED_M, BEYOND_DRIFT * self.drift)
 
     @property
     def both_ways(self) -> bool:
         first, second = _total(self.firsts), _total(self.seconds)
-        opposed = first[0] * second[0] + first[1] * second[1] < -0.3 * math.hypot(*first) * math.hypot(
-            *second
-        )
+        lengths = math.hypot(*first) * math.hypot(*second)
+        opposed = first[0] * second[0] + first[1] * second[1] < OPPOSED_COSINE * lengths
         return opposed and self.moved(self.firsts) and self.moved(self.seconds)
 
     @property
@@ -65,18 +68,18 @@ class Response:
         """The longest stroke but one, since a respawn in mid-stroke is no stride."""
         return sorted(stroke.length for stroke in self.firsts + self.seconds)[-2 if self.both_ways else -1]
 
-    def direction(self, *, own: bool) -> Flat:
-        """Of the first action, to the nearest eighth of a turn."""
-        first, second = _total(self.firsts, own), _total(self.seconds, own)
+    def direction(self, *, in_body_frame: bool) -> Flat:
+        """Gives the first action's direction, to the nearest eighth of a turn."""
+        first, second = _total(self.firsts, in_body_frame), _total(self.seconds, in_body_frame)
         eighths = round(math.atan2(first[1] - second[1], first[0] - second[0]) / (math.pi / 4))
         u, v = rotate((1, 0), eighths * math.pi / 4)
         return round(u, 3) + 0.0, round(v, 3) + 0.0
 
     def agreement(self, other: "Response") -> float:
-        """From 1, where all the other's strokes went the ways that these did, to -1."""
+        """Rates from 1, where all the other's strokes went the ways that these did, to -1."""
         if self.turn or other.turn:
             return self.turn * other.turn
-        u, v = self.direction(own=False)
+        u, v = self.direction(in_body_frame=False)
         firsts, seconds = (
             sum(u * s.shift[0] + v * s.shift[1] for s in side) for side in (other.firsts, other.seconds)
         )
@@ -90,11 +93,11 @@ def coasted(strokes: list[Stroke], opposite: list[Stroke]) -> bool:
 
 
 def try_pair(game: Session, pair: Pair) -> list[Response]:
-    """There and back on both sides, so that the player ends near the start and a wall spoils nothing."""
+    """Goes there and back on both sides, so that the player ends near the start and no wall spoils it."""
     undisturbed = game.state.loads, game.displacements
     rest = press(game, None, pair)
     firsts, seconds = [press(game, pair.first, pair)], [press(game, pair.second, pair)]
-    if not any(own.length or own.turn for own in (*firsts[0].values(), *seconds[0].values())):
+    if not any(stroke.length or stroke.turn for stroke in (*firsts[0].values(), *seconds[0].values())):
         return []
     order = [(pair.second, seconds), (pair.first, firsts)]
     first_moved, second_moved = (_moved_likeliest(strokes[0]) for strokes in (firsts, seconds))
@@ -147,7 +150,9 @@ def _stroke(before: Body, after: Body, camera: float, pair: Pair) -> Stroke:
     return Stroke(shift, rotate((dx, dy), -before.heading), turn)
 
 
-def _total(strokes: list[Stroke], own: bool = False) -> Flat:
-    """Capped in length, so that one wild stroke cannot outvote the others."""
-    shifts = [(stroke.own_shift if own else stroke.shift, max(1, stroke.length)) for stroke in strokes]
+def _total(strokes: list[Stroke], in_body_frame: bool = False) -> Flat:
+    """Sums the strokes, each capped in length, so that a wild one cannot outvote the others."""
+    shifts = [
+        (stroke.body_shift if in_body_frame else stroke.shift, max(1, stroke.length)) for stroke in strokes
+    ]
     return sum(u / scale for (u, _), scale in shifts), sum(v / scale for (_, v), scale in shifts)

@@ -54,7 +54,7 @@ class Walls:
         self._game = game
         low, high = corners(stood)
         middle = [(start + end) / 2 for start, end in zip(low, high, strict=True)]
-        places = {min(stood, key=lambda own: math.dist(own, near)) for near in (low, middle, high)}
+        places = {min(stood, key=lambda feet: math.dist(feet, near)) for near in (low, middle, high)}
         reach = math.dist(low, high) + 2 * game.width + 1
         self._rays = [ray for place in sorted(places) for ray in self._ring(waist_of(game, place), reach)]
         hits = game.rays(self._rays, from_inside=False)
@@ -63,14 +63,14 @@ class Walls:
         """One of them is built to move, or has been seen to."""
 
     def have_moved(self) -> bool:
-        """Since this was last asked."""
+        """Whether one has moved since this was last asked."""
         before, self._distances = self._distances, self._game.rays(self._rays, from_inside=False).distance
         has_changed = any(abs(old - new) > MOVED_M for old, new in zip(before, self._distances, strict=True))
         self.can_move |= has_changed
         return has_changed
 
     def _ring(self, eye: Vec, reach: float) -> list[Ray]:
-        """Upright in a side view, and otherwise level."""
+        """Makes a ring of rays: upright in a side view, and otherwise level."""
         u, v, height = eye
         ends = (rotate((reach, 0), math.tau * index / RING_RAYS) for index in range(RING_RAYS))
         if self._game.view == "side":
@@ -83,14 +83,14 @@ class Things:
 
     def __init__(self, game: Session) -> None:
         self._game = game
-        self._first_at = {own.path: own.pos for own in game.targets()}
+        self._first_at = {thing.path: thing.pos for thing in game.targets()}
         self._steered = {body.path for body in game.bodies() if "reads_input" in body.hints}
 
     def place_of(self, thing: Target) -> Vec:
         return to_map(self._game.view, thing.pos or (0, 0, 0))
 
     def within(self, stood: Sequence[Vec], touched: set[str]) -> list[Target]:
-        """Those that the player has touched, or that lie by its ground with no wall between."""
+        """Finds those that the player has touched, or that lie by its ground with no wall between."""
         game = self._game
         is_near = _lies_by(stood, (game.width + ARMS_LENGTH_M, game.width + ARMS_LENGTH_M, 2 * game.height))
 
@@ -98,14 +98,14 @@ class Things:
             place = self.place_of(thing)
             if not is_near(place):
                 return False
-            eye = waist_of(game, min(stood, key=lambda own: math.dist(own, place)))
+            eye = waist_of(game, min(stood, key=lambda feet: math.dist(feet, place)))
             (distance,) = game.rays([(eye, place)], from_inside=False).distance
             return distance < 0 or math.dist(eye, place) - distance < ARMS_LENGTH_M
 
         # A camera's rig reads input and follows the player about.
         return [
-            own
-            for own in game.targets()
-            if own.pos and not (own.path in self._steered and own.pos != self._first_at.get(own.path))
-            if own.path in touched or is_inside(own)
+            thing
+            for thing in game.targets()
+            if thing.pos and not (thing.path in self._steered and thing.pos != self._first_at.get(thing.path))
+            if thing.path in touched or is_inside(thing)
         ]

@@ -27,6 +27,25 @@ WAIT_FOR_TIMERS_S = 120.0
 ROOM_WIDTHS = 3.0
 """So many of the player's widths, or metres, make a room that someone has laid out."""
 MAX_OPENINGS = 4
+MAX_TOUCHING = 4
+DIRECTIONS = 8
+STRIDES, STRIDE_S, TURNING_STRIDE_S = 12, 0.3, 0.6
+"""To cross a room. A player that steers by turning needs longer strides."""
+STOPPED_M = 0.05
+RUN_UP_S, RUN_UP_SHARE, IN_THE_AIR_S = 0.35, 0.6, 0.4
+"""A jump backs off for the first, and runs for a share of that, so that it takes off short of the wall."""
+WALL_JUMP_SIDES = (1, 1, 1, 1, -1, 1)
+"""At one wall, and then from one to the other."""
+USE_S = 0.5
+GRAB_S, DROP_S, CLIMB_S = 0.2, 0.3, 1.0
+FLAILS, FLAIL_PUSHES, FLAIL_PUSH_S = 6, 6, (0.1, 0.5)
+FLAIL_KEY_CHANCE, FLAIL_JUMPS = 0.6, 3
+"""Of a key with a push. The jump is so many times as likely as any other."""
+LIFT_WAITS = 3
+SETTLE_LOOKS, SETTLE_LOOK_S = 20, 0.1
+PLUNGE_M_S = 10.0
+"""A player that falls faster has left its floor for good."""
+SAME_GROUND_M = 0.5
 
 
 def max_room(player_height: float) -> float:
@@ -61,10 +80,10 @@ class EscapeTest:
         """The player cannot stir, though nothing is in the way. That is no trap."""
 
     def run(self, since: float, game_has_spoken: Callable[[], bool]) -> bool:
-        """Logs the outcome, and returns whether the player got out."""
+        """Tries every way, logs the outcome, and returns whether the player got out."""
         game = self._game
         position, touching = game.player_position(), game.ask(GetContacts()).touching
-        escape = Escape(escaped=False, tries=0, since=round(since, 2), touching=touching[:4])
+        escape = Escape(escaped=False, tries=0, since=round(since, 2), touching=touching[:MAX_TOUCHING])
         for attempt in self._attempts(since):
             attempt()
             self._settle()
@@ -91,11 +110,11 @@ class EscapeTest:
 
     def _attempts(self, since: float) -> Iterator[Callable[[], None]]:
         steering, game = self._steering, self._game
-        count = 2 if game.view == "side" else 8
+        count = 2 if game.view == "side" else DIRECTIONS
         ways = [rotate((1, 0), math.tau * index / count) for index in range(count)]
         yield from (partial(self._walk, way) for way in ways)
         if steering.controls.jump:
-            yield from (partial(self._jump, way, run_up) for run_up in (0.0, 0.35) for way in ways)
+            yield from (partial(self._jump, way, run_up) for run_up in (0.0, RUN_UP_S) for way in ways)
             yield from (partial(self._wall_jump, way) for way in ways[:: count // 2])
         extras = [action.input for action in self._actions.others + self._actions.accept]
         for name in dict.fromkeys(extras):
@@ -105,9 +124,9 @@ class EscapeTest:
         ]
         for name in dict.fromkeys(vertical if game.view == "side" else []):
             yield partial(self._climb, name, ways)
-        for _ in range(6):
+        for _ in range(FLAILS):
             yield partial(self._flail, ways, extras)
-        for _ in range(3):
+        for _ in range(LIFT_WAITS):
             yield partial(game.wait, WAIT_FOR_LIFTS_S)
         yield from self._ways_on_the_map()
         if self._is_walled_in() and not self._is_wedged():
@@ -133,11 +152,11 @@ class EscapeTest:
         # In a mere cell all has now been tried. A room has space for a fight or a puzzle, which a person
         # may win. With a key that starts it again, one that the game has shut is a puzzle that can be lost.
         if self._room() > ROOM_WIDTHS * max(1.0, game.width):
-            can_be_lost = is_shut and any(own.declared for own in self._actions.rescue)
+            can_be_lost = is_shut and any(action.declared for action in self._actions.rescue)
             self._may_be_opened |= can_be_lost or bool(self._things.within(stood, touched))
 
     def _ways_on_the_map(self) -> Iterator[Callable[[], None]]:
-        """A fresh map, which knows of no failed move and sees a wall that has only now closed."""
+        """Follows a fresh map, which knows of no failed move and sees a wall that has only now closed."""
         level = Level(self._game, self._steering.controls, SceneMemory(), (0, 0))
         # Flat ground that was walked into can mostly be left again, by a gap that only a map would show.
         is_flat_and_unmapped = level.terrain.blind and self._game.view == "top"
@@ -159,69 +178,68 @@ class EscapeTest:
         return too_far or self._was_outside(spot.pos)
 
     def _walk(self, way: Flat) -> None:
-        """To the far side, however much room there is."""
-        for _ in range(12):
+        """Walks to the far side, however much room there is."""
+        for _ in range(STRIDES):
             before = self._game.pos
-            self._steering.push(way, 0.6 if self._steering.controls.turns else 0.3)
+            self._steering.push(way, TURNING_STRIDE_S if self._steering.controls.turns else STRIDE_S)
             self._note_ground()
             contacts = self._game.ask(GetContacts())
             self._contacts.add(frozenset(contacts.touching))
             self._urges.add(contacts.urged)
             if self._is_out() or (
-                math.dist(before, self._game.pos) < 0.05 and not self._steering.controls.turns
+                math.dist(before, self._game.pos) < STOPPED_M and not self._steering.controls.turns
             ):
                 return
 
     def _jump(self, way: Flat, run_up: float) -> None:
         self._steering.push((-way[0], -way[1]), run_up)
-        self._steering.push(way, 0.6 * run_up)
+        self._steering.push(way, RUN_UP_SHARE * run_up)
         self._steering.hop(way, double=True)
-        self._steering.push(way, 0.4)
+        self._steering.push(way, IN_THE_AIR_S)
 
     def _wall_jump(self, way: Flat) -> None:
         self._walk(way)
-        for turn in range(6):
-            side = 1 if turn < 3 or turn % 2 else -1
+        for side in WALL_JUMP_SIDES:
             self._steering.hop((way[0] * side, way[1] * side), double=False)
 
     def _use(self, name: str, way: Flat) -> None:
         self._game.tap(name)
         self._steering.hop(way, double=False)
-        self._steering.push(way, 0.5, [name])
+        self._steering.push(way, USE_S, [name])
 
     def _climb(self, name: str, ways: list[Flat]) -> None:
-        """Ladders, and dropping through a platform."""
-        self._game.hold([name], 0.2)
-        self._game.hold([name, *self._steering.controls.jump_keys], 0.3)
+        """Tries ladders, and dropping through a platform."""
+        self._game.hold([name], GRAB_S)
+        self._game.hold([name, *self._steering.controls.jump_keys], DROP_S)
         for way in ways:
-            self._steering.push(way, 1.0, [name])
+            self._steering.push(way, CLIMB_S, [name])
 
     def _flail(self, ways: list[Flat], extras: list[str]) -> None:
-        keys = self._steering.controls.jump_keys * 3 + extras
-        for _ in range(6):
-            also = [self._rng.choice(keys)] if keys and self._rng.random() < 0.6 else []
-            self._steering.push(self._rng.choice(ways), self._rng.uniform(0.1, 0.5), also)
+        keys = self._steering.controls.jump_keys * FLAIL_JUMPS + extras
+        for _ in range(FLAIL_PUSHES):
+            also = [self._rng.choice(keys)] if keys and self._rng.random() < FLAIL_KEY_CHANCE else []
+            self._steering.push(self._rng.choice(ways), self._rng.uniform(*FLAIL_PUSH_S), also)
             self._note_ground()
 
     def _settle(self) -> None:
         game = self._game
-        for _ in range(20):
-            game.wait(0.1)
+        for _ in range(SETTLE_LOOKS):
+            game.wait(SETTLE_LOOK_S)
             if game.grounded or not game.in_play or game.velocity[2] == 0:
                 break
         self._note_ground()
 
     def _note_ground(self) -> None:
-        if self._game.grounded or self._game.velocity[2] < -10:
+        if self._game.grounded or self._game.velocity[2] < -PLUNGE_M_S:
             self._stood.append(self._game.pos)
 
     def _is_wedged(self) -> bool:
-        """It cannot stir, but its contacts or velocity follow the keys: the game tries to move it."""
+        """Whether it cannot stir, though its contacts or velocity show that the game tries to move it."""
         is_urged = len(self._contacts - {frozenset()}) > 1 or len(self._urges) > 1
         return self._room() < self._game.width / 2 and is_urged
 
     def _is_walled_in(self) -> bool:
-        """A player that cannot stir though there is room is held by the game, perhaps on purpose."""
+        """Whether walls hold it. One that cannot stir in the open is held by the game, perhaps on purpose."""
         game = self._game
         if self._room() > game.width / 2:
             return True
@@ -242,4 +260,4 @@ class EscapeTest:
         return game.grounded and (has_dropped or self._was_outside(game.pos))
 
     def _was_outside(self, point: Vec) -> bool:
-        return any(math.dist(point, place) < max(self._game.width, 0.5) for place in self._outside)
+        return any(math.dist(point, place) < max(self._game.width, SAME_GROUND_M) for place in self._outside)

@@ -7,8 +7,8 @@ import pytest
 from playgoblin import analyze
 from playgoblin.config import Config
 from playgoblin.pilot.memory import Memory
-from playgoblin.pilot.world.rescue import rescue
-from playgoblin.pilot.world.world import LostError, World
+from playgoblin.pilot.world.rescue import LostError, Rescue
+from playgoblin.pilot.world.world import World
 from playgoblin.protocol.messages import Follow
 from playgoblin.session.session import Session
 from tests.pilot.toy import SCREENS, Toy, played
@@ -55,11 +55,11 @@ def test_a_place_that_cannot_be_got_to_is_not_reached(case_in, replay):
 def test_a_trapped_player_is_brought_back_by_a_restart_button_on_screen(monkeypatch):
     monkeypatch.setattr("tests.pilot.toy.OTHERS", {})
     toy = Toy("pit", screen="play")
-    world = World(Session(toy, 60), Config(), 1, Memory())
-    world.game.follow(Follow("/Hero", True, False))
+    rescue = World(game := Session(toy, 60), Config(), 1, Memory()).get(Rescue)
+    game.follow(Follow("/Hero", True, False))
     with pytest.raises(LostError):
-        rescue(world, "trapped")
+        rescue.bring_back("trapped")
     monkeypatch.setitem(SCREENS, "play", {"Restart": "restart"})
-    world.game.wait(0.1)
-    rescue(world, "trapped")
+    game.wait(0.1)
+    rescue.bring_back("trapped")
     assert toy.clicks == ["Restart"]

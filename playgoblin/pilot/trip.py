@@ -8,16 +8,27 @@ from playgoblin.pilot.loop import Loop
 from playgoblin.pilot.navigation.controls import Controls
 from playgoblin.pilot.navigation.jumping import land
 from playgoblin.pilot.navigation.steering import along, way_to
-from playgoblin.pilot.world.world import World
+from playgoblin.pilot.world.avatar import Avatar
+from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.protocol.events import Vec
+from playgoblin.session.session import Session
 
-REACH_M = 0.75
+REACH_M, REACH_WIDTHS = 0.75, 0.75
+"""A player that passes within either of the place has been there."""
+AT_M, AT_HEIGHTS = 1.0, 0.25
+"""A player is at a place within its own width, or this share of its height, and so many metres more."""
+ON_M = 0.3
+"""The last steps end this close, or closer than this share of a wider player's width."""
 CROSS_S = 8.0
 LAST_STEPS_M, LAST_STEPS_S = 2.0, 2.5
+"""The end of the way is walked straight, without the map."""
+TAKE_OFF_S, BEFORE_A_JUMP_S = 0.1, 0.2
 
 
-class Visit:
-    def __init__(self, world: World, errand: Errand, on_foot: Loop, *, tests: bool) -> None:
+class Trip:
+    def __init__(
+        self, game: Session, avatar: Avatar, keymap: Keymap, errand: Errand, on_foot: Loop, *, tests: bool
+    ) -> None:
         self.errand = errand
         self.on_foot = on_foot
         """Plays on with the skills that click no button."""
@@ -26,46 +37,43 @@ class Visit:
         self.is_steered = False
         self.has_been = False
         """Only if it has can a fault's absence mean a fix."""
-        self._world, self._game = world, world.game
+        self._game = game
+        self._avatar = avatar
+        self._keymap = keymap
         self._last: tuple[int, Vec] | None = None
         self._game.observers.append(self._observe)
 
     def recall_player(self) -> bool:
         """Takes up the finding's player and, if they are still bound, its controls. True if it has."""
-        game, world, errand = self._game, self._world, self.errand
+        game, avatar, errand = self._game, self._avatar, self.errand
         if (known := errand.players.get(game.state.scene)) and not (game.state.player or game.state.paused):
             game.follow(known)
-        if game.in_play and errand.controls and not world.has_played:
-            controls, bound = (
-                Controls.recall(errand.controls, game),
-                {b.action: b.inputs for b in world.bindings},
-            )
+        if game.in_play and errand.controls and not avatar.has_played:
+            controls = Controls.recall(errand.controls, game)
+            bound = {binding.action: binding.inputs for binding in self._keymap.bindings}
             is_bound = all(move.input in bound.get(move.name, [move.input]) for move in controls.moves)
             if is_bound and controls.go_every_way(game):
-                world.take_control(controls)
-        return world.in_control
+                avatar.take_control(controls)
+        return avatar.in_control
 
     def is_at(self, origin: Vec) -> bool:
         game, place = self._game, self._game.feet_of(origin)
-        is_level = abs(game.pos[2] - place[2]) < 1 + game.height / 4
+        is_level = abs(game.pos[2] - place[2]) < AT_M + AT_HEIGHTS * game.height
         return (
             game.in_play
             and game.grounded
             and is_level
-            and math.dist(game.pos[:2], place[:2]) < 1 + game.width
+            and math.dist(game.pos[:2], place[:2]) < AT_M + game.width
         )
 
     def cross(self, approach: Approach, beyond_s: float) -> None:
-        """Over the place and on, with the presses that were made there."""
-        game, walker, displacements = self._game, self._world.walker, self._game.displacements
-        place, steering, jump = (
-            game.feet_of(approach.place),
-            walker.steering,
-            walker.steering.controls.jump_keys,
-        )
+        """Goes over the place and on, with the presses that were made there."""
+        game, walker, displacements = self._game, self._avatar.walker, self._game.displacements
+        place, steering = game.feet_of(approach.place), walker.steering
+        jump = steering.controls.jump_keys
         if approach.airborne and set(jump) & set(approach.presses):
             steering.hop(way_to(game.pos, place), double=True)
-            game.wait(0.1)
+            game.wait(TAKE_OFF_S)
             land(game)
         until = game.t + CROSS_S
 
@@ -80,13 +88,13 @@ class Visit:
             if (route := walker.route_to(place)) is None or walker.head_for(place, route):
                 break
         until = min(until, game.t + LAST_STEPS_S)
-        while is_further_than(0.3 * max(1, game.width)):
+        while is_further_than(ON_M * max(1, game.width)):
             steering.nudge(place, 0)
         for name in approach.presses if game.displacements == displacements else ():
             if name not in jump:
                 game.tap(name)
             elif approach.airborne:
-                game.wait(0.2)
+                game.wait(BEFORE_A_JUMP_S)
                 steering.hop((0, 0), double=True)
         if game.displacements == displacements:
             steering.push(way_to(place, game.feet_of(approach.onward)), beyond_s)
@@ -102,12 +110,14 @@ class Visit:
             self._last = game.displacements, game.pos
             start, place = game.feet_of(approach.start), game.feet_of(approach.place)
             # A pit that has been filled is passed over, at the height from which it was entered.
-            level = place[2] - 1 <= game.pos[2] <= max(start[2], place[2]) + game.height + 1
-            self.has_been |= level and _passes(was, game.pos, place) <= max(REACH_M, 0.75 * game.width)
+            level = place[2] - AT_M <= game.pos[2] <= max(start[2], place[2]) + game.height + AT_M
+            self.has_been |= level and _passes(was, game.pos, place) <= max(
+                REACH_M, REACH_WIDTHS * game.width
+            )
 
 
 def _passes(start: Vec, end: Vec, point: Vec) -> float:
-    """How near to the point a step came, along the ground."""
+    """Measures how near to the point a step came, along the ground."""
     du, dv = way = way_to(start, end)
     nearest = min(max(along(start, point, way), 0), math.dist(start[:2], end[:2]))
     return math.dist((start[0] + du * nearest, start[1] + dv * nearest), point[:2])

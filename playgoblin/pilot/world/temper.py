@@ -1,0 +1,19 @@
+"""The habits in which one run differs from the next, as players do."""
+
+from dataclasses import dataclass
+from typing import Self
+
+HASTY_EVERY, EAGER_EVERY = 2, 4
+"""One run in so many has the habit. No run has both."""
+
+
+@dataclass(frozen=True)
+class Temper:
+    is_hasty: bool = False
+    """Such a run clicks twice on what leads on, as an impatient player does."""
+    is_eager: bool = False
+    """Such a run heads into play before it tries the rest of a menu, which may have no way back."""
+
+    @classmethod
+    def of(cls, seed: int) -> Self:
+        return cls(is_hasty=seed % HASTY_EVERY == 0, is_eager=seed % EAGER_EVERY == EAGER_EVERY - 1)
