@@ -13,7 +13,6 @@ from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.rescue import LostError
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.events import SetupError
-from playgoblin.protocol.messages import End
 from playgoblin.session.lockstep import TimeUpError
 from playgoblin.session.session import Session
 
@@ -73,4 +72,4 @@ def play(game: Session, mission: Mission, progress: Callable[[float], None] = la
         named = settings.player and f"[pilot] player is “{settings.player}”."
         advice = named or "[pilot] start_steps or player may help."
         game.log(SetupError(fatal=False), f"The pilot found no body that answers to the controls. {advice}")
-    game.link.ask(End(reason))
+    game.close(reason)

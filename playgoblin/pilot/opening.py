@@ -12,6 +12,7 @@ from playgoblin.pilot.world.world import World
 from playgoblin.protocol.events import Input, SetupError
 from playgoblin.protocol.messages import Button
 from playgoblin.protocol.tape import to_frame
+from playgoblin.session.locating import called
 from playgoblin.session.session import Session
 
 FIND_BUTTON_S = 20.0
@@ -41,7 +42,8 @@ def take_steps(world: World, steps: Sequence[str], way: Sequence[str] = ()) -> b
         if clicked := _click(world, label, earlier[-1] if earlier else None, unclicked):
             unclicked = [path for path in unclicked if path != clicked.path]
         else:
-            game.log(SetupError(fatal=False), f"The start step “{step}” found no such button.")
+            miss = game.look().miss(what)
+            game.log(SetupError(fatal=False), f"The start step “{step}” found no such button: {miss}.")
             missed = True
     return not missed
 
@@ -52,10 +54,10 @@ def _click(world: World, label: str, earlier: FirstClick | None, way: Sequence[s
     for_label_s = min(earlier.waited_s, LONGEST_FOR_LABEL_S) if earlier else BEFORE_THE_WAY_S
     while game.t < began + FIND_BUTTON_S:
         shown = game.screen().buttons
-        button = next((b for b in shown if label in (b.label.casefold(), b.path.casefold())), None)
+        button = called(label, shown)
         is_sure = button is not None
         if button is None and game.t >= began + for_label_s:
-            on_the_way = (b for path in way for b in shown if b.path == path)
+            on_the_way = (button for path in way for button in shown if button.path == path)
             button = earlier.likeliest(shown) if earlier else next(on_the_way, None)
             is_sure = bool(button and earlier and earlier.is_on(button))
         # Nobody vouches for a guess, so it is not clicked if it may do harm.

@@ -1,5 +1,7 @@
 """What one run teaches the next."""
 
+from copy import deepcopy
+
 from playgoblin.analysis.derived.features import Feature
 from playgoblin.config import Config
 from playgoblin.night.archive import Archive
@@ -53,4 +55,10 @@ def test_what_an_earlier_run_showed_is_worth_less(run_of):
 def test_a_later_run_keeps_clear_of_a_trap(run_of):
     archive = learned(run_of(played(Toy("pit", screen="play"), 150)))
     assert len(archive.memory.scene("hall").traps) == 1
-    assert run_of(played(Toy("pit", screen="play"), 60, 2, memory=archive.memory)).track.xyz[:, 1].min() == 0
+
+    def falls(memory):
+        toys = (played(Toy("pit", screen="play"), 60, seed, memory=deepcopy(memory)) for seed in range(8))
+        return sum(run_of(toy).track.xyz[:, 1].min() < -1 for toy in toys)
+
+    assert falls(archive.memory) <= 2
+    assert falls(Archive([]).memory) >= 7

@@ -15,7 +15,14 @@ STEPS = ("click Options", "click Back", "click Start")
 CONFIG = Config(pilot=PilotSettings(start_steps=STEPS))
 
 
-class Translated(Toy):
+class Named(Toy):
+    """Its nodes are not named as their labels are, so that no step finds one by its name."""
+
+    def buttons(self):
+        return [replace(shown, path=f"{shown.path}Button") for shown in super().buttons()]
+
+
+class Translated(Named):
     """Its labels are spelled backwards. `path_of` names a button's node."""
 
     def __init__(self, path_of=lambda button: button.path):
@@ -36,7 +43,7 @@ class Translated(Toy):
 @pytest.fixture
 def memory(run_of):
     memory = Memory()
-    memory.learn(run_of(played(Toy(), 8, config=CONFIG)))
+    memory.learn(run_of(played(Named(), 8, config=CONFIG)))
     return memory
 
 
@@ -73,14 +80,24 @@ def test_a_button_that_comes_late_is_waited_for(run_of):
 
 def test_a_replay_takes_the_buttons_of_its_way():
     toy = Translated()
-    assert take_steps(World(Session(toy, 60), CONFIG, 1, Memory()), ["click Start"], way=["/title/Start"])
+    assert take_steps(
+        World(Session(toy, 60), CONFIG, 1, Memory()), ["click Start"], way=["/title/StartButton"]
+    )
+    assert toy.clicks == ["Start"]
+
+
+def test_a_step_may_name_the_node():
+    toy = Translated()
+    assert take_steps(World(Session(toy, 60), CONFIG, 1, Memory()), ["click StartButton"])
     assert toy.clicks == ["Start"]
 
 
 def test_a_label_that_no_run_found_is_still_reported(memory, run_of):
     config = Config(pilot=PilotSettings(start_steps=("click Strat",)))
     run = run_of(played(Toy(), 22, config=config, memory=memory))
-    assert run.of(SetupError)[0].detail == "The start step “click Strat” found no such button."
+    detail = run.of(SetupError)[0].detail
+    assert detail.startswith("The start step “click Strat” found no such button")
+    assert "the buttons “Start”, “Options”, “Quit”" in detail
 
 
 def test_given_steps_come_first():

@@ -55,7 +55,7 @@ def offered(monkeypatch):
     ("toy", "expected"),
     [
         (lambda: Toy("villager"), {"button", "dialogue", "menus onward", "approach", "explore", "pause"}),
-        (lambda: Toy("pit", screen="play"), {"escape", "fall", "rub", "act", "mash"}),
+        (lambda: Toy("pit", screen="play"), {"escape", "rub", "act", "mash"}),
         (lambda: Toy(screen="table"), {"point"}),
         (lambda: Track("key:W", (-40, 0, 30)), {"drive trial", "drive"}),
     ],

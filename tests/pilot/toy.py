@@ -34,6 +34,7 @@ TABLE = {
     "tree": ("area", (50, 100, 20, 20)),
 }
 VILLAGER = (13, 0, 3)
+SHOP_REACH_M = 4
 
 
 class Toy:
@@ -199,7 +200,7 @@ class Toy:
                 self.load("hall")
         elif name == "key:Escape" and self.screen in ("play", "pause"):
             self.screen = "pause" if self.screen == "play" else "play"
-        elif name == "key:E" and self.screen == "play" and math.dist((self.x, self.z), (7, 5)) < 4:
+        elif name == "key:E" and self.screen == "play" and math.dist((self.x, self.z), (7, 5)) < SHOP_REACH_M:
             self.screen = "shop"
 
     def go(self, screen):

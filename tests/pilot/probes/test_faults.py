@@ -25,7 +25,9 @@ FAULTS = [
 
 
 @pytest.mark.parametrize(("fault", "kind", "probe"), FAULTS)
-def test_a_fault_is_found_replayed_and_seen_gone(case_in, replay, fault, kind, probe):
+def test_a_fault_is_found_replayed_and_seen_gone(case_in, replay, monkeypatch, fault, kind, probe):
+    if fault == "throws":  # An error just after a click in the shop beside it is put down to that.
+        monkeypatch.setattr("tests.pilot.toy.SHOP_REACH_M", 0)
     flat = fault == "gap"
     finding, case = case_in(Toy(fault, flat=flat), kind)
     assert finding.confirmed
