@@ -75,7 +75,7 @@ class Target:
         """Checks the files of the opened game that `like` plays. None where it has none that can be read."""
         return None
 
-    def tracer(self) -> Tracer | None:
+    def tracer(self, game: Playable) -> Tracer | None:
         """None where its scripts cannot be read."""
         return None
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from playgoblin.engines.playable import Playable
 from playgoblin.engines.target import Target
 from playgoblin.errors import GoblinError
 from playgoblin.night.excerpting import keep_excerpts
@@ -13,9 +14,9 @@ from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.traces import write_traces
 
 
-def annotate(target: Target, folders: Sequence[Path]) -> None:
+def annotate(target: Target, game: Playable, folders: Sequence[Path]) -> None:
     """Keeps where each error's value came from, and the lines of source around it."""
-    if trace := target.tracer():
+    if trace := target.tracer(game):
         for folder in folders:
             with suppress(GoblinError):
                 if traces := trace(read_run(folder)):

@@ -101,13 +101,13 @@ class _Night:
             if survey:
                 survey.record_in(folders)
             folders += dealer.after_waves(folders, self._stop_at(proving_ends))
-            annotate(target, folders)
+            annotate(target, like.game, folders)
             name_build(target, folders, request.out)
             if request.is_free_play and not request.changed:
                 save_ways(plan.archive, request.out)
             if not (request.tape or is_stopped()):
                 try_input(like, folders, self._stop_at(proving_ends))
-            annotate(target, photographed := list(photograph(like, is_stopped)))
+            annotate(target, like.game, photographed := list(photograph(like, is_stopped)))
             folders += photographed
             seconds = usual_budget(time.monotonic() - began) if minutes is None else minutes * 60
             if (seconds := min(seconds, self.limits.seconds_left(proving_ends))) > 0 and not is_stopped():
@@ -122,7 +122,7 @@ class _Night:
                     folders[0],
                     self.limits.seconds_left(REPORT_BEGINS),
                 )
-                annotate(target, timed)
+                annotate(target, like.game, timed)
                 folders += timed
         return folders
 

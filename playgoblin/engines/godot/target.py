@@ -7,13 +7,14 @@ from pathlib import Path
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines import git
 from playgoblin.engines.godot.export import check_preset, exported, prepare_pack
-from playgoblin.engines.godot.game import prepare
+from playgoblin.engines.godot.game import GodotGame, prepare
 from playgoblin.engines.godot.sweeping import keys_in, sweep
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.target import Target, Tracer
 from playgoblin.project.godot.gdscript import outline
-from playgoblin.project.godot.tracing import Tracing
+from playgoblin.project.godot.model import GodotProject
+from playgoblin.project.godot.tracing.tracer import traces_of
 from playgoblin.project.script_wrappers import wrappers_in
 from playgoblin.project.swept import Swept
 from playgoblin.protocol.code import Function
@@ -45,9 +46,12 @@ class GodotProjectTarget(Target):
     def sweep(self, like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None) -> Swept | None:
         return sweep(like, should_stop, last)
 
-    def tracer(self) -> Tracer:
-        tracing = Tracing(self.folder)
-        return lambda run: wrappers_in(self.folder, run) | tracing.of(run)
+    def tracer(self, game: Playable) -> Tracer:
+        """An export may hold its scripts compiled, so its errors are traced in the project."""
+        model = (
+            game.model if isinstance(game, GodotGame) and not self.preset else GodotProject.read(self.folder)
+        )
+        return lambda run: wrappers_in(self.folder, run) | traces_of(model, run)
 
     def address_of(self, path: str) -> str:
         return f"res://{path}"

@@ -58,7 +58,7 @@ class WebTarget(Target):
     HAS_ITS_OWN_FOLDER = True
     TAKES_WEB_SETTINGS = True
 
-    def tracer(self) -> Tracer | None:
+    def tracer(self, game: Playable) -> Tracer | None:
         return None if is_address(self.address) else partial(wrappers_in, self.folder)
 
     def build_files(self, out: Path) -> list[Path]:
