@@ -12,6 +12,7 @@ KNOWN_WORTH = 0.4
 """Of a feature that is new to this run, though not tonight. It may lie on the way to one that is."""
 WORTH: dict[FeatureKind, float] = {"number": 0.3, "text": 0.6}
 """Against 1 for any other kind, since these also come by themselves."""
+LAYOUT_DIGITS = 12
 MAX_TEXT_LENGTH, TEXTS_AN_EVENT = 4000, 40
 """Together they keep an event within the longest line that a reader takes."""
 
@@ -53,7 +54,7 @@ class Novelty:
         if signature == self._last_signature and not changed:
             return
         self._last_signature, self._last_texts = signature, frozenset(texts)
-        layout = hashlib.sha256(signature.encode(errors="replace")).hexdigest()[:12]
+        layout = hashlib.sha256(signature.encode(errors="replace")).hexdigest()[:LAYOUT_DIGITS]
         self.note([Feature("scene", self._game.state.scene)])
         is_new = self.note([Feature("layout", layout)])
         news = [text[:MAX_TEXT_LENGTH] for text in changed if self.note(text_features(text))]

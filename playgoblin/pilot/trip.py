@@ -15,8 +15,10 @@ from playgoblin.session.session import Session
 
 REACH_M, REACH_WIDTHS = 0.75, 0.75
 """A player that passes within either of the place has been there."""
-AT_M, AT_HEIGHTS = 1.0, 0.25
-"""A player is at a place within its own width, or this share of its height, and so many metres more."""
+LEVEL_HEIGHTS = 0.25
+"""Of the player. Two places that differ by less in height are level."""
+AT_M = 1.0
+"""A player is at a place if it is level with it and within its own width, give or take so much."""
 ON_M = 0.3
 """The last steps end this close, or closer than this share of a wider player's width."""
 CROSS_S = 8.0
@@ -58,7 +60,7 @@ class Trip:
 
     def is_at(self, origin: Vec) -> bool:
         game, place = self._game, self._game.feet_of(origin)
-        is_level = abs(game.pos[2] - place[2]) < AT_M + AT_HEIGHTS * game.height
+        is_level = abs(game.pos[2] - place[2]) < AT_M + LEVEL_HEIGHTS * game.height
         return (
             game.in_play
             and game.grounded

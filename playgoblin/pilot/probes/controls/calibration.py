@@ -8,6 +8,7 @@ from itertools import permutations, product
 from playgoblin.pilot.navigation.controls import Controls, turn_between
 from playgoblin.pilot.navigation.jumping import land, learn_jump, measure_jump
 from playgoblin.pilot.probes.controls.strokes import HOLD_S, MOVED_M, Response, coasted, press, try_pair
+from playgoblin.pilot.trip import LEVEL_HEIGHTS
 from playgoblin.pilot.world.actions import Action, Actions, Pair
 from playgoblin.protocol.events import InputProbed
 from playgoblin.protocol.messages import PLAYER_HINTS, Body, Flat, Follow
@@ -197,7 +198,9 @@ def _is_dead(
         if moved and (not game.grounded or du * u + dv * v < ON_COURSE_COSINE * math.hypot(du, dv)):
             room = False  # Something else may have pushed or thrown the player, so this try says nothing.
             continue
-        room &= displacements == game.displacements and abs(game.pos[2] - height) < game.height / 4
+        room &= (
+            displacements == game.displacements and abs(game.pos[2] - height) < LEVEL_HEIGHTS * game.height
+        )
         fair = room and game.in_play and game.grounded
         _log_probe(game, action, InputProbed(expected="move", worked=moved, clear=fair, others_worked=True))
         failures.append(fair)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from playgoblin.analysis.derived.space import to_map
 from playgoblin.pilot.navigation.controls import rotate
+from playgoblin.pilot.trip import LEVEL_HEIGHTS
 from playgoblin.protocol.events import Vec
 from playgoblin.protocol.messages import Target
 from playgoblin.session.session import Ray, Session
@@ -35,7 +36,7 @@ def was_shut_in(game: Session, trail: Sequence[tuple[float, Vec]], stood: Sequen
         (waist_of(game, start), waist_of(game, end))
         for (began, start), (ended, end) in pairwise(trail)
         if ended - began < STEP_S or math.dist(start, end) < game.width
-        if abs(start[2] - end[2]) < game.height / 4
+        if abs(start[2] - end[2]) < LEVEL_HEIGHTS * game.height
     ]
     is_near = _lies_by(stood, (margin, margin, game.height))
     hits = game.rays([step for step in steps if any(map(is_near, step))], from_inside=True)
