@@ -23,14 +23,14 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session", autouse=True)
 def _import_each_project_once(tmp_path_factory):
-    own = tmp_path_factory.getbasetemp()
-    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     os.environ["XDG_CACHE_HOME"] = str(shared / "cache")  # Or they would push the user's own imports out.
     if real := os.environ.get("GODOT") if os.name == "posix" else None:
         words = map(str, (shutil.which("bash"), ROOT / "tests" / "godot-importing-once", real, shared))
-        (own / "godot").write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
-        (own / "godot").chmod(0o755)
-        os.environ["GODOT"] = str(own / "godot")
+        (base / "godot").write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+        (base / "godot").chmod(0o755)
+        os.environ["GODOT"] = str(base / "godot")
 
 
 @pytest.fixture

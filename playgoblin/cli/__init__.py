@@ -69,8 +69,6 @@ def main() -> None:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
     except OSError as error:  # Mostly a full disk.
-        print(
-            f"error: {error.strerror or error}" + f": {error.filename}" * bool(error.filename),
-            file=sys.stderr,
-        )
+        where = f": {error.filename}" if error.filename else ""
+        print(f"error: {error.strerror or error}{where}", file=sys.stderr)
         sys.exit(2)

@@ -48,9 +48,9 @@ def _rows(glance: "Glance") -> list[tuple[str, str]]:
     rows.append(("Scene", glance.scene))
     if controls := glance.controls:
         moves = ", ".join(f"{action} ({input_name(name)})" for action, name in controls.moves.items())
-        jump = (
-            f"{input_name(controls.jump)}, {controls.jump_m:.1f} m high" + ", double" * controls.double_jump
-        )
+        jump = f"{input_name(controls.jump)}, {controls.jump_m:.1f} m high"
+        if controls.double_jump:
+            jump += ", double"
         rows += [
             ("Player", f"{glance.player} ({controls.genre})"),
             ("Moves", moves),

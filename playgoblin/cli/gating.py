@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 DEFAULT_OUT = Path("playgoblin-compare")
 
-Out = Annotated[Path, Option(metavar="DIR", help="The folder for compare.html, compare.md and compare.json.")]
+ComparisonOut = Annotated[
+    Path, Option(metavar="DIR", help="The folder for compare.html, compare.md and compare.json.")
+]
 Anyway = Annotated[bool, Option("--allow-mismatch", help="Compare even across machines, displays or names.")]
 
 
@@ -40,7 +42,7 @@ class SeveralValues(TyperCommand):
 def compare(
     base: Annotated[list[Path], Option(metavar="RUN...", help="Run folders, captures, or a saved baseline.")],
     candidate: Annotated[list[Path], Option(metavar="RUN...", help="The same for the new build.")],
-    out: Out = DEFAULT_OUT,
+    out: ComparisonOut = DEFAULT_OUT,
     process: Process = None,
     allow_mismatch: Anyway = False,
     config: ConfigFile = None,
@@ -73,7 +75,7 @@ def ab(
     save: Annotated[
         str | None, Option(metavar="NAME", help="Keep the last build's runs as a baseline.")
     ] = None,
-    out: Out = DEFAULT_OUT,
+    out: ComparisonOut = DEFAULT_OUT,
     headless: Headless = False,
     allow_mismatch: Anyway = False,
     program: Godot = None,

@@ -9,7 +9,7 @@ from typer import Argument, Option
 DEFAULT_OUT = Path("playgoblin-report")
 
 
-class Severity(StrEnum):
+class SeverityChoice(StrEnum):
     critical = "critical"
     high = "high"
     medium = "medium"
@@ -23,7 +23,9 @@ ConfigFile = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Settings. Default: playgoblin.toml.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
-FailOn = Annotated[Severity | None, Option(help="Exit with 1 on a confirmed finding this severe or worse.")]
+FailOn = Annotated[
+    SeverityChoice | None, Option(help="Exit with 1 on a confirmed finding this severe or worse.")
+]
 Godot = Annotated[
     str | None,
     Option("--godot", metavar="PROGRAM", help="Godot itself. Default: $GODOT, or one that is installed."),

@@ -16,7 +16,7 @@ from playgoblin.cli.terminal import note, request_of, terminal
 if TYPE_CHECKING:
     from playgoblin.analysis.findings.model import Verification
 
-Build = Annotated[
+BuildToTry = Annotated[
     str | None, Option("--game", metavar="GAME", help="The build to try. Default: the one that was played.")
 ]
 
@@ -26,7 +26,7 @@ _WORDS = {"still_there": "still there", "fixed": "fixed", "not_reached": "not re
 def replay(
     finding_id: Annotated[str, Argument(metavar="ID", help="A finding's id, or its beginning.")],
     report: Annotated[Path, Option(metavar="DIR", help="The report's folder.")] = DEFAULT_OUT,
-    game: Build = None,
+    game: BuildToTry = None,
     export: Export = None,
     watch: Annotated[
         bool, Option("--watch", help="Show the last seconds, then hand you the controls.")
@@ -53,7 +53,7 @@ def verify(
     report: Annotated[
         Path, Option(metavar="DIR", help="The report's folder, as for `replay`.")
     ] = DEFAULT_OUT,
-    game: Build = None,
+    game: BuildToTry = None,
     wall_clock: Annotated[
         str | None,
         Option("--for", metavar="TIME", help="Stop after so long, as in 10m. The rest is not reached."),

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from playgoblin.engines.godot.locate import version_for
 from playgoblin.errors import GoblinError
-from playgoblin.project.godot.files import PROJECT_FILE, read_settings, setting
+from playgoblin.project.godot.files import PROJECT_FILE
+from playgoblin.project.godot.model import FEATURES, read_settings
 from playgoblin.project.unity import files as unity
 from playgoblin.project.unreal import files as unreal
 
@@ -25,7 +26,7 @@ class BuildSetup:
 
 def setup_of(folder: Path) -> BuildSetup:
     if (folder / PROJECT_FILE).is_file():
-        features = setting(read_settings(folder), "config/features")
+        features = read_settings(folder).setting(FEATURES)
         engine = "Godot {}.{}".format(*version_for(features))
         if '"C#"' in features:
             engine += " .NET"

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 DIRTY = "-dirty"
+MAX_SUBJECT_CHARACTERS = 120
 MAX_COMMITS = 30
 
 
@@ -15,7 +16,8 @@ def commit_of(folder: Path, leave_out: Collection[Path] = ()) -> str:
         return ""
     others = (folder / name for name in _untracked(folder) if not name.startswith((".", "playgoblin-")))
     has_more = any(not any(map(path.is_relative_to, leave_out)) for path in others)
-    return commit + DIRTY * bool(has_more or _git(folder, "diff", "--name-only", "HEAD", "--", "."))
+    is_dirty = has_more or _git(folder, "diff", "--name-only", "HEAD", "--", ".")
+    return commit + DIRTY if is_dirty else commit
 
 
 def revision(folder: Path, name: str) -> str:
@@ -32,8 +34,10 @@ def commits_between(folder: Path, old: str, new: str) -> list[str]:
     logged = _git(
         folder, "log", f"--max-count={MAX_COMMITS}", "--format=%h %s", f"{first}..{last}", "--", "."
     )
-    commits = logged.splitlines() or [f"{first}..{last}"] * (not revision(folder, first))
-    return ["Changes that are not committed"] * new.endswith(DIRTY) + [line[:120] for line in commits]
+    commits = [line[:MAX_SUBJECT_CHARACTERS] for line in logged.splitlines()]
+    if not commits and not revision(folder, first):
+        commits = [f"{first}..{last}"]
+    return ["Changes that are not committed", *commits] if new.endswith(DIRTY) else commits
 
 
 def changed_since(folder: Path, commit: str) -> dict[str, str]:

@@ -23,7 +23,7 @@ from playgoblin.engines.box.scratch import OWNER
 from playgoblin.engines.display import Display, virtual_display
 from playgoblin.engines.ending import close_log
 from playgoblin.engines.link import Listener
-from playgoblin.engines.playable import Launch, Network, Playable
+from playgoblin.engines.playable import Launch, NetworkAccess, Playable
 from playgoblin.engines.process import GameProcess
 from playgoblin.engines.starts import unscrubbed_args
 from playgoblin.protocol.events import PROTOCOL, RunStart
@@ -193,7 +193,7 @@ def _boxed(plan: RunPlan, running: RunningGame, should_stop: Callable[[], bool])
     )
 
 
-def _network(plan: RunPlan, env: Mapping[str, str]) -> Network:
+def _network(plan: RunPlan, env: Mapping[str, str]) -> NetworkAccess:
     keeps_display = plan.display == "none" or keeps_its_display(env)
     return network_of(plan.game, plan.config, keeps_display=keeps_display)
 
@@ -218,7 +218,7 @@ def _start(
     return process
 
 
-def _launch(plan: RunPlan, link: Listener | None, home: Path, out: Path, network: Network) -> Launch:
+def _launch(plan: RunPlan, link: Listener | None, home: Path, out: Path, network: NetworkAccess) -> Launch:
     config, start = plan.config, plan.start
     flags = {
         "out": out.as_posix(),

@@ -17,7 +17,7 @@ from playgoblin.protocol.start import Level
 FLAG = "--playgoblin"
 
 
-Network = Literal["open", "isolated", "cut"]
+NetworkAccess = Literal["open", "isolated", "cut"]
 """The game may go out; the system keeps it in; or its writer must cut the calls."""
 
 
@@ -32,7 +32,7 @@ class Launch:
     scene: str = ""
     save: Path | None = None
     sound: bool = False
-    network: Network = "cut"
+    network: NetworkAccess = "cut"
     web: WebSettings = field(default_factory=WebSettings)
 
     @property

@@ -33,7 +33,7 @@ def is_address(given: str | Path) -> bool:
 
 
 @dataclass(frozen=True)
-class Target:
+class GameTarget:
     """Any program that takes the writer's flags. An engine's subclass adds what that engine can do."""
 
     engine: ClassVar[str] = ""
@@ -53,7 +53,7 @@ class Target:
     """The project is played as this export of it."""
 
     @classmethod
-    def of_program(cls, program: Path) -> "Target":
+    def of_program(cls, program: Path) -> "GameTarget":
         folder = program.parents[3] if program.parent.name == "MacOS" else program.parent
         return cls(str(program), folder, str(program))
 
@@ -62,7 +62,7 @@ class Target:
         """What to tell the user while it is opened."""
         return f"Opening {Path(self.address).name}..."
 
-    def exported(self, preset: str) -> "Target":
+    def exported(self, preset: str) -> "GameTarget":
         raise GoblinError("--export needs a Godot project")
 
     @contextmanager

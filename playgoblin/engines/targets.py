@@ -9,27 +9,28 @@ from playgoblin.engines.godot.pack import find_pack, read_pack
 from playgoblin.engines.godot.project import install_addon
 from playgoblin.engines.godot.target import GodotPackTarget, GodotProjectTarget
 from playgoblin.engines.programs import find_program
-from playgoblin.engines.target import Target, is_address
+from playgoblin.engines.target import GameTarget, is_address
 from playgoblin.engines.unity import game as unity_game
 from playgoblin.engines.unreal import installing as unreal_writer
 from playgoblin.engines.unreal.game import UnrealTarget, find_editor
 from playgoblin.engines.web import game as web
 from playgoblin.errors import EngineMissingError, GoblinError
-from playgoblin.project.godot.files import PROJECT_FILE, read_settings, setting
+from playgoblin.project.godot.files import PROJECT_FILE
+from playgoblin.project.godot.model import FEATURES, read_settings
 from playgoblin.project.unity import files as unity
 from playgoblin.project.unreal import files as unreal
 
 _PROJECT_SIGNS = (PROJECT_FILE, "*.uproject", "ProjectSettings", "index.html")
 
 
-def find_target(given: str | Path, program: str | None) -> Target:
+def find_target(given: str | Path, program: str | None) -> GameTarget:
     """Finds out which engine's game that is. `program` is the engine itself, if the user has named one."""
     if is_address(given):
         web.check_playwright()
         return web.WebTarget(str(given), Path(), str(given))
     path = _existing(given)
     if project := _godot_project(path):
-        features = setting(read_settings(project), "config/features")
+        features = read_settings(project).setting(FEATURES)
         return GodotProjectTarget(str(project), project, _godot(program, project, features))
     if project := unreal.find_project(path):
         return UnrealTarget(str(project), project.parent, find_editor(project))
@@ -49,7 +50,7 @@ def find_target(given: str | Path, program: str | None) -> Target:
         version = "{}.{}".format(*read_pack(pack).engine)
         return GodotPackTarget(str(pack), pack.parent, _godot(program, None, version))
     if find_program(str(path)):
-        return Target.of_program(path)
+        return GameTarget.of_program(path)
     raise GoblinError(
         f"{given} is not a game: it has no {PROJECT_FILE}, .pck, .uproject, index.html or player{_hint(path)}"
     )
@@ -96,7 +97,7 @@ def _hint(folder: Path) -> str:
 
 def open_project(
     game: str, program: str | None, config: Path | None, export: str | None = None
-) -> tuple[Target, Config]:
+) -> tuple[GameTarget, Config]:
     """The game and its settings, each checked before anything is played."""
     target = find_target(game, program)
     target = target.exported(export) if export else target

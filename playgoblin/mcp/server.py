@@ -118,7 +118,9 @@ async def playgoblin_verify(
     """
     request = ProofRequest(report=Path(report_dir), ids=ids or (), game=game, config=_path(config))
     results = await call(
-        ctx, "verify", lambda own: verify_report(request, own, lambda r: own.say(f"{r.id}: {r.result}"))
+        ctx,
+        "verify",
+        lambda caller: verify_report(request, caller, lambda r: caller.say(f"{r.id}: {r.result}")),
     )
     return reply(tally(results))
 
@@ -143,7 +145,9 @@ async def playgoblin_compare(
         return reply({"baseline": str(result)})
     printed = result.as_json()
     kept = ("scenario", "verdict", "reasons", "notes", "metrics", "regressions", "new_faults")
-    return reply(printed | {"scenarios": [{key: own[key] for key in kept} for own in printed["scenarios"]]})
+    return reply(
+        printed | {"scenarios": [{key: scenario[key] for key in kept} for scenario in printed["scenarios"]]}
+    )
 
 
 @server.tool(annotations=ToolAnnotations(open_world_hint=True, idempotent_hint=True))

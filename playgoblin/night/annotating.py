@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from playgoblin.engines.playable import Playable
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.errors import GoblinError
 from playgoblin.night.excerpting import keep_excerpts
 from playgoblin.protocol.build import write_build
@@ -14,7 +14,7 @@ from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.traces import write_traces
 
 
-def annotate(target: Target, game: Playable, folders: Sequence[Path]) -> None:
+def annotate(target: GameTarget, game: Playable, folders: Sequence[Path]) -> None:
     """Keeps where each error's value came from, and the lines of source around it."""
     if trace := target.tracer(game):
         for folder in folders:
@@ -24,7 +24,7 @@ def annotate(target: Target, game: Playable, folders: Sequence[Path]) -> None:
     keep_excerpts(target.folder, folders)  # After the traces, which may move an error to a caller.
 
 
-def name_build(target: Target, folders: Sequence[Path], out: Path) -> None:
+def name_build(target: GameTarget, folders: Sequence[Path], out: Path) -> None:
     """Keeps a hash of the game's code, by which a later night knows whether it is the same build."""
     if not (files := target.build_files(out)):
         return

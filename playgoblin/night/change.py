@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines import git
 from playgoblin.engines.playable import Playable
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.code import Code, Function
 from playgoblin.protocol.project import Change, Project
@@ -16,7 +16,7 @@ LAST_NIGHT = "last-night"
 
 
 def change_since(
-    ref: str | None, target: Target, game: Playable, project: Project, last: LastNight | None
+    ref: str | None, target: GameTarget, game: Playable, project: Project, last: LastNight | None
 ) -> Change | None:
     """From a commit, or else from the last night's build, which needs no git."""
     if ref in (None, LAST_NIGHT):

@@ -11,7 +11,7 @@ from playgoblin.analysis.findings.model import CheckResult, Finding
 from playgoblin.config import Config
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.starts import listed_starts
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.night.input_trial import try_input
 from playgoblin.night.playing import play_run
 from playgoblin.protocol.events import Click, Learned
@@ -42,7 +42,7 @@ class Glance(Struct):
     """Why a night like this run would prove nothing, if it would."""
 
 
-def glance_at(target: Target, config: Config, out: Path, *, headless: bool) -> Glance:
+def glance_at(target: GameTarget, config: Config, out: Path, *, headless: bool) -> Glance:
     began = time.monotonic()
     start = listed_starts(config, target.folder)[0]
     with target.opened([out]) as game:

@@ -13,7 +13,7 @@ from playgoblin.analysis.findings.stored import last_night_of
 from playgoblin.bundled import DEMO_GAME, DEMO_RECORDING
 from playgoblin.caller import Caller
 from playgoblin.config import Config, find_config, load_config
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.engines.targets import open_project
 from playgoblin.errors import EngineMissingError, NothingPlayedError, StoppedError
 from playgoblin.night.annotating import annotate, name_build
@@ -67,7 +67,7 @@ def run_demo(out: Path, proof_minutes: float | None, program: str | None, caller
     except EngineMissingError as error:
         caller.say(f"{error}.\nThis report is on a recording of the sample game; nothing was played now.")
     with claimed(out, REPORT_FILES):
-        remember(out, Target(str(DEMO_GAME), DEMO_GAME, ""), None)
+        remember(out, GameTarget(str(DEMO_GAME), DEMO_GAME, ""), None)
         return report_on([DEMO_RECORDING], ReportRequest(out=out), Config(), History.of(out, None), caller)
 
 
@@ -79,7 +79,7 @@ class _Night:
     limits: Limits
     caller: Caller
 
-    def play(self, target: Target, seeds: range) -> list[Path]:
+    def play(self, target: GameTarget, seeds: range) -> list[Path]:
         """Returns the run folders."""
         request, caller, minutes = self.request, self.caller, self.request.proof_minutes
         if minutes is None:

@@ -13,7 +13,7 @@ from playgoblin.analysis.findings.stored import Report
 from playgoblin.config import Config
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.starts import listed_starts, scenario_start
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.errors import GoblinError
 from playgoblin.night.archive import Archive
 from playgoblin.night.request import NightRequest
@@ -33,7 +33,7 @@ MAX_SEED = 2**31
 class NightPlan:
     """What a night is to play. Nothing after the planning needs the request."""
 
-    target: Target
+    target: GameTarget
     like: RunPlan
     """The first run's plan, but for its start. All other launches are made from it."""
     seeds: Sequence[int]
@@ -61,7 +61,11 @@ class NightPlan:
 
 @contextmanager
 def planned(
-    request: NightRequest, target: Target, config: Config, seeds: Sequence[int], say: Callable[[str], None]
+    request: NightRequest,
+    target: GameTarget,
+    config: Config,
+    seeds: Sequence[int],
+    say: Callable[[str], None],
 ) -> Iterator[NightPlan]:
     """Opens the game, which stays open for as long as the block."""
     runs, seconds = request.out / RUNS, request.seconds

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from playgoblin.config import Config
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.errors import GoblinError
 from playgoblin.night.limits import Limits, parse_duration, parse_size
 from playgoblin.night.reporting import ReportRequest
@@ -49,7 +49,7 @@ class NightRequest(ReportRequest):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if bool(self.tape) + self.wander + bool(self.resume) > 1:
+        if len([flag for flag in (self.tape, self.wander, self.resume) if flag]) > 1:
             raise GoblinError("give only one of --tape, --wander and --resume")
         if self.opening and (self.tape or self.wander):
             raise GoblinError("--from hands over to the pilot, so it goes with neither --tape nor --wander")
@@ -83,7 +83,7 @@ class NightRequest(ReportRequest):
         seconds = parse_duration(given) if given else math.inf
         return Limits(self.out, seconds, parse_size(self.max_disk) if self.max_disk else math.inf)
 
-    def with_web_flags(self, settings: Config, target: Target) -> Config:
+    def with_web_flags(self, settings: Config, target: GameTarget) -> Config:
         flags = {"phone": self.phone, "autoplay": self.autoplay, "real_time": self.players > 1}
         given = {name: True for name, is_on in flags.items() if is_on}
         if given and not target.TAKES_WEB_SETTINGS:

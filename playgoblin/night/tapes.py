@@ -11,7 +11,7 @@ from playgoblin.config import Config
 from playgoblin.engines.display import has_screen
 from playgoblin.engines.launch import AS_REPLAY, RunPlan, run_alone
 from playgoblin.engines.starts import listed_starts
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.events import Input, RunEnd
 from playgoblin.protocol.files import EVENTS
@@ -70,7 +70,7 @@ def tape_length(run: Run) -> int:
     return max(1, end)
 
 
-def record(target: Target, config: Config, name: str, home: Path) -> Recording:
+def record(target: GameTarget, config: Config, name: str, home: Path) -> Recording:
     check_name(name)
     if not target.RECORDS_A_PERSON:
         raise GoblinError("only the Godot writer records a person; --from also takes any run's folder")

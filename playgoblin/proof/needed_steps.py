@@ -8,7 +8,7 @@ from playgoblin.analysis.derived.steps import LOOK, POINT, Step, steps_of
 from playgoblin.proof.attempt import Replayer
 from playgoblin.proof.case import Case
 from playgoblin.proof.omissions import Cut, Omission, Omissions
-from playgoblin.proof.shorten import Way, way_of
+from playgoblin.proof.shorten import ProvenWay, way_of
 from playgoblin.protocol.events import Input
 from playgoblin.protocol.tape import Tape, to_frame
 
@@ -16,7 +16,7 @@ SETTLE_S, HOVER_S = 1.0, 0.4
 """What is left of a wait: time for the step before it to work, and for the next to be aimed."""
 
 
-def only_needed_steps(replayer: Replayer, way: Way, has_time: Callable[[], bool]) -> Way:
+def only_needed_steps(replayer: Replayer, way: ProvenWay, has_time: Callable[[], bool]) -> ProvenWay:
     omissions, steps = Omissions(), steps_to(way.case)
     while has_time() and (omission := omissions.best(steps, way.case.run)):
         shorter = without_steps(replayer, way.case, omission)
@@ -32,7 +32,7 @@ def steps_to(case: Case) -> list[Step]:
     return steps_of(case.run, case.told_until)
 
 
-def without_steps(replayer: Replayer, case: Case, omission: Omission) -> Way | None:
+def without_steps(replayer: Replayer, case: Case, omission: Omission) -> ProvenWay | None:
     """The way that remains, if it still shows the finding."""
     tape = _without_presses(case.tape, omission.steps)
     for start, end in reversed(_cuts(omission)):

@@ -9,7 +9,7 @@ import msgspec
 from playgoblin.analysis.derived.words import printable
 from playgoblin.analysis.findings.stored import GAME, read_json
 from playgoblin.config import Config
-from playgoblin.engines.target import Target, is_address
+from playgoblin.engines.target import GameTarget, is_address
 from playgoblin.engines.targets import open_project
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.files import write_whole
@@ -28,7 +28,7 @@ class PlayedGame(msgspec.Struct, omit_defaults=True):
     is_pack: bool = False
 
 
-def remember(out: Path, target: Target, settings: Config | None) -> None:
+def remember(out: Path, target: GameTarget, settings: Config | None) -> None:
     address = target.address
     origin: dict[str, object] = {"game": scrub(printable(address)), "from_report": ""}
     with suppress(ValueError):  # On another drive.
@@ -45,7 +45,7 @@ def remember(out: Path, target: Target, settings: Config | None) -> None:
 
 def reopen(
     folder: Path, given: str | None, program: str | None, config: Path | None, export: str | None
-) -> tuple[Target, Config]:
+) -> tuple[GameTarget, Config]:
     """The game that a report is about, or the `given` build of it."""
     origin = read_json(folder / GAME, PlayedGame) if (folder / GAME).is_file() else None
     target, settings = open_project(given or _address(folder, origin), program, config, export)

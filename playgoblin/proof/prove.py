@@ -17,7 +17,7 @@ from playgoblin.proof.attempt import Replayer, ReplayResult, label_for
 from playgoblin.proof.case import Case
 from playgoblin.proof.film import film
 from playgoblin.proof.needed_steps import only_needed_steps
-from playgoblin.proof.shorten import Way, first_way, verbatim_way, with_cuts
+from playgoblin.proof.shorten import ProvenWay, first_way, verbatim_way, with_cuts
 from playgoblin.protocol.reader import read_run
 
 LEAST_BUDGET_S = 600
@@ -52,7 +52,8 @@ def trimming_shares(findings: list[Finding], jobs: int) -> list[float]:
     """Of the time left when each one's turn comes. What may be filed does not share with what may not."""
     shares, to_file = list[float](), 0
     for waiting, finding in enumerate(reversed(findings), 1):
-        to_file += (may_be_filed := finding.confirmed or finding.proven_by_replays)
+        if may_be_filed := finding.confirmed or finding.proven_by_replays:
+            to_file += 1
         shares.append(TRIMMING_SHARE * min(1, jobs / (to_file if may_be_filed else waiting)))
     return shares[::-1]
 
@@ -70,7 +71,7 @@ def prove(
     def cases_of(finding: Finding) -> Iterator[Case]:
         """A tape may not repeat where another run's does."""
         first, *others = dict.fromkeys(item.run for item in finding.evidence)
-        for name in [first, *(own for own in others if own not in level_starts)]:
+        for name in [first, *(other for other in others if other not in level_starts)]:
             run = read_run(analysis.timelines[name].folder) if has_time() else None
             if run and run.has_tape and (case := Case.of(Identity.of(finding), run, replayer.config)):
                 yield case
@@ -126,7 +127,9 @@ def _prove_one(
     return [*folders, replayer.keep(way.outcome, finding, label)]
 
 
-def _short_way(replayer: Replayer, case: Case, has_time: Callable[[], bool], seconds: float) -> Way | None:
+def _short_way(
+    replayer: Replayer, case: Case, has_time: Callable[[], bool], seconds: float
+) -> ProvenWay | None:
     # A launch with no display takes a fraction of the time.
     is_worth_a_try = (
         replayer.display != "none" and not case.policy.needs_pictures and not replayer.game.captures_mouse()

@@ -14,7 +14,7 @@ from playgoblin.analysis.findings.model import Finding, Result, Verification
 from playgoblin.analysis.findings.stored import Report, add_verifications, read_report, report_folder
 from playgoblin.caller import GATE_FAILED, NO_EVIDENCE, Caller
 from playgoblin.engines.display import has_screen
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.errors import GoblinError
 from playgoblin.proof.attempt import REPLAYS, Replayer
 from playgoblin.proof.origin import reopen
@@ -83,7 +83,7 @@ def exit_code(results: list[Verification]) -> int:
 
 
 @contextmanager
-def _opened(request: ProofRequest, caller: Caller) -> Iterator[tuple[Target, Replayer]]:
+def _opened(request: ProofRequest, caller: Caller) -> Iterator[tuple[GameTarget, Replayer]]:
     folder = report_folder(request.report)
     target, settings = reopen(folder, request.game, request.program, request.config, request.export)
     caller.say(target.opening)

@@ -13,7 +13,7 @@ from playgoblin.analysis.findings.identity import digest
 from playgoblin.analysis.findings.model import Finding, Result
 from playgoblin.analysis.findings.stored import Report, last_night_of
 from playgoblin.engines.launch import AS_REPLAY, RunPlan
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.pilot.mission import Mission, play
 from playgoblin.project.swept import Swept
 from playgoblin.proof.attempt import Replayer
@@ -25,17 +25,17 @@ from playgoblin.session.launching import open_session
 
 FRESH_TRY_S = 60.0
 
-Outcome = tuple[Result, str, int]
+Retested = tuple[Result, str, int]
 """With the reason, and the number of tries."""
 
 
 class Retests:
-    def __init__(self, target: Target, replayer: Replayer, report: Report) -> None:
+    def __init__(self, target: GameTarget, replayer: Replayer, report: Report) -> None:
         self._target, self._replayer, self._report = target, replayer, report
         self._lock = threading.Lock()
         self._swept: list[Swept | None] = []
 
-    def __call__(self, finding: Finding) -> Outcome:
+    def __call__(self, finding: Finding) -> Retested:
         if finding.type == LOST_BEHAVIOUR.id:
             return self._lost(finding)
         if (swept := self._sweep()) is None or swept.project.unswept:
@@ -53,7 +53,7 @@ class Retests:
                 self._swept = [self._target.sweep(self._plan("sweep"), self._replayer.should_stop, last)]
             return self._swept[0]
 
-    def _lost(self, finding: Finding) -> Outcome:
+    def _lost(self, finding: Finding) -> Retested:
         tape = self._report.tapes.get(finding.replay.folder) if finding.replay else None
         if tape is None:
             return "not_reached", "its run is missing from the report's folder", 0
@@ -81,12 +81,12 @@ class Retests:
         return "not_reached", "it was not met", 1
 
 
-def _outgrown(finding: Finding, swept: Swept) -> Outcome | None:
+def _outgrown(finding: Finding, swept: Swept) -> Retested | None:
     keys = (f"{finding.type}|{outgrown_text.key_of(grown)}" for _, grown in swept.outgrown)
     return ("still_there", "it is still cut off", 1) if finding.fingerprint in map(digest, keys) else None
 
 
-def _reference(finding: Finding, swept: Swept) -> Outcome:
+def _reference(finding: Finding, swept: Swept) -> Retested:
     fingerprints = {finding.fingerprint, *finding.other_fingerprints}
     for name, facts in swept.broken:
         # A missing file that comes back in another letter case is missing still.

@@ -16,12 +16,12 @@ CUTS_OF_A_TAPE = 24
 
 
 @dataclass(frozen=True)
-class Way:
+class ProvenWay:
     outcome: ReplayResult
     case: Case
 
 
-def first_way(replayer: Replayer, case: Case) -> Way | None:
+def first_way(replayer: Replayer, case: Case) -> ProvenWay | None:
     """The direct route or the run's own, whichever was seen to show the finding sooner."""
     if case.is_of_the_whole_run:
         return way_of(case, replayer.attempt(case, case.tape))
@@ -30,7 +30,9 @@ def first_way(replayer: Replayer, case: Case) -> Way | None:
     return best or way_of(case, replayer.attempt(case, case.tape, may_steer=False)) or direct
 
 
-def with_cuts(replayer: Replayer, best: Way, has_time: Callable[[], bool], *, is_direct: bool) -> Way:
+def with_cuts(
+    replayer: Replayer, best: ProvenWay, has_time: Callable[[], bool], *, is_direct: bool
+) -> ProvenWay:
     """Shortens the walks and waits that are needed."""
     tries, failed = _cuts_to_try(best, is_direct=is_direct), set[tuple[int, int]]()
     while tries and has_time() and (cut := next((c for c in _cuts(best.case) if c not in failed), None)):
@@ -44,7 +46,7 @@ def with_cuts(replayer: Replayer, best: Way, has_time: Callable[[], bool], *, is
     return best
 
 
-def verbatim_way(replayer: Replayer, case: Case) -> Way | None:
+def verbatim_way(replayer: Replayer, case: Case) -> ProvenWay | None:
     """For a fault that a fresh pilot does not find again: the first test, input for input."""
     whole = Case.of(case.identity, case.run, replayer.config, verbatim=True)
     return (
@@ -54,14 +56,14 @@ def verbatim_way(replayer: Replayer, case: Case) -> Way | None:
     )
 
 
-def _cuts_to_try(way: Way, *, is_direct: bool) -> int:
+def _cuts_to_try(way: ProvenWay, *, is_direct: bool) -> int:
     """A short walk to a place has little to spare, and each try is a launch."""
     if way.case.policy.shorten == "by route" or (is_direct and way.case.moment < SHORT_ROUTE_S):
         return 0
     return CUTS_OF_A_ROUTE if is_direct else CUTS_OF_A_TAPE
 
 
-def _direct_route(replayer: Replayer, case: Case) -> Way | None:
+def _direct_route(replayer: Replayer, case: Case) -> ProvenWay | None:
     from_start = way_of(case, replayer.attempt(case, None))
     if from_start or case.entered_frame < to_frame(SHORT_ENOUGH_S):
         return from_start
@@ -70,9 +72,9 @@ def _direct_route(replayer: Replayer, case: Case) -> Way | None:
     return way and way_of(case, replayer.attempt(way.case, way.case.tape, may_steer=False)) and way
 
 
-def way_of(case: Case, outcome: ReplayResult) -> Way | None:
+def way_of(case: Case, outcome: ReplayResult) -> ProvenWay | None:
     shown = outcome.shown
-    return Way(outcome, shown) if shown and (shown.proven or not case.proven) else None
+    return ProvenWay(outcome, shown) if shown and (shown.proven or not case.proven) else None
 
 
 def _cuts(case: Case) -> Iterator[tuple[int, int]]:

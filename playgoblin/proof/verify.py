@@ -13,7 +13,7 @@ from playgoblin.analysis.findings.identity import Identity
 from playgoblin.analysis.findings.model import Finding, Proof, Result, Verification
 from playgoblin.analysis.findings.replays import is_retested, policy_of
 from playgoblin.analysis.findings.stored import Report
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.errors import GoblinError, StoppedError
 from playgoblin.proof.attempt import Replayer, ReplayResult, label_for
 from playgoblin.proof.case import Case
@@ -82,7 +82,7 @@ def case_of(finding: Finding, report: Report, replayer: Replayer) -> Case:
 
 
 def verify(
-    target: Target,
+    target: GameTarget,
     replayer: Replayer,
     report: Report,
     findings: Sequence[Finding],

@@ -5,7 +5,7 @@ from pathlib import Path
 from playgoblin.config import Config
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.night.planning import NightPlan
 from playgoblin.night.starts.dealer import Dealer
 
@@ -13,7 +13,7 @@ from playgoblin.night.starts.dealer import Dealer
 def night_plan(archive, *, seconds=100, levels=(), scratch=Path("no-such-folder"), **fields):
     game = Playable(engine="toy", program="", name="Toy", source=scratch, scratch=scratch, levels=levels)
     like = RunPlan(game, scratch / "runs" / "night-s1", Config(), "none", seconds=seconds)
-    target = Target("toy", scratch, "")
+    target = GameTarget("toy", scratch, "")
     return NightPlan(
         target=target, like=like, seeds=range(1, 99), archive=archive, last_report=scratch, **fields
     )

@@ -8,7 +8,7 @@ import pytest
 from playgoblin import read_run
 from playgoblin.proof.needed_steps import only_needed_steps, steps_to
 from playgoblin.proof.prove import TRIMMING_SHARE, trimming_shares
-from playgoblin.proof.shorten import Way
+from playgoblin.proof.shorten import ProvenWay
 from playgoblin.protocol.tape import Tape
 from tests.protocol.test_tape import held
 
@@ -33,7 +33,7 @@ def trimmed(run):
             return SimpleNamespace(shown=played(inputs, tape.frames) if is_shown(left) else None)
 
         inputs = [given for t, key in presses for given in (held(t, f"key:{key}"), held(t + 0.1))]
-        way = Way(None, played(inputs, round(presses[-1][0] * 60) + 30))
+        way = ProvenWay(None, played(inputs, round(presses[-1][0] * 60) + 30))
         way = only_needed_steps(SimpleNamespace(attempt=attempt), way, lambda: True)
         return [step.text for step in steps_to(way.case)], len(tries)
 

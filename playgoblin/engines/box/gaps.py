@@ -4,7 +4,7 @@ import sys
 from typing import NamedTuple
 
 from playgoblin.config import Config
-from playgoblin.engines.playable import Network, Playable
+from playgoblin.engines.playable import NetworkAccess, Playable
 
 MAX_WAYS_NAMED = 4
 LET_OUT = "The game was let onto the network, by [run] network."
@@ -23,13 +23,13 @@ class Gaps(NamedTuple):
         return self.cause
 
 
-def network_of(game: Playable, config: Config, *, keeps_display: bool) -> Network:
+def network_of(game: Playable, config: Config, *, keeps_display: bool) -> NetworkAccess:
     if config.run.network:
         return "open"
     return "isolated" if game.can_be_isolated and keeps_display else "cut"
 
 
-def gaps_of(game: Playable, network: Network, config: Config) -> Gaps:
+def gaps_of(game: Playable, network: NetworkAccess, config: Config) -> Gaps:
     if network == "open":
         return Gaps(False, LET_OUT)
     if game.FETCHES_THROUGH_ITS_WRITER and config.web.allow_hosts and not config.web.offline:

@@ -13,7 +13,7 @@ from playgoblin.engines.launch import RunPlan, launched, never, run_alone
 from playgoblin.engines.link import Listener
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.starts import listed_starts
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.protocol.events import ProcessExit, SetupError
 from playgoblin.protocol.files import free_stamp
 from playgoblin.protocol.messages import LinkClosedError
@@ -81,7 +81,7 @@ class Bench:
 
 
 @contextmanager
-def opened_bench(target: Target, config: Config, out: Path, *, headless: bool) -> Iterator[Bench]:
+def opened_bench(target: GameTarget, config: Config, out: Path, *, headless: bool) -> Iterator[Bench]:
     start = listed_starts(config, target.folder)[0]
     with target.opened([out]) as game:
         display = "none" if headless else game.best_display()

@@ -8,9 +8,9 @@ from msgspec import Struct
 from playgoblin.engines.conformance import folder, link
 from playgoblin.engines.conformance.bench import Bench, BreachError
 
-Step = Literal["events", "tape", "link"]
+WriterStage = Literal["events", "tape", "link"]
 
-TRIALS: tuple[tuple[Step, str, Callable[[Bench], None]], ...] = (
+TRIALS: tuple[tuple[WriterStage, str, Callable[[Bench], None]], ...] = (
     ("events", "writes a valid folder, and nothing without its flag", folder.folder),
     ("tape", "plays a tape frame for frame", folder.tape),
     ("link", "lets the pilot play, and answers each request", link.link),
@@ -20,13 +20,13 @@ TRIALS: tuple[tuple[Step, str, Callable[[Bench], None]], ...] = (
 
 
 class TrialResult(Struct):
-    step: Step
+    step: WriterStage
     trial: str
     passed: bool
     reason: str = ""
 
 
-def conform(bench: Bench, last: Step) -> Iterator[TrialResult]:
+def conform(bench: Bench, last: WriterStage) -> Iterator[TrialResult]:
     count = max(number for number, (step, _, _) in enumerate(TRIALS, 1) if step == last)
     for step, name, trial in TRIALS[:count]:
         try:

@@ -6,11 +6,11 @@ import struct
 _MAGIC = b"ECFG"
 _STRING = 4
 
-Settings = dict[str, bytes]
+PackedSettings = dict[str, bytes]
 """Each value is an encoded Variant."""
 
 
-def decode_settings(data: bytes) -> Settings:
+def decode_settings(data: bytes) -> PackedSettings:
     stream = io.BytesIO(data.removeprefix(_MAGIC))
 
     def number() -> int:
@@ -22,19 +22,19 @@ def decode_settings(data: bytes) -> Settings:
     }
 
 
-def encode_settings(settings: Settings) -> bytes:
+def encode_settings(settings: PackedSettings) -> bytes:
     parts = (
         part for key, value in settings.items() for part in (key.encode("utf-8", "surrogateescape"), value)
     )
     return _MAGIC + struct.pack("<I", len(settings)) + b"".join(map(_with_length, parts))
 
 
-def text_of(settings: Settings, key: str) -> str:
+def text_of(settings: PackedSettings, key: str) -> str:
     value = settings.get(key, b"")
     return value[8 : 8 + int.from_bytes(value[4:8], "little")].decode("utf-8", "replace")
 
 
-def is_on(settings: Settings, key: str) -> bool:
+def is_on(settings: PackedSettings, key: str) -> bool:
     return any(settings.get(key, b"")[4:])
 
 

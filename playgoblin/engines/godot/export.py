@@ -10,7 +10,7 @@ from pathlib import Path
 from playgoblin.bundled import GODOT_ADDON
 from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.godot.binary_settings import (
-    Settings,
+    PackedSettings,
     as_value,
     decode_settings,
     encode_settings,
@@ -135,7 +135,7 @@ def prepare_pack(godot: str, file: Path, scratch: Path, commit: str) -> Exported
     )
 
 
-def _settings_of(pack: Pack) -> Settings:
+def _settings_of(pack: Pack) -> PackedSettings:
     if _SETTINGS not in pack.entries:
         raise GoblinError(f"{pack.file} holds no project settings, so it is a patch or a mod, and no game")
     try:
@@ -145,7 +145,7 @@ def _settings_of(pack: Pack) -> Settings:
 
 
 def _lay_out(
-    pack: Pack, settings: Settings, folder: Path, writer: Path, scripts: Mapping[str, bytes]
+    pack: Pack, settings: PackedSettings, folder: Path, writer: Path, scripts: Mapping[str, bytes]
 ) -> None:
     features = filter(None, (text_of(settings, "_custom_features"), "template"))
     ours = {

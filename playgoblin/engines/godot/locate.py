@@ -16,9 +16,9 @@ OLDEST = (4, 5)
 NO_GODOT = (
     "Godot was not found. Name it with --godot or GODOT, or download 4.5 or newer from "
     "https://godotengine.org/download into your Downloads folder"
-    + ". On Debian, `goblin demo --get-godot` installs it"
-    * (sys.platform == "linux")
 )
+if sys.platform == "linux":
+    NO_GODOT += ". On Debian, `goblin demo --get-godot` installs it"
 
 Version = tuple[int, int]
 
@@ -31,12 +31,16 @@ _USUAL_PLACES = {
         "~/scoop/apps/godot*/current/godot*.exe",
         "$LOCALAPPDATA/Microsoft/WinGet/Packages/GodotEngine.*/Godot*.exe",
         "$LOCALAPPDATA/Microsoft/WinGet/Packages/GodotEngine.*/*/Godot*.exe",
-        *(f"~/{own}/{depth}Godot_v*.exe" for own in ("Downloads", "Desktop") for depth in ("", "*/", "*/*/")),
+        *(
+            f"~/{folder}/{depth}Godot_v*.exe"
+            for folder in ("Downloads", "Desktop")
+            for depth in ("", "*/", "*/*/")
+        ),
     ),
     "darwin": (
         *(
-            f"{own}/Godot*.app/Contents/MacOS/Godot"
-            for own in (
+            f"{folder}/Godot*.app/Contents/MacOS/Godot"
+            for folder in (
                 "/Applications",  # Homebrew's casks go there too.
                 "~/Applications",
                 "~/Library/Application Support/Steam/steamapps/common/Godot Engine",
@@ -52,8 +56,8 @@ _USUAL_PLACES = {
         if os.environ.get("XDG_CACHE_HOME")
         else "~/.cache/playgoblin/godot/godot",
         *(
-            f"{own}/{depth}Godot_v*"
-            for own in ("~/Downloads", "~/Desktop", "~/Applications", "~/.local/bin", "/opt")
+            f"{folder}/{depth}Godot_v*"
+            for folder in ("~/Downloads", "~/Desktop", "~/Applications", "~/.local/bin", "/opt")
             for depth in ("", "*/")
         ),
         # The program inside, since Flatpak's own sandbox hides the temporary folder and moves the home.
@@ -82,7 +86,7 @@ def find_godot(given: str | None, project: Path | None = None, features: str = "
                 return program
             ranked.append((is_unfit, tuple(-part for part in have) if is_unfit else have, program))
     # One that is unfit is named all the same, so that the refusal can say why.
-    return min(ranked, key=lambda own: own[:2])[2] if ranked else None
+    return min(ranked, key=lambda rank: rank[:2])[2] if ranked else None
 
 
 def install_godot() -> None:
@@ -115,12 +119,14 @@ def _installed(project: Path | None) -> Iterator[str]:
         last_editors = map(Path, re.findall(r'^executable_path="(.+)"', text, re.M))
         # A project that comes from a stranger must not choose a program for us to run outside the box.
         yield from (
-            str(own)
-            for own in last_editors
-            if own.is_absolute() and "godot" in own.name.lower() and not own.resolve().is_relative_to(project)
+            str(editor)
+            for editor in last_editors
+            if editor.is_absolute()
+            and "godot" in editor.name.lower()
+            and not editor.resolve().is_relative_to(project)
         )
     for pattern in _USUAL_PLACES.get(sys.platform, ()):
         first, _, rest = pattern.partition("/")
         root = os.environ.get(first[1:]) if first.startswith("$") else Path(first or "/").expanduser()
         found = sorted(map(str, Path(root).glob(rest)), reverse=True) if root else []
-        yield from (own for own in found if "console" not in Path(own).name)
+        yield from (path for path in found if "console" not in Path(path).name)

@@ -75,7 +75,7 @@ def find_pack(given: Path) -> Path | None:
     if given.is_dir():
         inside = [*given.glob("*.pck"), *given.glob("Contents/Resources/*.pck")]
         inside = inside or list(given.glob("*.app/Contents/Resources/*.pck"))
-        inside = inside or [own for own in given.iterdir() if own.is_file() and _holds_a_pack(own)]
+        inside = inside or [path for path in given.iterdir() if path.is_file() and _holds_a_pack(path)]
         return inside[0] if len(inside) == 1 else None
     if given.suffix.lower() == ".pck" or _holds_a_pack(given):
         return given

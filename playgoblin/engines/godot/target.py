@@ -11,9 +11,10 @@ from playgoblin.engines.godot.game import GodotGame, prepare
 from playgoblin.engines.godot.sweeping import keys_in, sweep
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
-from playgoblin.engines.target import Target, Tracer
-from playgoblin.project.godot.gdscript import outline
+from playgoblin.engines.target import GameTarget, Tracer
 from playgoblin.project.godot.model import GodotProject
+from playgoblin.project.godot.outline import outline
+from playgoblin.project.godot.parsing import parse_script
 from playgoblin.project.godot.tracing.tracer import traces_of
 from playgoblin.project.script_wrappers import wrappers_in
 from playgoblin.project.swept import Swept
@@ -21,7 +22,7 @@ from playgoblin.protocol.code import Function
 from playgoblin.protocol.project import Keys
 
 
-class GodotPackTarget(Target):
+class GodotPackTarget(GameTarget):
     engine = "godot"
     IS_PACK = True
     RECORDS_A_PERSON = True
@@ -30,7 +31,7 @@ class GodotPackTarget(Target):
         return prepare_pack(self.program, Path(self.address), scratch, git.commit_of(self.folder, leave_out))
 
 
-class GodotProjectTarget(Target):
+class GodotProjectTarget(GameTarget):
     engine = "godot"
     CAN_BE_EXPORTED = True
     RECORDS_A_PERSON = True
@@ -39,7 +40,7 @@ class GodotProjectTarget(Target):
     def opening(self) -> str:
         return f"{'Exporting' if self.preset else 'Importing'} a copy of {self.folder.name}..."
 
-    def exported(self, preset: str) -> Target:
+    def exported(self, preset: str) -> GameTarget:
         check_preset(self.folder, preset)
         return replace(self, preset=preset)
 
@@ -57,8 +58,10 @@ class GodotProjectTarget(Target):
         return f"res://{path}"
 
     def functions_at(self, commit: str, files: Iterable[str]) -> list[Function]:
-        outlines = (outline(name, text, 0) for name, text in self._scripts_at(commit, files).items())
-        return [function for script in outlines if script for function in script.functions]
+        outlines = (
+            outline(parse_script(name, text)) for name, text in self._scripts_at(commit, files).items()
+        )
+        return [function for script in outlines for function in script.functions]
 
     def keys_at(self, ref: str, files: Iterable[str]) -> Keys:
         return keys_in(self._scripts_at(git.revision(self.folder, ref), files))

@@ -9,7 +9,7 @@ from pathlib import Path
 from playgoblin.bundled import UNITY_PACKAGE
 from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.playable import Launch, Playable
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.engines.unity.aside import HOME_FLAG, prefs_aside
 from playgoblin.engines.unity.prefs import stores_of
 from playgoblin.project.unity.files import data_folder, names_of
@@ -51,7 +51,7 @@ class UnityGame(Playable):
         return [self.program, "-logFile", "-", *screen, *self.writer_flags(launch), *self.flags, *launch.args]
 
 
-class UnityTarget(Target):
+class UnityTarget(GameTarget):
     engine = "unity"
     HAS_ITS_OWN_FOLDER = True
 

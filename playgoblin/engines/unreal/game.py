@@ -11,7 +11,7 @@ from pathlib import Path
 from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.playable import FLAG, Launch, Playable
 from playgoblin.engines.programs import find_program
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.errors import GoblinError
 from playgoblin.project.unreal.files import engine_version, find_writer, is_writer_off
 from playgoblin.protocol.files import copy_plain_files
@@ -79,7 +79,7 @@ class UnrealGame(Playable):
         return super().environment(home) | {"PLAYGOBLIN_INVITATION": str(home.absolute() / _INVITATION)}
 
 
-class UnrealTarget(Target):
+class UnrealTarget(GameTarget):
     engine = "unreal"
     HAS_ITS_OWN_FOLDER = True
 

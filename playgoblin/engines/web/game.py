@@ -12,7 +12,7 @@ import msgspec
 
 from playgoblin.engines.display import Display
 from playgoblin.engines.playable import FLAG, Launch, Playable
-from playgoblin.engines.target import Target, Tracer, is_address
+from playgoblin.engines.target import GameTarget, Tracer, is_address
 from playgoblin.errors import GoblinError
 from playgoblin.project.script_wrappers import wrappers_in
 
@@ -53,7 +53,7 @@ class WebGame(Playable):
         return False
 
 
-class WebTarget(Target):
+class WebTarget(GameTarget):
     engine = "web"
     HAS_ITS_OWN_FOLDER = True
     TAKES_WEB_SETTINGS = True

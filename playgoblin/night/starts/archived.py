@@ -24,8 +24,9 @@ class ArchivedStarts(StartSource):
         if Deal([usual]) in wave.deals:
             spent[first_scene] += round(seconds)
             self._times_dealt[usual] += 1
+        spares = len([deal for deal in wave.deals if deal.may_end_early])
         deals = []
-        for number in range(wave.free + sum(deal.may_end_early for deal in wave.deals)):
+        for number in range(wave.free + spares):
             scene, start = min(scenes, key=lambda pair: (spent[pair[0]], self._times_dealt[pair[1]]))
             is_a_rare_turn = number % 2 == 0 or len(scenes) == 1
             is_played_out = start == usual or spent[scene] >= seconds

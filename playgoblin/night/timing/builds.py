@@ -16,7 +16,7 @@ from playgoblin.engines.commands import split_command
 from playgoblin.engines.display import Display
 from playgoblin.engines.ending import close_log
 from playgoblin.engines.launch import AS_REPLAY, RunPlan
-from playgoblin.engines.playable import Network, Playable
+from playgoblin.engines.playable import NetworkAccess, Playable
 from playgoblin.engines.process import GameProcess
 from playgoblin.engines.starts import unscrubbed_args
 from playgoblin.errors import GoblinError
@@ -75,7 +75,7 @@ class CommandBuild:
     config: Config
 
     @property
-    def network(self) -> Network:
+    def network(self) -> NetworkAccess:
         if self.config.run.network:
             return "open"
         return "isolated" if can_isolate() and keeps_its_display(os.environ) else "cut"
@@ -123,4 +123,4 @@ class CommandBuild:
             close_log(folder, process, RunStart(protocol=2, engine=""), "")
 
 
-Build = GameBuild | CommandBuild
+TimedBuild = GameBuild | CommandBuild

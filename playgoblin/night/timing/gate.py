@@ -14,7 +14,7 @@ from playgoblin.errors import GoblinError
 from playgoblin.night.limits import parse_duration
 from playgoblin.night.tapes import check_name
 from playgoblin.night.timing.baselines import find_baseline, save_baseline
-from playgoblin.night.timing.builds import OUT, Build, CommandBuild, GameBuild
+from playgoblin.night.timing.builds import OUT, CommandBuild, GameBuild, TimedBuild
 from playgoblin.night.timing.turns import SECONDS_TO_DECIDE, TIMING, Folders, Turns, saved_scenarios
 from playgoblin.perf.calibration import proposed_percents
 from playgoblin.perf.captures.sources import find_sources, read_source
@@ -59,7 +59,7 @@ class Gated:
 
     @property
     def exit_code(self) -> int:
-        codes = {"fail": GATE_FAILED * (self.percents is None), "not_comparable": NO_EVIDENCE}
+        codes = {"fail": GATE_FAILED if self.percents is None else 0, "not_comparable": NO_EVIDENCE}
         return codes.get(self.comparison.verdict, 0)
 
     def as_json(self) -> dict[str, Any]:
@@ -111,7 +111,7 @@ def compare_builds(request: AbRequest, caller: Caller) -> Gated | Path:
 
 
 def _play(request: AbRequest, saved: list[Run], config: Config, caller: Caller) -> Folders:
-    def opened(given: str) -> Build:
+    def opened(given: str) -> TimedBuild:
         if OUT in given:
             return CommandBuild(given, config)
         if not is_address(given) and not Path(given).exists():

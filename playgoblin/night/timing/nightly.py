@@ -7,7 +7,7 @@ from pathlib import Path
 from playgoblin.config import Config
 from playgoblin.engines.ending import append_event
 from playgoblin.engines.launch import RunPlan
-from playgoblin.engines.target import Target
+from playgoblin.engines.target import GameTarget
 from playgoblin.engines.targets import find_target
 from playgoblin.errors import GoblinError, StoppedError
 from playgoblin.night.timing.baselines import find_baseline
@@ -22,14 +22,14 @@ from playgoblin.protocol.reader import read_run
 RUNS_A_SIDE = 3
 
 
-def find_old_build(given: str, config: Config, program: str | None) -> Path | Target:
+def find_old_build(given: str, config: Config, program: str | None) -> Path | GameTarget:
     """Checked before the night, so that a slip does not show only at its end."""
     configured(config.perf)
     return find_baseline(given) or find_target(given, program)
 
 
 def time_against(
-    old: Path | Target,
+    old: Path | GameTarget,
     like: RunPlan,
     out: Path,
     say: Callable[[str], None],

@@ -15,7 +15,7 @@ from playgoblin.engines.ending import append_event
 from playgoblin.engines.starts import scenario_start
 from playgoblin.errors import GoblinError, StoppedError
 from playgoblin.night.tapes import find_tape, read_tape
-from playgoblin.night.timing.builds import Build, CommandBuild, GameBuild, Scenario
+from playgoblin.night.timing.builds import CommandBuild, GameBuild, Scenario, TimedBuild
 from playgoblin.night.timing.cores import pinned
 from playgoblin.perf.comparison import compare
 from playgoblin.perf.evidence import scenario_of
@@ -45,17 +45,20 @@ class Turns:
     """At most so many more a side, while noise hides the answer."""
     seconds_to_decide: float = SECONDS_TO_DECIDE
 
-    def scenarios(self, build: Build, tape: str | None, seconds: float | None) -> list[Scenario]:
+    def scenarios(self, build: TimedBuild, tape: str | None, seconds: float | None) -> list[Scenario]:
         listed = (
             [ListedScenario(Path(tape).name, tape)]
             if tape
             else self.config.scenario or [ListedScenario("tour")]
         )
-        return [self._scenario(build, own, seconds or own.seconds or USUAL_SECONDS) for own in listed]
+        return [
+            self._scenario(build, scenario, seconds or scenario.seconds or USUAL_SECONDS)
+            for scenario in listed
+        ]
 
     def play(
         self,
-        builds: dict[Side, Build],
+        builds: dict[Side, TimedBuild],
         scenarios: Sequence[Scenario],
         *,
         saved: Sequence[Run] = (),
@@ -65,7 +68,7 @@ class Turns:
         """With `decides`, each scenario goes on in rounds until the runs can tell, or its time is up."""
         folders: Folders = {side: [] for side in builds}
         # A baseline that had every core cannot be held against runs that have fewer.
-        pins = all(isinstance(own, GameBuild) and own.display != "real" for own in builds.values())
+        pins = all(isinstance(build, GameBuild) and build.display != "real" for build in builds.values())
         with pinned(
             pins and all(label.data.pinned for run in saved for label in run.of(Timing))
         ) as is_pinned:
@@ -75,7 +78,7 @@ class Turns:
                 )
                 label = Timing("base", scenario.name, self.stamp, scenario.unplayed, pinned=is_pinned)
                 runs: dict[Side, list[Run]] = {
-                    "base": [own for own in saved if scenario_of(own) == scenario.name],
+                    "base": [run for run in saved if scenario_of(run) == scenario.name],
                     "candidate": [],
                 }
                 for look, turns in self._rounds(
@@ -108,7 +111,7 @@ class Turns:
             yield look, range(done + 1, done + more + 1)
             done += more
 
-    def _play_one(self, build: Build, scenario: Scenario, folder: Path, *, is_warm_up: bool) -> None:
+    def _play_one(self, build: TimedBuild, scenario: Scenario, folder: Path, *, is_warm_up: bool) -> None:
         build.play(scenario, folder, self.should_stop)
         if self.should_stop() or is_warm_up:
             patiently(shutil.rmtree, folder)
@@ -117,9 +120,11 @@ class Turns:
 
     def _can_tell(self, runs: dict[Side, list[Run]], *, despite_mismatch: bool) -> bool:
         result = compare(runs["base"], runs["candidate"], self.config, despite_mismatch=despite_mismatch)
-        return all(own.verdict != "inconclusive" or own.parted_early for own in result.scenarios)
+        return all(
+            scenario.verdict != "inconclusive" or scenario.parted_early for scenario in result.scenarios
+        )
 
-    def _scenario(self, build: Build, listed: ListedScenario, seconds: float) -> Scenario:
+    def _scenario(self, build: TimedBuild, listed: ListedScenario, seconds: float) -> Scenario:
         project = build.game.source if isinstance(build, GameBuild) else Path()
         if listed.tape:
             return from_run(listed.name, read_tape(find_tape(listed.tape, project)), listed.args)
