@@ -37,6 +37,8 @@ def template_of(expression: Expression, statement: Statement, names: Names, dept
             return inner(form)
         case Call(name="path_join", owner=Expression() as folder, arguments=(file,)):
             return f"{inner(folder).removesuffix('/')}/{inner(file).removeprefix('/')}"
+        case Call(name="get_method", owner=Name(name=name)) if statement.function.owner.functions.get(name):
+            return name
         case Call(name=name, owner=None, arguments=parts) if name in _JOINS:
             return "".join(map(inner, parts))
         case Name() | Member() if definition := names.definition(expression, statement):
@@ -49,12 +51,18 @@ def template_of(expression: Expression, statement: Statement, names: Names, dept
     return ANYTHING
 
 
-def pattern_of(template: str) -> re.Pattern[str]:
-    """Matches what the template may become, in any letter case."""
-    first, *others = map(re.escape, re.split(f"{ANYTHING}+", template))
-    # Each part in the middle is taken at its first place, so that matching never has to go back.
-    middle = "".join(f"(?>.*?{part})" for part in others[:-1])
-    return re.compile(f"{first}{middle}.*{others[-1]}" if others else first, re.IGNORECASE)
+def may_become(template: str, text: str) -> bool:
+    first, *others = template.split(ANYTHING)
+    if not others:
+        return text == first
+    if not text.startswith(first):
+        return False
+    offset = len(first)
+    for part in others[:-1]:
+        if (offset := text.find(part, offset)) < 0:
+            return False
+        offset += len(part)
+    return text.endswith(others[-1], offset)
 
 
 def _is_set_again(local: Variable, declaration: Statement) -> bool:

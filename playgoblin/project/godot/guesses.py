@@ -5,11 +5,14 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from playgoblin.project.godot.built_texts import ANYTHING, is_built, pattern_of, template_of
+from playgoblin.project.godot.binary_resources import texts_of_binary
+from playgoblin.project.godot.built_texts import ANYTHING, is_built, may_become, template_of
 from playgoblin.project.godot.files import is_games_own
 from playgoblin.project.godot.model import RESOURCES, GodotProject
 from playgoblin.project.godot.names import Names
-from playgoblin.project.godot.scripts import Function, ScriptClass, Statement
+from playgoblin.project.godot.namings import are_related, declared_class, texts_in
+from playgoblin.project.godot.resources import TextResource
+from playgoblin.project.godot.scripts import Function, Script, ScriptClass, Statement
 from playgoblin.project.godot.syntax import Call, Expression, Member, Name, Text
 
 BINARY_RESOURCES = (".scn", ".res")
@@ -42,9 +45,11 @@ _TAKES_A_PATH_APART = ("begins_with", "trim_prefix", "contains")
 _LISTS_A_FOLDER = ("DirAccess", "list_directory")
 _PATH_PART = re.compile(r"[\w./:-]+")
 _MEDIA = ("image", "audio", "video", "font", "model")
-_NOT_FOR_THE_GAME = (".md", ".uid", "/export_presets.cfg", "/project.godot")
-_COMPRESSED = b"RSCC"
+_NOT_FOR_THE_GAME = (".md", ".uid", "/export_presets.cfg", "/project.godot", "/plugin.cfg")
 _HEAD_BYTES = 1024
+"""A file with no zero among them is text."""
+_LONGEST_PATH = 300
+"""In letters. What is longer is data, such as Base64."""
 
 
 class Guesses:
@@ -52,36 +57,49 @@ class Guesses:
 
     def __init__(self, project: GodotProject, names: Names) -> None:
         self._project, self._names = project, names
-        self._files = [file for file in {**project.files, **project.texts} if file.endswith(HOLDS_CODE)]
+        files = (*project.files, *project.texts)
+        self._files = {file: file.casefold() for file in files if file.endswith(HOLDS_CODE)}
+        """Those that have not been guessed yet."""
         self._words: set[str] = set()
         self._words_in_texts: set[str] = set()
         self._file_names: set[str] = set()
         self._paths: set[str] = set()
         self._tried_paths: set[str] = set()
-        self._functions: dict[tuple[str, ScriptClass | None], re.Pattern[str]] = {}
-        """By the template of a name, and the class that it is called on, where that is known."""
+        self._functions: set[tuple[str, ScriptClass | None]] = set()
+        """The template of each name, and the class that it is called on, where that is known."""
+        self._swapped_in: set[ScriptClass | None] = set()
+        self._sets_scripts = False
+        self._lists_folders: set[Script] = set()
 
-    def new_files(self) -> set[str]:
-        """Those that may be loaded. It need not repeat what it has said before."""
+    def new_files(self) -> list[str]:
+        """Those that may be loaded."""
         found = {file for file in self._files if _file_name(file) in self._file_names}
-        for template in self._paths - self._tried_paths:
-            found.update(filter(pattern_of(template).fullmatch, self._files))
+        for template in map(str.casefold, self._paths - self._tried_paths):
+            if len(template) <= _LONGEST_PATH:
+                found.update(file for file, folded in self._files.items() if may_become(template, folded))
         self._tried_paths |= self._paths
-        return found
+        self._files = {file: folded for file, folded in self._files.items() if file not in found}
+        classes = self._names.classes
+        found.update(classes[name].script.address for name in self._words_in_texts.intersection(classes))
+        return sorted(found)
 
-    def may_name_class(self, name: str) -> bool:
-        return name in self._words_in_texts
+    def may_be_swapped_in(self, derived: ScriptClass) -> bool:
+        """Whether a node may have the class in place of the one that its own scene gives it."""
+        return self._sets_scripts or any(
+            are_related(other, derived, self._names) for other in self._swapped_in if other
+        )
 
     def may_call(self, function: Function) -> bool:
-        return _folded(function.name) in self._words or any(
-            pattern.fullmatch(function.name) and (not on or are_related(self._names, on, function.owner))
-            for (_, on), pattern in self._functions.items()
+        name = function.name.casefold()
+        return _folded(name) in self._words or any(
+            may_become(template, name) and (not on or are_related(on, function.owner, self._names))
+            for template, on in self._functions
         )
 
     def note_words(self, words: Iterable[str]) -> None:
         self._words.update(map(_folded, words))
 
-    def note_text(self, text: str) -> None:
+    def _note_text(self, text: str) -> None:
         """Any part of it may be used as a name or a path."""
         words = set(WORD.findall(text)) - self._words_in_texts
         self._words_in_texts |= words
@@ -107,20 +125,27 @@ class Guesses:
             elif not kind.startswith(_MEDIA) or (kind.startswith("model") and address.endswith(".import")):
                 with self._project.files[address].open("rb") as file:
                     if b"\0" not in (head := file.read(_HEAD_BYTES)):
-                        self.note_text((head + file.read()).decode("utf-8", "replace"))
+                        self._note_text((head + file.read()).decode("utf-8", "replace"))
 
     def note_binary(self, address: str) -> None:
-        data = self._project.files[address].read_bytes()
-        if data.startswith(_COMPRESSED):
+        if (texts := texts_of_binary(self._project.files[address].read_bytes())) is None:
             self._note_anything()
         else:
-            self.note_unread(data.decode("utf-8", "replace"))
+            self.note_unread("\n".join(texts))
+
+    def note_resource(self, resource: TextResource) -> None:
+        for text in texts_in(resource):
+            self._note_literal(text)
+        for node in resource.nodes.values():
+            self.note_words([node.attribute("name"), *WORD.findall(node.attribute("groups"))])
+            if "script" in node.properties and "type" not in node.attributes:
+                self._swapped_in.add(self._names.class_at(self._project.script_on(resource, node)))
 
     def note_unread(self, source: str) -> None:
         """Code that the model does not hold. A quoted word may be a part of a name or of a path."""
-        self.note_text(source)
+        self._note_text(source)
         for quoted in re.findall(r'"([\w%{}./:]+)"', source):
-            self.note_literal(quoted)
+            self._note_literal(quoted)
 
     def note_statement(self, statement: Statement) -> None:
         taken_apart = {
@@ -129,7 +154,7 @@ class Guesses:
         for expression in statement.expressions:
             match expression:
                 case Text(value=text) if expression not in taken_apart or text != "res://":
-                    self.note_literal(text)
+                    self._note_literal(text)
                 case Name(name=name) | Member(name=name):
                     self._note_name(name, statement)
                 case Call():
@@ -142,12 +167,11 @@ class Guesses:
         self._note_function(ANYTHING)
 
     def _note_function(self, template: str, on: ScriptClass | None = None) -> None:
-        if (template, on) not in self._functions:
-            self._functions[template, on] = pattern_of(template)
+        self._functions.add((template.casefold(), on))
 
-    def note_literal(self, text: str) -> None:
+    def _note_literal(self, text: str) -> None:
         """One text of a script or a scene. Such a one as "on_" or ".tscn" is made to be added to."""
-        self.note_text(text)
+        self._note_text(text)
         template = re.sub(r"%\d*[ds]|\{\w*\}", ANYTHING, text)
         if template.startswith("_") or template in HOLDS_CODE:
             template = ANYTHING + template
@@ -157,6 +181,8 @@ class Guesses:
 
     def _note_template(self, template: str) -> None:
         known = template.replace(ANYTHING, "")
+        if known != template and "/" in known:
+            self._note_text(template.partition(ANYTHING)[0])
         if known == template:
             self._words.add(_folded(template))
         if template.startswith("res://") or (template.endswith(HOLDS_CODE) and "://" not in template):
@@ -169,12 +195,16 @@ class Guesses:
         self._paths.add(template if "://" in template else ANYTHING + template.lstrip("./"))
 
     def _note_name(self, name: str, statement: Statement) -> None:
-        if name in _CALLS_ANYTHING:
+        if name in ("set_script", "script"):
+            self._sets_scripts = True
+        elif name in _CALLS_ANYTHING:
             self._note_function(ANYTHING)
         elif name in _LOADS_ANYTHING or (name in _OWN_PATHS and _edits_a_path(statement.function.outermost)):
             self._paths.add(ANYTHING)
-        elif name in _LISTS_A_FOLDER:
-            for text in _texts_in_script(statement):
+        elif name in _LISTS_A_FOLDER and statement.script not in self._lists_folders:
+            self._lists_folders.add(statement.script)
+            # A folder that is named by a whole path is known as one anywhere. Here a bare name is too.
+            for text in filter(_PATH_PART.fullmatch, _texts_in_script(statement.script)):
                 self._paths.add(f"res://{text.removeprefix('res://').strip('./')}/{ANYTHING}")
 
     def _note_call(self, call: Call, statement: Statement) -> None:
@@ -193,12 +223,7 @@ class Guesses:
         receiver: Expression | None = call.arguments[0] if call.name == "Callable" else call.owner
         if call.name not in ("Callable", *_ON_ITS_OWNER):
             return None
-        return self._names.class_of(receiver, statement) if receiver else statement.function.owner
-
-
-def are_related(names: Names, declared: ScriptClass, other: ScriptClass) -> bool:
-    """Whether an object that is declared to be of one class may have the functions of the other."""
-    return other in names.family(declared) or declared in names.family(other)
+        return declared_class(receiver, statement, self._names) if receiver else statement.function.owner
 
 
 def _edits_a_path(function: Function) -> bool:
@@ -207,9 +232,8 @@ def _edits_a_path(function: Function) -> bool:
     )
 
 
-def _texts_in_script(statement: Statement) -> Iterator[str]:
-    parts = (part for other in statement.script.statements for part in other.expressions)
-    return (part.value for part in parts if isinstance(part, Text))
+def _texts_in_script(script: Script) -> Iterator[str]:
+    return (part.value for part in script.expressions() if isinstance(part, Text))
 
 
 def _file_name(path: str) -> str:
