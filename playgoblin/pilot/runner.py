@@ -48,7 +48,7 @@ class Runner:
         self._world = world = World(game, undelayed, seed, Memory(), is_boxed=is_boxed, temper=Temper())
         skills = all_skills(world)
         on_foot = Loop(world, [skill for skill in skills.values() if skill.ON_FOOT])
-        self.trip = self.visit = world.make(Trip, errand=errand, on_foot=on_foot, tests=tests)
+        self.trip = world.make(Trip, errand=errand, on_foot=on_foot, tests=tests)
         probe = skills[errand.aim.probe]
         assert isinstance(probe, Probe)
         self._probe = probe

@@ -82,7 +82,7 @@ class Replayer:
 
         def is_rolling(frame: int) -> bool:
             is_in_time = first <= frame and (mode != "film" or frame <= last)
-            return runner.is_near() if runner and runner.visit.is_steered else is_in_time
+            return runner.is_near() if runner and runner.trip.is_steered else is_in_time
 
         flags = {**AS_REPLAY, **evidence.flags}
         if then_wait_s and evidence.uncompiled_script:
@@ -112,7 +112,7 @@ class Replayer:
                 game.link.ask(HandOver())
         if self.should_stop():
             raise StoppedError
-        run, steered = read_run(plan.folder), runner is not None and runner.visit.is_steered
+        run, steered = read_run(plan.folder), runner is not None and runner.trip.is_steered
         try:
             shown = Case.of(case.identity, run, self.config, verbatim=case.verbatim)
         except CheckFailedError as failure:
