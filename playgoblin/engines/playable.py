@@ -10,6 +10,7 @@ from typing import ClassVar, Literal
 from playgoblin.config import WebSettings
 from playgoblin.engines.box.home import throwaway_home
 from playgoblin.engines.display import Display, best_display, has_screen
+from playgoblin.project.meaning import Meanings
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.run import TAPE_FPS
 from playgoblin.protocol.start import Level
@@ -96,6 +97,10 @@ class Playable:
     def timing_display(self) -> Display:
         """A real screen, if there is one, since it has the GPU that players have."""
         return "real" if has_screen() else self.best_display()
+
+    def meanings(self) -> Meanings | None:
+        """What each statement of `code` does. None where it has no outline."""
+        return None
 
     def captures_mouse(self) -> bool:
         """Whether it may. That cannot be read from a build."""

@@ -74,7 +74,7 @@ class Replayer:
         then_wait_s: float = 0,
     ) -> ReplayResult:
         """With no tape, the pilot steers all the way. Waiting is for a fault that may now come later."""
-        evidence = FixEvidence(case, self.game.code, self.config)
+        evidence = FixEvidence(case, self.game, self.config)
         runner: Runner | None = None
         shift = tape.frames - case.tape.frames if tape else 0
         moment = to_frame(case.moment) + shift

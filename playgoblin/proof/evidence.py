@@ -11,9 +11,9 @@ from playgoblin.analysis.derived.played import had_effect
 from playgoblin.analysis.derived.words import one_line, short_name
 from playgoblin.analysis.findings.model import Site
 from playgoblin.config import Config
+from playgoblin.engines.playable import Playable
 from playgoblin.proof.case import Case
 from playgoblin.proof.code_evidence import CodeTrail, CodeVerdict
-from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import DATA_TYPES, Click, Error, Event, Input, ProcessExit, SceneChange
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.traces import Frame
@@ -21,7 +21,9 @@ from playgoblin.protocol.traces import Frame
 PROMPTED_WITHIN_S = 2.0
 """A fault that came this soon after a step was that step's doing. A later one waited for something."""
 MOVED_M = 0.5
+"""A player who went this far was walking, and may have walked into the fault."""
 IN_ITS_PLACE_S = 3.0
+"""Another fault this near to the moment of the old one has taken its place."""
 
 
 class Judgement(NamedTuple):
@@ -33,19 +35,21 @@ class Judgement(NamedTuple):
 
 
 class FixEvidence:
-    def __init__(self, case: Case, code: Code | None, config: Config, site: Site | None = None) -> None:
+    def __init__(self, case: Case, game: Playable, config: Config, site: Site | None = None) -> None:
         self._case = case
         self._config = config
         self._error = case.event.data if isinstance(case.event.data, Error) else None
         self.is_awaited = not case.errand.aim.is_tested and case.policy.shorten != "never"
         """The fault is something that happens, where others are put to a test or judged on a whole run."""
-        self._trail = CodeTrail(case.run, case.event, code, site) if code and self.is_awaited else None
+        self._trail: CodeTrail | None = None
+        if self.is_awaited and game.code and (meanings := game.meanings()):
+            self._trail = CodeTrail(case.run, case.event, game.code, meanings, site)
 
     @property
     def flags(self) -> dict[str, object]:
         """For the writer: which blocks to count."""
         functions = self._trail.successors if self._trail else []
-        blocks = sorted({own.block for function in functions for own in function.statements})
+        blocks = sorted({statement.block for function in functions for statement in function.statements})
         return {"watch": ",".join(map(str, blocks))} if blocks else {}
 
     @property
@@ -76,8 +80,9 @@ class FixEvidence:
         return event.data.file == self._error.file
 
     def _is_in_the_failing_code(self, event: Event[Error]) -> bool:
-        places = {(own.script, own.name) for own in (self._trail.successors if self._trail else ())}
-        places |= {(self._error.file, self._error.function)} if self._error and self._error.file else set()
+        places = {(heir.script, heir.name) for heir in (self._trail.successors if self._trail else ())}
+        if self._error and self._error.file:
+            places.add((self._error.file, self._error.function))
         frames = (f"{name} ({script}:" for script, name in places)
         return (event.data.file, event.data.function) in places or any(
             line.startswith(frame) for frame in frames for line in event.data.stack
@@ -119,9 +124,10 @@ class FixEvidence:
         ):
             return
         since = case.moment - PROMPTED_WITHIN_S
-        own = {e.type for e in case.run.events if e.type not in DATA_TYPES and since <= e.t <= case.event.t}
+        just_before = (event for event in case.run.events if since <= event.t <= case.event.t)
+        games_events = {event.type for event in just_before if event.type not in DATA_TYPES}
         yield from (
-            f"the game did not log {name}, as it had just before" for name in sorted(own - _types(run))
+            f"the game did not log {name}, as it had just before" for name in sorted(games_events - _types(run))
         )
         if (
             self._error
@@ -131,7 +137,7 @@ class FixEvidence:
             and "/addons/" not in self._error.file
         ):
             yield f"{self._error.function} is no longer at {self._error.file}:{self._error.line}"
-        elif not own and not _is_prompted(case.run, since, case.moment):
+        elif not games_events and not _is_prompted(case.run, since, case.moment):
             yield "it came after a wait, and nothing in this game shows whether the code that failed has run"
 
 

@@ -130,7 +130,7 @@ def _try(replayer: Replayer, finding: Finding, case: Case) -> tuple[Result, str,
     proof = finding.replay or Proof(folder="")
     # With no replay yet, the one sighting is all that is known of its rate.
     needed = misses_for_a_fix(proof.happened, proof.tries) if proof.tries else misses_for_a_fix(1, 1)
-    evidence = FixEvidence(case, replayer.game.code, replayer.config, finding.site)
+    evidence = FixEvidence(case, replayer.game, replayer.config, finding.site)
     misses, tries, later, waits = 0, 0, True, True
     missed: list[str] = []
     while True:

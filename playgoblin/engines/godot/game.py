@@ -32,6 +32,8 @@ from playgoblin.project.godot.outline import outline_of
 from playgoblin.project.godot.rerouting import rerouted_calls
 from playgoblin.project.godot.resources import TextResource
 from playgoblin.project.godot.ways_out import ways_out
+from playgoblin.project.godot.meaning.statements import meanings_in
+from playgoblin.project.meaning import Meanings
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.run import TAPE_FPS
 
@@ -105,6 +107,9 @@ class GodotGame(Playable):
             return next(data.glob("[Gg]odot/app_userdata/*/"), None)
         folder = data / self.custom_user_folder
         return folder if folder.is_dir() and folder.resolve().is_relative_to(home) else None
+
+    def meanings(self) -> Meanings:
+        return meanings_in(self.model)
 
     def captures_mouse(self) -> bool:
         return self.may_capture_mouse
