@@ -18,7 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playgoblin.project.godot.gdscript import outline
+from playgoblin.project.godot.outline import outline
+from playgoblin.project.godot.parsing import parse_script
 from playgoblin.proof.edits import place_at
 
 _FRAME = re.compile(r"(.*) \(res://(?!addons/)(.*):(\d+)\)")
@@ -36,8 +37,8 @@ class Frame:
     @classmethod
     def of(cls, game: Path, script: str, line: int) -> "Frame | None":
         """Finds the function around a line. Returns None outside one, as at an `@onready` variable."""
-        found = outline(script, (game / script).read_text(encoding="utf-8-sig"), 0)
-        place = found and place_at(found.functions, script, line)
+        found = outline(parse_script(script, (game / script).read_text(encoding="utf-8-sig")))
+        place = place_at(found.functions, script, line)
         if not place:
             return None
         return cls(game / script, line, place.function.name, place.function.statements[0].line)

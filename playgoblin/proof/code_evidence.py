@@ -55,7 +55,9 @@ class _Stood(NamedTuple):
 class CodeTrail:
     """The code's part in one fault, laid over the build that is being tried."""
 
-    def __init__(self, run: Run, fault: Event[Any], code: Code, meanings: Meanings, site: Site | None = None) -> None:
+    def __init__(
+        self, run: Run, fault: Event[Any], code: Code, meanings: Meanings, site: Site | None = None
+    ) -> None:
         # A run from before code was marked names its function and line, and nothing else.
         self._knows_old_code = run.code is not None
         self._old = run.code or code
@@ -68,7 +70,9 @@ class CodeTrail:
             list(filter(None, map(Frame.parse, fault.data.stack))) if isinstance(fault.data, Error) else []
         )
         at_site = (
-            depth for depth, frame in enumerate(frames) if site and (frame.file, frame.line) == (site.file, site.line)
+            depth
+            for depth, frame in enumerate(frames)
+            if site and (frame.file, frame.line) == (site.file, site.line)
         )
         self._wrappers = next(at_site, 0)
         self._stack = list(self._places(frames[self._wrappers :]))
@@ -177,12 +181,18 @@ class CodeTrail:
     def _turns_off(self, test: CodePlace, old: CodePlace, place: CodePlace) -> bool:
         is_edited = self._is_new(test, old) and test not in self._corrections.of_operators
         old_keys = {statement.key for statement in old.function.statements}
-        return self._knows_old_code and is_edited and self._meaning(test).turns_off(self._meaning(place), old_keys)
+        return (
+            self._knows_old_code
+            and is_edited
+            and self._meaning(test).turns_off(self._meaning(place), old_keys)
+        )
 
     def _is_about_the_fault(self, test: CodePlace, place: CodePlace) -> bool:
         """Whether the test speaks of something that the failing code uses, or took a value from."""
         failing = filter(None, map(self._diff.unchanged, self._stack[:1]))
-        return any(self._meaning(test).words & self._meaning(other).words_behind for other in (place, *failing))
+        return any(
+            self._meaning(test).words & self._meaning(other).words_behind for other in (place, *failing)
+        )
 
     def _is_switch(self, test: CodePlace) -> bool:
         """With no script or scene changed, only arguments or data can have turned the fault off."""

@@ -19,7 +19,12 @@ PlaceTest = Callable[[CodePlace], bool]
 
 class Corrections:
     def __init__(
-        self, old: Code, new: Code, diff: BuildDiff, meaning: Callable[[CodePlace], Meaning], had_run: PlaceTest
+        self,
+        old: Code,
+        new: Code,
+        diff: BuildDiff,
+        meaning: Callable[[CodePlace], Meaning],
+        had_run: PlaceTest,
     ) -> None:
         """Only code that had run before the fault can have led to it."""
         self._new = new

@@ -50,7 +50,9 @@ class BuildDiff:
         for function in new.functions:
             self._new.setdefault((function.script, function.name), []).append(function)
         known = {(function.script, function.name) for function in old.functions}
-        self._added = [function for function in new.functions if (function.script, function.name) not in known]
+        self._added = [
+            function for function in new.functions if (function.script, function.name) not in known
+        ]
         self.successor = cache(self._successor)
         self._alignment = cache(self._align)
 

@@ -127,7 +127,8 @@ class FixEvidence:
         just_before = (event for event in case.run.events if since <= event.t <= case.event.t)
         games_events = {event.type for event in just_before if event.type not in DATA_TYPES}
         yield from (
-            f"the game did not log {name}, as it had just before" for name in sorted(games_events - _types(run))
+            f"the game did not log {name}, as it had just before"
+            for name in sorted(games_events - _types(run))
         )
         if (
             self._error

@@ -7,9 +7,10 @@ import msgspec
 import pytest
 
 from playgoblin import read_run
-from playgoblin.project.godot.gdscript import outline
+from playgoblin.project.godot.meaning.statements import meanings_in
+from playgoblin.project.godot.model import GodotProject
+from playgoblin.project.godot.outline import outline_of
 from playgoblin.proof.code_evidence import CodeTrail
-from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import Error
 from tests.helpers import GAMES, event, goblin
 from tests.playing import play
@@ -56,18 +57,11 @@ WARN = ('push_error("In debt")', ["if Engine", "earn(10)", *FIRST])
 UNRELATED = ("\t\tuse()", "\t\tprint(1)\n\t\tuse()")
 
 
-def code_of(source):
-    found = outline("res://main.gd", source, 0)
-    return Code(len(found.starts), tuple(found.functions), (), str(hash(source)))
-
-
-def reached(code, starts):
+def reached(blocks, starts):
     """The blocks that begin with one of these."""
-    firsts = {own.block: own.text.replace(" ", "") for f in code.functions for own in reversed(f.statements)}
     starts = tuple(start.replace(" ", "") for start in starts)
-    return event(
-        0.5, "code_reached", blocks=sorted(b for b, text in firsts.items() if text.startswith(starts))
-    )
+    numbers = [n for n, first in enumerate(blocks) if first.text.replace(" ", "").startswith(starts)]
+    return event(0.5, "code_reached", blocks=numbers)
 
 
 def is_accepted(run, fault, edits, now_runs):
@@ -75,18 +69,20 @@ def is_accepted(run, fault, edits, now_runs):
     for old, new in edits:
         assert old in source
         source = source.replace(old, new, 1)
-    old, new = code_of(GAME), code_of(source)
+    old, old_blocks = outline_of(GodotProject({"res://main.gd": GAME}), "old")
+    edited = GodotProject({"res://main.gd": source})
+    new, new_blocks = outline_of(edited, "new")
     line = GAME[: GAME.index(statement)].count("\n") + 1
     error = event(
         0.5, "error", "It failed", file="res://main.gd", line=line, stack=[f"f (res://main.gd:{line})"]
     )
-    folder = run([reached(old, [*lead_up, statement]), error])
+    folder = run([reached(old_blocks, [*lead_up, statement]), error])
     (folder / "code.json").write_bytes(msgspec.json.encode(old.without_source()))
     before, now = (
         read_run(folder),
-        read_run(run([reached(new, ["if Engine", "earn(10)", *FIRST, *now_runs])])),
+        read_run(run([reached(new_blocks, ["if Engine", "earn(10)", *FIRST, *now_runs])])),
     )
-    verdict = CodeTrail(before, before.of(Error)[0], new).judge(now, steered=False)
+    verdict = CodeTrail(before, before.of(Error)[0], new, meanings_in(edited)).judge(now, steered=False)
     return not (verdict.obstacle or verdict.missed)
 
 

@@ -27,12 +27,12 @@ from playgoblin.project.godot.edits import edited_files, write_files
 from playgoblin.project.godot.files import hash_of_sources
 from playgoblin.project.godot.letter_case import with_true_letter_case
 from playgoblin.project.godot.levels import find_levels
+from playgoblin.project.godot.meaning.statements import meanings_in
 from playgoblin.project.godot.model import FEATURES, GodotProject, read_settings
 from playgoblin.project.godot.outline import outline_of
 from playgoblin.project.godot.rerouting import rerouted_calls
 from playgoblin.project.godot.resources import TextResource
 from playgoblin.project.godot.ways_out import ways_out
-from playgoblin.project.godot.meaning.statements import meanings_in
 from playgoblin.project.meaning import Meanings
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.run import TAPE_FPS

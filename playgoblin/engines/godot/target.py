@@ -12,7 +12,6 @@ from playgoblin.engines.godot.sweeping import keys_in, sweep
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.target import GameTarget, Tracer
-from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.outline import outline
 from playgoblin.project.godot.parsing import parse_script
 from playgoblin.project.godot.tracing.tracer import traces_of
@@ -48,11 +47,8 @@ class GodotProjectTarget(GameTarget):
         return sweep(like, should_stop, last)
 
     def tracer(self, game: Playable) -> Tracer:
-        """An export may hold its scripts compiled, so its errors are traced in the project."""
-        model = (
-            game.model if isinstance(game, GodotGame) and not self.preset else GodotProject.read(self.folder)
-        )
-        return lambda run: wrappers_in(self.folder, run) | traces_of(model, run)
+        assert isinstance(game, GodotGame)
+        return lambda run: wrappers_in(self.folder, run) | traces_of(game.model, run)
 
     def address_of(self, path: str) -> str:
         return f"res://{path}"

@@ -42,7 +42,10 @@ def asks_for_presence(test: Statement, program: Program) -> bool:
                 return True
             if callee and callee not in entered and _is_taken_as_an_answer(part, statement):
                 entered.add(callee)
-                waiting += [inner for inner in callee.statements() if inner.kind in ("return", "if", "elif")]
+                returns = [inner for inner in callee.statements() if inner.kind == "return"]
+                if any(outer.kind == "for" for found in returns for outer in found.around()):
+                    return True  # It searches.
+                waiting += returns
     return False
 
 
@@ -60,19 +63,19 @@ def _is_a_question_of_presence(part: Expression) -> bool:
 
 def is_of_the_moment(part: Expression, test: Statement) -> bool:
     """Whether it depends on time, chance, input or an amount, also by way of a local variable."""
-    for inner in part.walk():
+    waiting, followed = [(inner, test) for inner in part.walk()], set[Statement]()
+    while waiting:
+        inner, statement = waiting.pop()
         if _is_chance(inner) or (isinstance(inner, Binary) and inner.operator in _ORDERINGS):
             return True
-        if not isinstance(inner, Name):
-            continue
-        match local(inner.name, test):
-            case None if inner.name in ("Input", "Time"):
+        match local(inner.name, statement) if isinstance(inner, Name) else None:
+            case None if dotted_name(inner) in ("Input", "Time"):
                 return True
             case (Variable() as parameter, _, Function() as function) if _is_an_event(parameter, function):
                 return True
-            case (_, _, Statement(value=Expression() as value) as declaration):
-                if is_of_the_moment(value, declaration):
-                    return True
+            case (_, _, Statement() as declaration) if declaration not in followed:
+                followed.add(declaration)
+                waiting += [(source, declaration) for source in declaration.expressions]
     return False
 
 
@@ -91,22 +94,30 @@ def parts_added_to(test: Statement, old_keys: Collection[str]) -> Iterator[Expre
     """What `and` and `or` join in its condition, without a start or an end that was all of an old test's."""
     if test.kind not in ("if", "elif", "while") or test.value is None:
         return
-    start, end = whole = test.value.start, test.value.end
     joints = [part for part in test.expressions if _is_a_joint(part)]
-
-    def was_a_test(first: int, last: int) -> bool:
-        return key_of(f"{test.kind} {test.script.words_between(first, last)} :") in old_keys
-
-    for joint in joints:
-        left, right = joint.parts()
-        if was_a_test(whole[0], left.end):
-            start = right.start
-            break
-        if was_a_test(right.start, whole[1]):
-            end = left.end
-            break
+    sides = (joint.parts() for joint in joints)
+    spans = (
+        span
+        for left, right in sides
+        for span in ((test.value.start, left.end), (right.start, test.value.end))
+    )
+    start, end = next((span for span in spans if _was_a_test(test, *span, old_keys)), (0, 0))
     parts = {part: None for root in (test.value, *joints) for part, _ in parts_of(root)}
-    yield from (part for part in parts if start <= part.start and part.end <= end)
+    yield from (part for part in parts if not start <= part.start < end)
+
+
+def _was_a_test(test: Statement, start: int, end: int, old_keys: Collection[str]) -> bool:
+    """The span may cut through brackets, which the old test may have had or not."""
+    words = test.script.words_between(start, end)
+    spellings = (
+        words,
+        f"( {words} )",
+        f"{words} )",
+        f"( {words}",
+        words.removeprefix("( "),
+        words.removesuffix(" )"),
+    )
+    return any(key_of(f"{test.kind} {spelling} :") in old_keys for spelling in spellings)
 
 
 def _is_a_joint(part: Expression) -> bool:
@@ -120,13 +131,18 @@ def is_foregone(part: Expression, test: Statement, guarded_names: Set[str], prog
     if not any(operands(part)):
         return True
     return any(
-        _is_chance(inner) or _is_out_of_reach(inner) or _compares_in_vain(inner, test) for inner in part.walk()
+        _is_chance(inner) or _is_out_of_reach(inner) or _compares_in_vain(inner, test)
+        for inner in part.walk()
     )
 
 
 def _may_change(flag: Name, test: Statement, program: Program) -> bool:
     definition = local(flag.name, test)
-    if definition and isinstance(definition.declared_in, Statement) and any(operands(definition.declared_in.value)):
+    if (
+        definition
+        and isinstance(definition.declared_in, Statement)
+        and any(operands(definition.declared_in.value))
+    ):
         return True
     return bool(program.usages.of(flag.name, "write"))
 

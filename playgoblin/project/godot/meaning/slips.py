@@ -38,16 +38,16 @@ def with_a_wrong_operator(statement: Statement) -> Iterator[str]:
     source = statement.script.source_of
     for start, end in _operators_of(statement):
         written = statement.script.words_between(start, end)
-        others = (other for row in _ALIKE if written in row for other in row if other != written)
-        yield from (_reworded(statement, start, end, other) for other in others)
+        operator = written.strip("() ")
+        others = (other for row in _ALIKE if operator in row for other in row if other != operator)
+        yield from (_reworded(statement, start, end, written.replace(operator, other)) for other in others)
     for part in statement.expressions:
         if isinstance(part, Binary) and part.operator in _SIDES_MATTER:
             for left, right in product(_ends(part.left, last=True), _ends(part.right, last=False)):
                 swapped = (source(right), statement.script.source[left.end : right.start], source(left))
                 yield _reworded(statement, left.start, right.end, " ".join(swapped))
         elif isinstance(part, Call) and part.name in _BOUNDS:
-            start, end = part.callee.start, _end_of_call(statement, part)
-            yield from (_reworded(statement, start, end, source(argument)) for argument in part.arguments)
+            yield from (_reworded(statement, part.start, part.end, source(given)) for given in part.arguments)
 
 
 def with_a_wrong_operand(statement: Statement, names: Collection[str]) -> Iterator[str]:
@@ -66,7 +66,8 @@ def with_a_wrong_operand(statement: Statement, names: Collection[str]) -> Iterat
 def _computes(statement: Statement) -> bool:
     """A value that stands alone may be a switch, and changing that is no correction."""
     return statement.operator not in ("", "=") or any(
-        isinstance(part, Index | ArrayLiteral) or (isinstance(part, Unary | Binary) and part.operator in _COMPUTING)
+        isinstance(part, Index | ArrayLiteral)
+        or (isinstance(part, Unary | Binary) and part.operator in _COMPUTING)
         for part in statement.expressions
     )
 
@@ -79,12 +80,14 @@ def _with_another_sign(words: list[str]) -> Iterator[str]:
 
 
 def _operators_of(statement: Statement) -> Iterator[tuple[int, int]]:
-    """Where its keyword, its operators and the names of its calls begin and end."""
+    """Where its keyword, its operators and the names of its calls begin and end, with any brackets beside."""
     if statement.value:
         yield statement.target.end if statement.target else statement.start, statement.value.start
     for part in statement.expressions:
         if isinstance(part, Binary):
             yield part.left.end, part.right.start
+        elif isinstance(part, Unary):
+            yield part.start, part.operand.start
         elif isinstance(part, Call):
             yield part.callee.end - len(part.name), part.callee.end
 
@@ -93,19 +96,8 @@ def _ends(side: Expression, *, last: bool) -> Iterator[Expression]:
     """One side of an operator, and each smaller part of it that stands next to the operator."""
     yield side
     while isinstance(side, Binary | Unary):
-        if isinstance(side, Unary):
-            side = side.operand
-        else:
-            side = side.right if last else side.left
+        side = side.parts()[-1] if last else side.parts()[0]
         yield side
-
-
-def _end_of_call(statement: Statement, call: Call) -> int:
-    """Without the brackets around it, which its span takes in."""
-    end = call.end
-    for _ in range(statement.script.source.count("(", call.start, call.callee.start)):
-        end = statement.script.source.rindex(")", call.start, end)
-    return end
 
 
 def _reworded(statement: Statement, start: int, end: int, replacement: str) -> str:

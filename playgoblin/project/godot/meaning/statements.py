@@ -8,7 +8,7 @@ from playgoblin.project.godot.meaning import outcomes, slips
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.names import local
 from playgoblin.project.godot.scripts import Statement
-from playgoblin.project.godot.syntax import Expression, Index, Member, Name, NodeLookup, Text, dotted_name
+from playgoblin.project.godot.syntax import Index, Member, Name, NodeLookup, Text, dotted_name
 from playgoblin.project.godot.tracing.conditions import parts_of, statements_before
 from playgoblin.project.godot.tracing.program import Program
 from playgoblin.project.godot.tracing.values import holders
