@@ -19,8 +19,6 @@ from playgoblin.protocol.files import CODE, read_own_json
 NO_OPENER = -1
 
 Use = Literal["input", "network", "gpu"]
-Obstacle = Literal["editor", "unused_script", "never_called", "overridden", "switched_off"]
-"""Why a block cannot run. One that is switched off lies behind a constant, or after a return."""
 
 
 class Statement(Struct, array_like=True, omit_defaults=True, frozen=True, gc=False):
@@ -51,18 +49,20 @@ class Code(Struct, frozen=True):
     blocks: int
     functions: tuple[Function, ...]
     unknown: tuple[str, ...]
-    """The scripts that could not be marked."""
+    """The scripts that could not be read, or not whole."""
     sources: str
     """A hash of the project's scripts, scenes, resources and settings."""
     is_whole: bool = True
     """False where it has only the scripts that one run loaded. A block's number is then a hash."""
+    unknown_blocks: int = 0
+    """An estimate of those in what could not be read, where one was made."""
 
     def joined(self, more: Iterable[Function], more_unknown: Iterable[str]) -> "Code":
         functions = sorted(
             {*self.functions, *more},
-            key=lambda own: (own.script, own.statements[0].line, own.statements[0].block),
+            key=lambda function: (function.script, function.statements[0].line, function.statements[0].block),
         )
-        blocks = {own.block for function in functions for own in function.statements}
+        blocks = {statement.block for function in functions for statement in function.statements}
         unknown = tuple(sorted({*self.unknown, *more_unknown}))
         return replace(self, blocks=len(blocks), functions=tuple(functions), unknown=unknown)
 
@@ -70,7 +70,7 @@ class Code(Struct, frozen=True):
         return replace(
             self,
             functions=tuple(
-                replace(function, statements=tuple(replace(own, text="") for own in function.statements))
+                replace(function, statements=tuple(replace(each, text="") for each in function.statements))
                 for function in self.functions
             ),
         )
@@ -90,7 +90,8 @@ def _decoded(text: bytes) -> Code | None:
     except (RecursionError, msgspec.DecodeError):
         return None
     is_sound = all(
-        function.statements and all(NO_OPENER <= own.opener < i for i, own in enumerate(function.statements))
+        function.statements
+        and all(NO_OPENER <= each.opener < at for at, each in enumerate(function.statements))
         for function in code.functions
     )
     return code if is_sound else None

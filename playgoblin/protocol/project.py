@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from playgoblin.protocol.code_map import CodeMap
 from playgoblin.protocol.files import PROJECT, read_own_json
 
 Texts = dict[str, dict[str, str]]
@@ -76,6 +77,7 @@ class Project(Struct, omit_defaults=True):
     change: Change | None = None
     only_the_change: bool = False
     """The night played only what had changed."""
+    code_map: CodeMap | None = None
 
 
 def read_project(folder: Path) -> Project | None:

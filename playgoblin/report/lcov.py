@@ -11,14 +11,16 @@ LCOV = "lcov.info"
 
 
 def lcov_lines(code: Code, ran: Counter[int]) -> Iterator[str]:
-    for script, grouped in groupby(code.functions, lambda own: own.script):
+    for script, grouped in groupby(code.functions, lambda function: function.script):
+        if "::" in script:  # It is built into a scene, so its lines are not those of a file.
+            continue
         lines: dict[int, int] = {}
         functions: dict[str, tuple[int, int]] = {}
         for function in grouped:
             first, name = function.statements[0], printable(function.name)
             functions[f"{name}@{first.line}" if name in functions else name] = first.line, ran[first.block]
-            for own in function.statements:
-                lines.setdefault(own.line, ran[own.block])
+            for statement in function.statements:
+                lines.setdefault(statement.line, ran[statement.block])
         yield f"SF:{printable(script.removeprefix('res://'))}"
         yield from (f"FN:{line},{name}" for name, (line, _) in functions.items())
         yield from (f"FNDA:{runs},{name}" for name, (_, runs) in functions.items())

@@ -11,7 +11,7 @@ from playgoblin.analysis.derived.overview import Overview, PlaceMet
 from playgoblin.analysis.derived.words import one_line, short_name
 from playgoblin.analysis.findings.analysis import Analysis
 from playgoblin.analysis.findings.model import Finding
-from playgoblin.report.never_met import NeverMet, Reason
+from playgoblin.report.never_met import NeverMet
 
 MAX_DRAWN = 80
 MAX_NEVER_REACHED = 12
@@ -42,7 +42,8 @@ class NeverReached(NamedTuple):
     name: str
     path: str
     is_screen: bool
-    reason: Reason
+    reason: str
+    is_unused: bool
     findings: list[Finding]
 
 
@@ -74,12 +75,13 @@ class OverviewTree:
                 tile.findings.append(finding)
                 tile_of[finding.id] = tile
         missed = [
-            NeverReached(_name(scene.path), scene.path, scene.is_screen, reason, in_file.get(scene.path, []))
-            for scene, reason in never.scenes
+            NeverReached(
+                _name(scene.path), scene.path, scene.is_screen, reason, is_unused, in_file.get(scene.path, [])
+            )
+            for scene, reason, is_unused in never.scenes
             if Place(scene.path) not in overview.places
         ]
-        # What nothing leads to has no advice, and matters least.
-        missed.sort(key=lambda own: (not own.findings, not own.reason.advice, not own.is_screen))
+        missed.sort(key=lambda scene: (not scene.findings, scene.is_unused, not scene.is_screen))
         is_cut_short = overview.is_cut_short or len(tiles) < len(overview.places)
         return cls(roots, tile_of, is_cut_short, missed[:MAX_NEVER_REACHED], len(missed[MAX_NEVER_REACHED:]))
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from playgoblin.analysis.checks.base import SEVERITIES
+from playgoblin.analysis.derived.code_count import CodeCount
 from playgoblin.analysis.derived.coverage import covered_percent
 from playgoblin.analysis.derived.launches import count_runs
 from playgoblin.analysis.derived.lost_ground import LostGround
@@ -14,6 +15,7 @@ from playgoblin.analysis.findings.history import newly_fixed
 from playgoblin.analysis.findings.model import CheckResult, Finding
 
 MAX_NOTES = 50
+MAX_SCRIPTS_NAMED = 5
 _ASKED_FOR = ("expectation", "own_check")
 STATUS_WORDS = {
     "new": "new",
@@ -148,9 +150,14 @@ def met_in_words(met: Met) -> str:
     shares = ((met.scenes, "scene"), (met.screens, "screen"))
     parts = [counted(share, noun) for share, noun in shares if share.met or share.of]
     if met.code and met.code.of:
-        parts.insert(0, f"{100 * met.code.met // met.code.of}% of the code")
+        parts.insert(0, _code_in_words(met.code))
     listed = " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:]))) or "no scene"
-    return listed + " (code was not counted)" * (met.code is None)
+    return listed if met.code else f"{listed} (code was not counted)"
+
+
+def _code_in_words(code: CodeCount) -> str:
+    share = f"{100 * code.met // code.of}% of the code"
+    return f"{share} that can run ({100 * code.met // code.in_all}% of all)" if code.cannot_run else share
 
 
 def _change(change: ChangeMet | None) -> str:
@@ -158,10 +165,12 @@ def _change(change: ChangeMet | None) -> str:
         return ""
     if not (files := len(change.added) + len(change.removed) + len(change.changed)):
         return f"No file has changed since {change.since}."
-    lines = len(change.lines_run) + len(change.lines_not_run)
-    ran = f" {len(change.lines_run):,} of {plural(lines, 'changed line')} ran." * bool(lines)
-    unmet = f" Not met: {plural(len(change.scenes_not_met), 'changed scene')}." * bool(change.scenes_not_met)
-    return f"{plural(files, 'file')} changed since {change.since}.{ran}{unmet}"
+    sentences = [f"{plural(files, 'file')} changed since {change.since}."]
+    if lines := len(change.lines_run) + len(change.lines_not_run):
+        sentences.append(f"{len(change.lines_run):,} of {plural(lines, 'changed line')} ran.")
+    if change.scenes_not_met:
+        sentences.append(f"Not met: {plural(len(change.scenes_not_met), 'changed scene')}.")
+    return " ".join(sentences)
 
 
 def _coverage(analysis: Analysis) -> str:
@@ -173,7 +182,14 @@ def _coverage(analysis: Analysis) -> str:
 
 
 def _notes(analysis: Analysis) -> list[str]:
-    notes = [f"Skipped a folder: {reason}" for reason in analysis.unreadable]
+    notes = []
+    if unread := analysis.met.scripts_not_read:
+        named = ", ".join(one_line(short_name(script)) for script in unread[:MAX_SCRIPTS_NAMED])
+        more = ", and more" if len(unread) > MAX_SCRIPTS_NAMED else ""
+        notes.append(
+            f"Counted as not met: {plural(len(unread), 'script')} that could not be read ({named}{more})."
+        )
+    notes += [f"Skipped a folder: {reason}" for reason in analysis.unreadable]
     if any(run.commit.endswith("-dirty") for run in analysis.runs):
         notes.append("The game had changes that were not committed.")
     if wandered := count_runs(run.id for run in analysis.runs if run.source == "wander"):

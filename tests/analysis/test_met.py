@@ -57,4 +57,5 @@ def test_the_scripts_that_each_run_loaded_add_up(run):
     ]
     assert analysis.meetings.code.unknown == ("0.wasm", "1.wasm")
     assert analysis.met.code.met == 4
-    assert analysis.met.code.of == 4
+    assert analysis.met.code.not_read == 2
+    assert analysis.met.code.of == 6

@@ -49,8 +49,8 @@ def test_a_healthy_game_is_clean_and_the_report_says_what_was_never_met(first):
         encoding="utf-8"
     )
     page = (first.out / "report-files" / "never-met.html").read_text(encoding="utf-8")
-    assert "The button Vault was locked." in page
-    assert "Its scene, vault.tscn, was never met." in page
+    assert "The Vault button was locked." in page
+    assert "The scene <code>vault.tscn</code> was never met." in page
     lcov = (first.out / "report-files" / "lcov.info").read_text()
     assert "FNDA:0,_on_vault_pressed" in lcov
     assert "FNDA:6,_on_start_pressed" in lcov

@@ -3,18 +3,25 @@
 from collections import Counter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from playgoblin.analysis.derived.arrivals import Place, RunPlaces
 from playgoblin.analysis.derived.behaviours import behaviours
+from playgoblin.analysis.derived.code_count import CodeCount, count_code, set_apart
 from playgoblin.analysis.derived.game_events import is_fresh, stays
 from playgoblin.analysis.derived.words import short_name, without_instance_ids
 from playgoblin.protocol.code import Code, Function
+from playgoblin.protocol.code_map import CodeMap, Obstacle
 from playgoblin.protocol.events import Click, CodeReached, KeptOff, OldWay, SceneMet, Text
 from playgoblin.protocol.project import Project
 from playgoblin.protocol.run import Run
 
 AT_ONCE_S = 2.0
+"""A scene that is left sooner than this has only sent the game on."""
 MAX_RUNS_KEPT = 32
+"""Of the runs that the next night is held against."""
+_JUST_AFTER_S = 1e-3
+"""Less than a frame."""
 
 
 class Share(Struct, frozen=True):
@@ -36,10 +43,11 @@ class ChangeMet(Struct, frozen=True):
 
 
 class Met(Struct, frozen=True):
-    code: Share | None
+    code: CodeCount | None
     scenes: Share
     screens: Share
     change: ChangeMet | None
+    scripts_not_read: tuple[str, ...]
 
 
 class LastNight(Struct, omit_defaults=True):
@@ -66,12 +74,14 @@ class Meetings:
         self.locked: set[str] = set()
         """The names of buttons that were disabled and never clicked."""
         self.kept_off: set[str] = set()
+        """The labels and names of the buttons that the pilot would not click."""
         self.behaviours: set[str] = set()
         self._code: Code | None = None
         self._more_functions: set[Function] = set()
         self._more_unknown: set[str] = set()
         """From runs that each have a part of the outline. Joining sorts it all, so that waits until asked."""
         self._blocks: dict[str, Counter[int]] = {}
+        self._cannot_run: dict[int, Obstacle] | None = None
         self._clicked: set[str] = set()
         self._fresh: dict[str, dict[str, float]] = {}
         self._taped: set[str] = set()
@@ -92,7 +102,21 @@ class Meetings:
         """In how many runs each ran."""
         return (self._code and self._blocks.get(self._code.sources)) or Counter()
 
+    @property
+    def code_map(self) -> CodeMap:
+        """An empty one, where the night made none of this build."""
+        code_map = self.project.code_map if self.project else None
+        is_of_this_build = code_map and self._code and code_map.sources == self._code.sources
+        return code_map if code_map and is_of_this_build else CodeMap("")
+
+    @property
+    def cannot_run(self) -> dict[int, Obstacle]:
+        if self._cannot_run is None:
+            self._cannot_run = set_apart(self.code, self.code_map, self.blocks) if self.code else {}
+        return self._cannot_run
+
     def add(self, run: Run) -> None:
+        self._cannot_run = None
         since = _settled(run)
         if run.project and run.id >= self._latest["project"]:
             self.project, self._latest["project"] = run.project, run.id
@@ -120,11 +144,13 @@ class Meetings:
         }
         self.locked -= clicked
         self.locked |= disabled - self._clicked
-        self.kept_off.update(event.detail for event in run.of(KeptOff))
+        for button in run.of(KeptOff):
+            self.kept_off.update((button.detail, short_name(button.data.path)))
         self._old_ways |= {event.detail: event.data for event in run.of(OldWay)}
         if is_fresh(run):
             self._fresh[run.id] = behaviours(run)
-            self._taped.update([run.id] * bool(run.start.started_from and run.start.started_from.tape))
+            if run.start.started_from and run.start.started_from.tape:
+                self._taped.add(run.id)
             self.behaviours.update(self._fresh[run.id])
             if len(self._fresh) > MAX_RUNS_KEPT:
                 del self._fresh[max(self._fresh)]
@@ -148,7 +174,8 @@ class Meetings:
         return {scene.path for scene in self.project.scenes if scene.is_screen}
 
     def summary(self) -> Met:
-        code = Share(len(self.blocks), self.code.blocks) if self.code and self.code.blocks else None
+        code = count_code(self.code, self.cannot_run, self.blocks) if self.code and self.code.blocks else None
+        not_read = self.code.unknown if self.code else ()
         met, files = self.scenes_met(), self.screen_files()
         others = _count_screens(
             {
@@ -159,11 +186,13 @@ class Meetings:
         )
         shown, missed = len(files & met) + others, len(files - met)
         if self.project is None:
-            return Met(code, Share(len(met - files), None), Share(shown, None), None)
+            return Met(code, Share(len(met - files), None), Share(shown, None), None, not_read)
         scenes = {scene.path for scene in self.project.scenes} - files
         # Screens with no file are known only once they open, so "all of them" is not said of such a game.
         screens = Share(shown, shown + missed if missed or (files and not others) else None)
-        return Met(code, Share(len(scenes & met), len(scenes)), screens, self._change(self.project, met))
+        return Met(
+            code, Share(len(scenes & met), len(scenes)), screens, self._change(self.project, met), not_read
+        )
 
     def for_tomorrow(self) -> LastNight | None:
         if self.project is None or self.project.only_the_change:
@@ -171,21 +200,20 @@ class Meetings:
         lost = {name: way for name, way in sorted(self._old_ways.items()) if name not in self.behaviours}
         names = sorted(self._fresh)
         taped = [number for number, name in enumerate(names) if name in self._taped]
-        return LastNight(self.project, self.code, [self._fresh[name] for name in names], lost, taped)
+        project = replace(self.project, code_map=None)
+        return LastNight(project, self.code, [self._fresh[name] for name in names], lost, taped)
 
     def _change(self, project: Project, met: set[str]) -> ChangeMet | None:
         if (change := project.change) is None:
             return None
         ran = {f"{script}:{line}" for script, line, block in change.lines if block in self.blocks}
         lines = dict.fromkeys(f"{script}:{line}" for script, line, _ in change.lines)
-        touched = {*change.added, *change.changed}
+        touched_but_not_met = {*change.added, *change.changed} - met
         return ChangeMet(
             *(change.since, change.commits, change.added, change.removed, change.changed),
             lines_run=[line for line in lines if line in ran],
             lines_not_run=[line for line in lines if line not in ran],
-            scenes_not_met=[
-                own.path for own in project.scenes if own.path in touched and own.path not in met
-            ],
+            scenes_not_met=[scene.path for scene in project.scenes if scene.path in touched_but_not_met],
             retired=change.retired,
         )
 
@@ -195,7 +223,8 @@ def _count_screens(screens: dict[Place, set[str]]) -> int:
     count, clicked = 0, dict[str, set[str]]()
     for place, labels in sorted(screens.items()):
         name = without_instance_ids(short_name(place.panel)) if place.panel else place.path
-        count += clicked.setdefault(name, set()).isdisjoint(labels)
+        if clicked.setdefault(name, set()).isdisjoint(labels):
+            count += 1
         clicked[name] |= labels
     return count
 
@@ -203,4 +232,6 @@ def _count_screens(screens: dict[Place, set[str]]) -> int:
 def _settled(run: Run) -> float:
     """From when on a run counts. A start in a scene that it left at once has shown nothing of that scene."""
     origin, (_, _, left) = run.start.started_from, stays(run)[0]
-    return left + 1e-3 * (left >= run.seconds) if origin and origin.scene and left < AT_ONCE_S else 0
+    if not (origin and origin.scene and left < AT_ONCE_S):
+        return 0
+    return left + _JUST_AFTER_S if left >= run.seconds else left

@@ -12,7 +12,9 @@ from playgoblin.engines.godot.game import GodotGame
 from playgoblin.engines.godot.longer_texts import LongerTexts, texts_in
 from playgoblin.engines.godot.writer import IN_THE_COPY
 from playgoblin.engines.launch import RunPlan, launched
+from playgoblin.project.godot.code_map import code_map_of
 from playgoblin.project.godot.files import read_settings, setting
+from playgoblin.project.godot.reachability import Reachability
 from playgoblin.project.godot.sweep.keys import keys_by_function, lone_keys
 from playgoblin.project.godot.sweep.references import References, undefined_methods
 from playgoblin.project.godot.sweep.scripts import Script
@@ -77,6 +79,9 @@ def sweep(like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None
             break
     broken = References(sources, scripts, loading.inspections, loading.names, errors).broken(game.left_out)
     project = _project(game, sources, scripts, loading)
+    starts = [entry.scene for entry in (*game.levels, *like.mission.config.start)]
+    if game.code:
+        project.code_map = code_map_of(Reachability(game.model, starts), game.code.sources)
     project.keys, lone = lone_keys(sources, scripts)
     return Swept(project, broken + lone, loading.outgrown)
 

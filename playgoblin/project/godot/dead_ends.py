@@ -15,7 +15,7 @@ from playgoblin.project.godot.syntax import (
     Unary,
     dotted_name,
 )
-from playgoblin.protocol.code import Obstacle
+from playgoblin.protocol.code_map import Obstacle
 
 _EDITOR_HINT = "Engine.is_editor_hint"
 _MAX_DEPTH = 20

@@ -1,8 +1,11 @@
 """Divides a script's functions into blocks, which a run marks as it reaches them."""
 
+import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from playgoblin.project.godot.files import is_games_own
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.scripts import Condition, Function, Script, Statement
 from playgoblin.project.godot.senses import pressed_actions, uses_of
@@ -11,6 +14,9 @@ from playgoblin.protocol.code import NO_OPENER, key_of
 
 _STORED_NAMES = {"setter": "property_custom_setter", "getter": "property_custom_getter", "lambda": "lambda"}
 """Runs and archives name these functions so."""
+_LINE_OF_CODE = re.compile(r"^[ \t]*[\w@$%]", re.MULTILINE)
+_LINES_A_BLOCK = 4
+"""About as many as public games in GDScript have."""
 
 
 class Outline(NamedTuple):
@@ -29,14 +35,23 @@ def outline_of(project: GodotProject, sources: str) -> tuple[code.Code, list[Sta
     """The game's own code, and the first statement of each of its blocks. `sources` names the build."""
     functions: list[code.Function] = []
     blocks: list[Statement] = []
-    unknown = []
     for script in project.own_scripts():
         found = outline(script, len(blocks))
         functions += found.functions
         blocks += found.blocks
-        if script.unread:
-            unknown.append(script.address)
-    return code.Code(len(blocks), tuple(functions), tuple(unknown), sources), blocks
+    unread = _unread_code(project)
+    estimate = sum(math.ceil(len(_LINE_OF_CODE.findall(text)) / _LINES_A_BLOCK) for text in unread.values())
+    return code.Code(len(blocks), tuple(functions), tuple(unread), sources, unknown_blocks=estimate), blocks
+
+
+def _unread_code(project: GodotProject) -> dict[str, str]:
+    """By script: what does not parse, and all C#."""
+    unread = {
+        script.address: "\n".join(script.source[start:end] for start, end in script.unread)
+        for script in project.own_scripts()
+        if script.unread
+    }
+    return unread | {name: project.texts[name] for name in filter(is_games_own, project.addresses(".cs"))}
 
 
 def outline(script: Script, first_block: int = 0) -> Outline:

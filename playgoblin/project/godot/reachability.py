@@ -20,7 +20,7 @@ from playgoblin.project.godot.namings import (
 from playgoblin.project.godot.respelling import COMMENT_OR_STRING
 from playgoblin.project.godot.scripts import Function, Script, ScriptClass, Statement
 from playgoblin.project.godot.signals import SceneConnection
-from playgoblin.protocol.code import Obstacle
+from playgoblin.protocol.code_map import Obstacle
 
 _Round = Literal["plain", "guess", "editor"]
 
