@@ -156,8 +156,10 @@ def met_in_words(met: Met) -> str:
 
 
 def _code_in_words(code: CodeCount) -> str:
-    share = f"{100 * code.met // code.of}% of the code"
-    return f"{share} that can run ({100 * code.met // code.in_all}% of all)" if code.cannot_run else share
+    of_all = 100 * code.met // code.of
+    if code.cannot_run and code.can_run:
+        return f"{100 * code.met // code.can_run}% of the code that can run ({of_all}% of all)"
+    return f"{of_all}% of the code"
 
 
 def _change(change: ChangeMet | None) -> str:

@@ -1,5 +1,6 @@
 """Counts the blocks that a night ran, out of those that can run and out of all."""
 
+from collections import Counter
 from collections.abc import Collection
 
 from msgspec import Struct
@@ -13,8 +14,8 @@ _JUDGED_BY_THE_WHOLE_PROJECT: tuple[Obstacle, ...] = ("unused_script", "never_ca
 class CodeCount(Struct, frozen=True):
     met: int
     of: int
-    """The blocks that can run, with those that were not read."""
-    in_all: int
+    """All blocks, with those that were not read."""
+    can_run: int
     cannot_run: dict[Obstacle, int]
     not_read: int
     """An estimate of the blocks in the scripts that were not read."""
@@ -42,12 +43,10 @@ def set_apart(code: Code, code_map: CodeMap, ran: Collection[int]) -> dict[int, 
 
 
 def count_code(code: Code, cannot_run: dict[int, Obstacle], ran: Collection[int]) -> CodeCount:
-    by_reason: dict[Obstacle, int] = {}
-    for obstacle in sorted(cannot_run.values()):
-        by_reason[obstacle] = by_reason.get(obstacle, 0) + 1
+    by_reason = dict(Counter(sorted(cannot_run.values())))
     not_read = _blocks_not_read(code)
     in_all = code.blocks + not_read
-    return CodeCount(len(ran), in_all - len(cannot_run), in_all, by_reason, not_read)
+    return CodeCount(len(ran), in_all, in_all - len(cannot_run), by_reason, not_read)
 
 
 def _blocks_not_read(code: Code) -> int:
