@@ -2,18 +2,14 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
 from playgoblin.analysis.derived.error_places import WRAPPERS_DEEP, placed_errors
+from playgoblin.project.excerpts import LONGEST_LINE, code_file, text_of
 from playgoblin.protocol.events import Error, Event
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.traces import Frame, Trace
-
-MAX_SCRIPT_BYTES = 2 << 20
-LONGEST_LINE = 400
-"""A longer one is minified, and spells everything."""
 
 _SCRIPTS = (".js", ".mjs", ".jsx", ".ts", ".tsx", ".html", ".cs")
 _TEXT = re.compile(r"""(["'`])((?:\\.|[^\\])*?)\1""")
@@ -22,7 +18,7 @@ _KIND = re.compile(r"^[\w.]*(Error|Exception): ")
 
 
 def wrappers_in(project: Path, run: Run) -> dict[int, Trace]:
-    lines_of = cache(partial(_lines, project.resolve()))
+    lines_of = cache(partial(_lines, project))
     firsts = {(event.detail, *event.data.stack): event for event in reversed(placed_errors(run))}
     return {
         event.seq: Trace(wrappers=count) for event in firsts.values() if (count := _count(event, lines_of))
@@ -30,6 +26,7 @@ def wrappers_in(project: Path, run: Run) -> dict[int, Trace]:
 
 
 def _count(event: Event[Error], lines_of: Callable[[str], list[str]]) -> int:
+    """The number of the first frame whose line spells at least half of the message's words."""
     said = set(_WORD.findall(_KIND.sub("", event.detail[:1000])))
     for number, frame in enumerate(map(Frame.parse, event.data.stack[:WRAPPERS_DEEP])):
         line = "".join(lines_of(frame.file)[frame.line - 1 : frame.line]) if frame else ""
@@ -43,10 +40,5 @@ def _count(event: Event[Error], lines_of: Callable[[str], list[str]]) -> int:
 
 
 def _lines(project: Path, file: str) -> list[str]:
-    """The game names the file, so it must be a script that lies in the project."""
-    with suppress(OSError, ValueError):
-        path = (project / file.removeprefix("res://").lstrip("/")).resolve()
-        is_script = path.suffix in _SCRIPTS and path.is_relative_to(project) and path.is_file()
-        if is_script and path.stat().st_size <= MAX_SCRIPT_BYTES:
-            return path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
-    return []
+    path = code_file(project, file)
+    return text_of(path).split("\n") if path and path.suffix in _SCRIPTS else []

@@ -2,6 +2,7 @@
 
 An excerpt may be GDScript, C#, C++, JavaScript or HTML, and need not parse. So this reads only tokens and
 brackets, which they share: a name sets a secrecy, and that holds until the end of what is assigned to it.
+It lies here and not in `project/`, since it also cleans the stored excerpts of a game that is not at hand.
 """
 
 import re
@@ -13,6 +14,8 @@ from playgoblin.protocol.secret_names import HIDDEN, Secrecy, is_secret, secrecy
 MAX_NESTING = 3
 """Comments and strings may hold code, which holds strings."""
 LONGEST_NAME = 64
+LONGEST_KEY = 500
+"""So many letters of a string are looked at, to tell whether it is random."""
 LEAST_SECRET_DIGITS = 6
 TOKENS_TO_A_RETURN = 12
 """How far a getter's `return` may stand from its name."""
@@ -140,7 +143,7 @@ class _Reading:
     def _string(self, body: str, token: re.Match[str]) -> str:
         bracket = self._brackets[-1]
         is_key = self._last in ("{", ",") and _COLON.match(token.string, token.end())
-        if not is_key and (is_secret(body, self._secrecy()) or _RANDOM.fullmatch(body[:500])):
+        if not is_key and (is_secret(body, self._secrecy()) or _RANDOM.fullmatch(body[:LONGEST_KEY])):
             return "\n".join(HIDDEN if line.strip() else line for line in body.split("\n"))
         is_name = len(body) <= LONGEST_NAME and _NAME_IN_QUOTES.fullmatch(body)
         is_only_listed = bracket.is_a_list and not body.startswith("-")

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import CDPSession, Error
 
 from playgoblin.engines.web.scripts import PageScripts
-from playgoblin.project.web.outline import Outline
+from playgoblin.project.web.outline import WebOutline
 
 
 class CodeCounter:
@@ -18,7 +18,7 @@ class CodeCounter:
         Call it before the page loads, since V8 counts only in what it compiles afterwards.
         """
         self._devtools, self._scripts = devtools, scripts
-        self._outlines: dict[tuple[str, str], Outline] = {}
+        self._outlines: dict[tuple[str, str], WebOutline] = {}
         self._ran: set[int] = set()
         self._ranges: set[tuple[str, int]] = set()
         devtools.send("Profiler.enable")
@@ -40,10 +40,10 @@ class CodeCounter:
         self._ran |= outlined
         return sorted(outlined), others
 
-    def _outline(self, script: dict[str, Any]) -> Outline:
+    def _outline(self, script: dict[str, Any]) -> WebOutline:
         """Returns a script's outline. A script's first report begins with the script as a whole."""
         if (key := (script["scriptId"], script["url"])) not in self._outlines:
-            self._outlines[key] = Outline()
+            self._outlines[key] = WebOutline()
             with suppress(Error):  # The page is gone.
                 length = script["functions"][0]["ranges"][0]["endOffset"]
                 self._outlines[key] = self._scripts.outline(script["url"], length)

@@ -12,15 +12,14 @@ from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import Page, Response
 
 from playgoblin.engines.web.box import Box
-from playgoblin.project.web.outline import Outline, outline_of
-from playgoblin.project.web.source_map import SourceMap
+from playgoblin.project.web.outline import WebOutline, lines_before, outline_of
+from playgoblin.project.web.source_map import SourceMap, map_named_in
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import Data, Error
 from playgoblin.protocol.files import write_whole
 
 MAX_SCRIPT_BYTES = 30 << 20
 
-_MAP_ADDRESS = re.compile(r"//[#@] sourceMappingURL=(\S+)\s*\Z")
 _FRAME = re.compile(r"(?P<file>[^\s(]+):(?P<line>\d{1,9}):(?P<column>\d{1,9})(?=\)?$)")
 
 
@@ -32,22 +31,22 @@ class PageScripts:
         self._page, self._box, self._cache = page, box, cache
         self._responses: dict[str, Response] = {}
         self._maps: dict[str, SourceMap | None] = {}
-        self._outlined: dict[str, Outline] = {}
+        self._outlined: dict[str, WebOutline] = {}
         page.on("response", self._on_response)
 
-    def outline(self, url: str, length: int) -> Outline:
+    def outline(self, url: str, length: int) -> WebOutline:
         """Outlines one of the game's scripts, and no library.
 
         `length` tells a page's inline scripts apart.
         """
         path = urlsplit(url).path
         if not self._box.reach.is_own(url) or path not in self._responses:
-            return Outline()
+            return WebOutline()
         whole, first_line = self._text(path), 0
         if self._responses[path].request.resource_type == "document":
             inline = self._page.evaluate("window.__goblin.inlineScripts()")
             text = next((script for script in inline if _length(script) == length), "")
-            first_line = whole.replace("\r\n", "\n").partition(text or "\0")[0].count("\n")
+            first_line = lines_before(text, whole)
         else:
             text = whole if _length(whole) == length else ""
         key = hashlib.sha256(f"{path}\n{text}".encode(errors="replace")).hexdigest()[:16]
@@ -77,20 +76,20 @@ class PageScripts:
                 return body.decode("utf-8-sig", "replace")
         return ""
 
-    def _made(self, key: str, path: str, text: str, first_line: int) -> Outline:
+    def _made(self, key: str, path: str, text: str, first_line: int) -> WebOutline:
         """Makes an outline, or reads it from the cache that a night's launches share."""
         if not text:
-            return Outline(is_mixed=True)
+            return WebOutline(is_mixed=True)
         kept = Path(self._cache, f"outline-{key}.json")
         with suppress(OSError, msgspec.DecodeError):
-            return msgspec.json.decode(kept.read_bytes(), type=Outline)
+            return msgspec.json.decode(kept.read_bytes(), type=WebOutline)
         outline = outline_of(unquote(path).lstrip("/") or "index.html", text, self._map(path), first_line)
         with suppress(OSError):
             if self._cache:
                 write_whole(kept, msgspec.json.encode(outline))
         return outline
 
-    def _add(self, key: str, path: str, outline: Outline) -> None:
+    def _add(self, key: str, path: str, outline: WebOutline) -> None:
         self._outlined[key] = outline
         self.keys = sorted({*self.keys, *outline.keys})
         self.code = self.code.joined(outline.functions, (path,) if outline.is_mixed else ())
@@ -99,9 +98,8 @@ class PageScripts:
         if path not in self._maps and path in self._responses:
             self._maps[path], script = None, self._responses[path]
             if script.request.resource_type == "script":
-                found = _MAP_ADDRESS.search(self._text(path))
                 # A build often writes its maps and does not name them.
-                address = urljoin(script.url, found[1] if found else f"{path}.map")
+                address = urljoin(script.url, map_named_in(self._text(path)) or f"{path}.map")
                 with suppress(ValueError, OSError, msgspec.DecodeError):
                     is_inline = address.startswith("data:")
                     data = urlopen(address).read() if is_inline else self._box.own_file(address)

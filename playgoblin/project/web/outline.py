@@ -9,8 +9,11 @@ import tree_sitter_javascript
 from msgspec import Struct
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
-from playgoblin.project.web.source_map import Origin, SourceMap
+from playgoblin.project.web.source_map import SourceMap, SourcePosition
 from playgoblin.protocol.code import NO_OPENER, Function, Statement
+
+LETTERS_KEPT = 80
+"""Of a function's name, and of the code by which a block is known again."""
 
 _LIBRARY = re.compile(
     r"(^|/)(node_modules|bower_components|libs?|vendors?|third[_-]?party|webpack)/|\.min\.js$|^vite/|\0"
@@ -46,7 +49,7 @@ _KEY = re.compile(
 )
 
 
-class Outline(Struct):
+class WebOutline(Struct):
     functions: list[Function] = []
     blocks: dict[int, list[tuple[int, int]]] = {}
     """By the end of their function: where each starts, and its number."""
@@ -56,49 +59,55 @@ class Outline(Struct):
     """It has a library in it, and no map to tell that from the game."""
 
 
-def outline_of(name: str, text: str, source_map: SourceMap | None, first_line: int = 0) -> Outline:
+def outline_of(name: str, text: str, source_map: SourceMap | None, first_line: int = 0) -> WebOutline:
     if source_map is None and _LIBRARY.search(name):
-        return Outline()
+        return WebOutline()
     if source_map is None and _HOLDS_A_LIBRARY.search(text):
-        return Outline(is_mixed=True)
+        return WebOutline(is_mixed=True)
     # V8 counts in units of UTF-16, and the parser in bytes.
     data = re.sub(r"[^\0-\x7f]", lambda found: "xx" if found[0] > "\uffff" else "x", text).encode()
     bodies = QueryCursor(_BLOCKS).captures(Parser(_JAVASCRIPT).parse(data).root_node).get("block", [])
-    by_function: dict[Node, list[tuple[Node, Origin]]] = {}
+    by_function: dict[Node, list[tuple[Node, SourcePosition]]] = {}
     for body in sorted(bodies, key=lambda node: node.start_byte):
         first = _first_statement(body)
         row, column = first.start_point
         origin = (
-            source_map.origin(row + 1, column) if source_map else Origin(name, first_line + row + 1, column)
+            source_map.origin(row + 1, column)
+            if source_map
+            else SourcePosition(name, first_line + row + 1, column)
         )
         if origin and not (source_map and _is_foreign(origin.file)) and (function := _function_around(body)):
             by_function.setdefault(function, []).append((first, origin))
-    outline, seen = Outline(), Counter[str]()
+    outline, seen = WebOutline(), Counter[str]()
     for function, blocks in by_function.items():
         file, label, statements = blocks[0][1].file, _name_of(function), []
         for first, origin in blocks:
-            words = (source_map and source_map.line_of(origin)) or data[first.start_byte : first.end_byte][
-                :80
-            ].decode()
+            as_built = data[first.start_byte : first.end_byte][:LETTERS_KEPT].decode()
+            words = (source_map and source_map.line_of(origin)) or as_built
             seen[identity := f"{file}|{words}"] += 1
             digest = hashlib.sha256(f"{identity}|{seen[identity]}".encode(errors="replace")).hexdigest()
             statements.append(Statement(origin.line, digest[:8], block := int(digest[:12], 16), NO_OPENER))
             outline.blocks.setdefault(function.end_byte, []).append((first.start_byte, block))
         outline.functions.append(Function(file, label, tuple(statements)))
-    files = {own.script for own in outline.functions}
-    own_code = map(source_map.text_of, files) if source_map else [text]
-    outline.keys = sorted({key for code in own_code for key in _keys_in(code)})
+    files = {function.script for function in outline.functions}
+    games_code = map(source_map.text_of, files) if source_map else [text]
+    outline.keys = sorted({key for code in games_code for key in _keys_in(code)})
     return outline
 
 
+def lines_before(script: str, page: str) -> int:
+    """How far down a page one of its inline scripts begins. The browser gives that with plain line ends."""
+    return page.replace("\r\n", "\n").partition(script)[0].count("\n") if script else 0
+
+
 def _is_foreign(file: str) -> bool:
-    """A game's own sources often have a folder named lib."""
+    """Whether a source map's file is a library's. A game's own sources often have a folder named lib."""
     return bool(_INSTALLED.search(file) or _LIBRARY.search(file.rpartition("/")[2]))
 
 
 def _first_statement(body: Node) -> Node:
     inside = body.named_children if body.type == "statement_block" else []
-    return next((own for own in inside if own.type != "comment"), body)
+    return next((child for child in inside if child.type != "comment"), body)
 
 
 def _function_around(node: Node) -> Node | None:
@@ -111,8 +120,8 @@ def _function_around(node: Node) -> Node | None:
 def _name_of(function: Node) -> str:
     holder = function.parent or function
     names = (function.child_by_field_name("name"), *map(holder.child_by_field_name, ("name", "key", "left")))
-    text = next((own.text for own in names if own and own.text), b"anonymous")
-    return text.decode().rpartition(".")[2][:80]
+    text = next((name.text for name in names if name and name.text), b"anonymous")
+    return text.decode().rpartition(".")[2][:LETTERS_KEPT]
 
 
 def _keys_in(code: str) -> Iterator[str]:

@@ -14,9 +14,10 @@ _DIGITS = {
 }
 _MORE, _VALUE = 32, 31
 _BUNDLERS_ROOT = re.compile(r"^(\w[\w-]*://[^/]*/+)?(\.{0,2}/)*")
+_ADDRESS = re.compile(r"//[#@] sourceMappingURL=(\S+)\s*\Z")
 
 
-class Origin(NamedTuple):
+class SourcePosition(NamedTuple):
     file: str
     line: int
     column: int
@@ -33,7 +34,7 @@ class SourceMap:
     def __init__(self, data: bytes) -> None:
         """Raises ValueError for what is no map."""
         given = msgspec.json.decode(data.decode("utf-8-sig"), type=_File)
-        names = (posixpath.join(given.source_root or "", own or "") for own in given.sources)
+        names = (posixpath.join(given.source_root or "", source or "") for source in given.sources)
         self._files = [_BUNDLERS_ROOT.sub("", name).partition("?")[0] for name in names]
         self._texts = dict(zip(self._files, given.sources_content, strict=False))
         self._lines: dict[str, list[str]] = {}
@@ -42,26 +43,32 @@ class SourceMap:
         except KeyError:
             raise ValueError("its mappings are not in Base64") from None
 
-    def origin(self, line: int, column: int) -> Origin | None:
+    def origin(self, line: int, column: int) -> SourcePosition | None:
         """Lines count from 1, and columns from 0."""
         if at := bisect_right(self._segments, (line, column + 1)):
-            built_line, _, file, own_line, own_column = self._segments[at - 1]
+            built_line, _, file, source_line, source_column = self._segments[at - 1]
             if built_line == line and 0 <= file < len(self._files):
-                return Origin(self._files[file], own_line + 1, own_column)
+                return SourcePosition(self._files[file], source_line + 1, source_column)
         return None
 
     def text_of(self, file: str) -> str:
         """Empty if the map does not hold the sources."""
         return self._texts.get(file) or ""
 
-    def line_of(self, origin: Origin) -> str:
+    def line_of(self, origin: SourcePosition) -> str:
         if origin.file not in self._lines:
             self._lines[origin.file] = self.text_of(origin.file).split("\n")
         return "".join(self._lines[origin.file][origin.line - 1 : origin.line]).strip()
 
 
+def map_named_in(script: str) -> str:
+    """The address that a built script gives for its map, if any."""
+    found = _ADDRESS.search(script)
+    return found[1] if found else ""
+
+
 def _segments(mappings: str) -> Iterator[tuple[int, int, int, int, int]]:
-    file = own_line = own_column = 0
+    file = source_line = source_column = 0
     decoded: dict[str, list[int]] = {}
     for line, segments in enumerate(mappings.split(";"), 1):
         column = 0
@@ -71,8 +78,12 @@ def _segments(mappings: str) -> Iterator[tuple[int, int, int, int, int]]:
             if len(steps) < 4:
                 yield line, column, -1, 0, 0
             else:
-                file, own_line, own_column = file + steps[1], own_line + steps[2], own_column + steps[3]
-                yield line, column, file, own_line, own_column
+                file, source_line, source_column = (
+                    file + steps[1],
+                    source_line + steps[2],
+                    source_column + steps[3],
+                )
+                yield line, column, file, source_line, source_column
 
 
 def _numbers(segment: str) -> Iterator[int]:
