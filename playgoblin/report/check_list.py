@@ -19,16 +19,19 @@ class CheckRow(NamedTuple):
 
 def check_rows(analysis: Analysis) -> list[CheckRow]:
     found = Counter(finding.type for finding in analysis.findings)
-    intended = Counter(own.finding.type for own in analysis.intended if not own.finding.absent_for)
+    intended = Counter(item.finding.type for item in analysis.intended if not item.finding.absent_for)
     rows = []
     for check in analysis.checks:
         if check.status != "ran":
             rows.append(CheckRow(check.name, f"{check.status.capitalize()}: {check.reason}"))
             continue
-        counts = [plural(found[check.id], "finding")] * (check.id in found)
-        counts += [f"{intended[check.id]:,} marked as intended"] * (check.id in intended)
+        counts = [plural(found[check.id], "finding")] if check.id in found else []
+        if check.id in intended:
+            counts.append(f"{intended[check.id]:,} marked as intended")
         nothing = "No evidence: the game was not played" if analysis.unplayed else "Found nothing"
-        outcome = (", ".join(counts) or nothing) + f" ({check.reason})" * bool(check.reason)
+        outcome = ", ".join(counts) or nothing
+        if check.reason:
+            outcome += f" ({check.reason})"
         rows.append(CheckRow(check.name, outcome, check.id if check.id in found else ""))
     listed = {check.id for check in analysis.checks}
     rows.sort(key=lambda row: not row.found)

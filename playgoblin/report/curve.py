@@ -6,6 +6,7 @@ from itertools import groupby
 from playgoblin.analysis.derived.balance import LevelBalance
 
 LEFT, STEP, HEIGHT = 50, 130, 160
+"""In pixels: the room for the axis, the room for each level's name, and the plot's height."""
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Curve:
     @classmethod
     def all_of(cls, levels: list[LevelBalance]) -> "list[Curve]":
         curves = []
-        for scenario, own in groupby(levels, lambda level: level.scenario):
-            points = [_point(LEFT + STEP // 2 + STEP * index, level) for index, level in enumerate(own)]
+        for scenario, alike in groupby(levels, lambda level: level.scenario):
+            points = [_point(LEFT + STEP // 2 + STEP * index, level) for index, level in enumerate(alike)]
             curves.append(cls(scenario, LEFT + STEP * len(points), points))
         return curves
 
@@ -41,7 +42,10 @@ def _point(x: int, level: LevelBalance) -> Point:
 def estimates(level: LevelBalance) -> list[str]:
     """The cells of the level's row."""
     shares = [
-        f"{own.value:.0%} ({own.low:.0%} to {own.high:.0%})" for own in (level.difficulty, level.survival)
+        f"{share.value:.0%} ({share.low:.0%} to {share.high:.0%})"
+        for share in (level.difficulty, level.survival)
     ]
     means = (level.deaths, level.score, level.seconds_to_finish)
-    return shares + [f"{own.value:,.1f} ({own.low:,.1f} to {own.high:,.1f})" if own else "" for own in means]
+    return shares + [
+        f"{mean.value:,.1f} ({mean.low:,.1f} to {mean.high:,.1f})" if mean else "" for mean in means
+    ]

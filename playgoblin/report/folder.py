@@ -26,6 +26,7 @@ JUNIT = "junit.xml"
 GLANCE = "check.jpg"
 LOCK = ".playgoblin.lock"
 WAIT_S = 3
+"""For the lock: long enough for a command that is just ending."""
 _BEING_WRITTEN, _WRITTEN = ".playgoblin-writing", ".playgoblin-written"
 _WANTED, _KEPT = "wanted.txt", ".playgoblin-kept"
 _MADE_BY_US = ".gdignore"

@@ -22,6 +22,8 @@ from playgoblin.report.render import templates
 from playgoblin.version import __version__
 
 SCHEMA = 1
+MAX_PRINTED = 12
+"""Regressions of one scenario. The page has them all."""
 HEADINGS = ("Metric", "Base", "Candidate", "Change", "Could show", "Result")
 
 _HEADLINES = {
@@ -54,12 +56,14 @@ def remarks(result: ScenarioResult) -> list[str]:
     for judged in result.metrics:
         if judged.status == "unchecked":
             by_reason.setdefault(judged.note, []).append(judged.name)
-    return [
+    sentences = [
         *(f"Not comparable: {reason}." for reason in result.reasons),
         *result.notes,
         *(f"Unchecked ({reason}): {'; '.join(names)}." for reason, names in by_reason.items()),
-        *[_SAME_PATH if result.parted_early else _LESS_NOISE] * (result.verdict == "inconclusive"),
     ]
+    if result.verdict == "inconclusive":
+        sentences.append(_SAME_PATH if result.parted_early else _LESS_NOISE)
+    return sentences
 
 
 def heading(result: ScenarioResult) -> str:
@@ -77,8 +81,9 @@ def for_terminal(comparison: Comparison, drawings: dict[str, Drawings]) -> Rende
         for judged in checked(result.metrics):
             *figures, status = cells(judged)
             table.add_row(*figures, Text(status, _STYLES.get(status, "yellow")))
-        parts += [table] * bool(table.rows)
-        for regression in [*result.regressions, *result.new_faults][:12]:
+        if table.rows:
+            parts.append(table)
+        for regression in [*result.regressions, *result.new_faults][:MAX_PRINTED]:
             place = drawings[result.scenario].place(regression)
             parts.append(
                 Text(printable(f"  {regression.title} {place}".rstrip() + f". {regression.detail}"), "red")

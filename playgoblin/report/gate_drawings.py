@@ -15,9 +15,12 @@ from playgoblin.perf.samples import Samples
 from playgoblin.protocol.run import Floats, Run
 
 WIDTH, HEIGHT = 1000, 220
+"""Of the plot, in pixels."""
 CURVE_POINTS = 500
 MAX_CURVES = 5
 MAX_ROUTE_POINTS = 1500
+LEAST_OPACITY, FAILED_OPACITY = 0.08, 0.48
+"""A zone with no change can just be seen, and one that failed stands out however small its change."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,8 @@ class Drawings:
                 worst = next((judged for judged in zone.metrics if judged.status == "fail"), zone.metrics[0])
                 change = worst.change_percent or 0
                 status = "fail" if worst.status == "fail" else "slower" if change > 0 else "faster"
-                strength = round(min(1.0, 0.08 + abs(change) / 100 + 0.4 * (status == "fail")), 2)
+                faintest = FAILED_OPACITY if status == "fail" else LEAST_OPACITY
+                strength = round(min(1.0, faintest + abs(change) / 100), 2)
                 squares.append(Square(x, y, status, strength, f"{in_words(worst)}, from {zone.t:g} s"))
             samples = self._sides["candidate"][0]
             walked = samples.places[samples.in_scene(scene) & np.isfinite(samples.places[:, 0])]

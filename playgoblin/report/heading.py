@@ -27,9 +27,9 @@ def when_played(run_ids: Iterable[str]) -> str:
 
 def builds_of(runs: Iterable[RunSummary | RunStart]) -> str:
     builds = list(dict.fromkeys(map(_build, runs)))
-    return "; ".join(builds[:MAX_BUILDS]) + f"; and {len(builds) - MAX_BUILDS:,} more" * (
-        len(builds) > MAX_BUILDS
-    )
+    if len(builds) > MAX_BUILDS:
+        builds[MAX_BUILDS:] = [f"and {len(builds) - MAX_BUILDS:,} more"]
+    return "; ".join(builds)
 
 
 def _build(run: RunSummary | RunStart) -> str:

@@ -16,7 +16,9 @@ from playgoblin.report.never_met import NeverMet
 MAX_DRAWN = 80
 MAX_NEVER_REACHED = 12
 MAX_NAME = 60
+"""In letters."""
 USUAL_SHARE = 0.6
+"""An input is named as the way to a place if a clear majority of the arrivals followed it."""
 
 
 @dataclass(eq=False)
@@ -67,7 +69,7 @@ class OverviewTree:
             elif place in analysis.meetings.screens:
                 drawn.kind = "Scene and screen"
         tile_of, in_file = {}, dict[str, list[Finding]]()
-        for finding in (own for own in analysis.findings if own.fault == "game"):
+        for finding in (each for each in analysis.findings if each.fault == "game"):
             first = next((item for item in finding.evidence if item.kind == "event"), None)
             screen = overview.screen_of.get((first.run, first.seq)) if first else None
             in_file.setdefault(finding.scene, []).append(finding)
@@ -113,7 +115,7 @@ def _grow(overview: Overview) -> tuple[list[Tile], dict[Place, Tile]]:
 
 
 def _usual(inputs: Counter[str]) -> str:
-    """What comes up by itself, such as the end of a fight, follows any input by chance."""
+    """The input that most arrivals followed. What comes up by itself follows any input by chance."""
     return next((by for by, count in inputs.items() if count >= USUAL_SHARE * inputs.total()), UNCLEAR)
 
 

@@ -42,7 +42,7 @@ class PageFiles:
         self.timelines = {run: numbers[run] for run in chosen}
         """The runs that the page can show moment by moment, and their numbers."""
         self._linked: dict[str, set[float]] = {}
-        for finding in (*analysis.findings, *(own.finding for own in analysis.intended)):
+        for finding in (*analysis.findings, *(item.finding for item in analysis.intended)):
             for item in finding.evidence:
                 self._linked.setdefault(item.run, set()).add(item.t)
         for met in analysis.overview.places.values():
@@ -59,7 +59,9 @@ class PageFiles:
         placed: dict[str, list[Finding]] = {}
         for finding in (f for f in self._analysis.findings if f.position and f.fault == "game"):
             placed.setdefault(finding.scene, []).append(finding)
-        self._write_script("maps", [self._map(own, placed.get(own.scene, [])) for own in self._analysis.maps])
+        self._write_script(
+            "maps", [self._map(each, placed.get(each.scene, [])) for each in self._analysis.maps]
+        )
         for run, number in self.timelines.items():
             self._write_script(f"run-{number}", self._timeline(run, self._analysis.timelines[run]))
 

@@ -11,6 +11,8 @@ from playgoblin.report.verdict import STATUS_WORDS, Verdict
 
 MAX_LINES = 12
 MAX_PLACES = 5
+MAX_ASIDES = 3
+"""Of each kind. With these three, the summary fits a terminal of 24 lines or little more."""
 
 _TONES = {"bad": "bold red", "unsure": "bold yellow", "good": "bold green"}
 _SEVERITIES = {"critical": "red", "high": "dark_orange", "medium": "yellow", "low": "dim"}
@@ -19,11 +21,13 @@ _SEVERITIES = {"critical": "red", "high": "dark_orange", "medium": "yellow", "lo
 def summary(analysis: Analysis, page: Path, generated: str) -> Text:
     verdict = Verdict.of(analysis)
     lines = [Text(printable(verdict.headline), _TONES[verdict.tone])]
-    lines += [Text(printable(verdict.cause), "bold")] * bool(verdict.cause)
+    if verdict.cause:
+        lines.append(Text(printable(verdict.cause), "bold"))
     if picture := last_picture_of(analysis):
         lines.append(Text(printable(f"The last picture: {page.parent / picture}")))
     lines.append(Text(f"{verdict.played}; met {verdict.met}; {verdict.coverage}"))
-    lines += [Text(printable(verdict.change))] * bool(verdict.change)
+    if verdict.change:
+        lines.append(Text(printable(verdict.change)))
     shown = verdict.bots + (verdict.news + verdict.known or verdict.confirmed)
     for finding in shown[:MAX_LINES]:
         label = "bot" if finding.fault == "bot" else finding.severity
@@ -38,12 +42,15 @@ def summary(analysis: Analysis, page: Path, generated: str) -> Text:
         lines.append(Text(f"  and {len(shown) - MAX_LINES:,} more"))
     asides = [plural(len(verdict.unconfirmed), "unconfirmed finding")] if verdict.unconfirmed else []
     if (change := analysis.met.change) and change.lines_not_run:
-        more = ", and more" * (len(change.lines_not_run) > MAX_PLACES)
+        more = ", and more" if len(change.lines_not_run) > MAX_PLACES else ""
         asides.append(f"Changed, and never ran: {', '.join(change.lines_not_run[:MAX_PLACES])}{more}")
-    asides += verdict.lost_ground[:3]
+    asides += verdict.lost_ground[:MAX_ASIDES]
     if verdict.not_run:
         asides.append("Could not check: " + ", ".join(check.name.lower() for check in verdict.not_run))
-    asides += verdict.notes[:3] + [f"and {len(verdict.notes) - 3} more notes"] * (len(verdict.notes) > 3)
-    asides += [f"Generated summary: {generated}"] * bool(generated)
+    asides += verdict.notes[:MAX_ASIDES]
+    if len(verdict.notes) > MAX_ASIDES:
+        asides.append(f"and {len(verdict.notes) - MAX_ASIDES} more notes")
+    if generated:
+        asides.append(f"Generated summary: {generated}")
     lines += [Text(printable(aside), "dim") for aside in asides]
     return Text("\n").join([*lines, Text(printable(f"Report: {page}"))])

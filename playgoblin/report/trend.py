@@ -6,6 +6,7 @@ from playgoblin.analysis.findings.model import TrendPoint
 
 HEIGHT = 60
 STEP = 16
+"""In pixels: the drawing's height, and the width of one report in it."""
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,10 @@ def new_page(browser):
         page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(str(error)))
         page.on("dialog", lambda dialog: complaints.append(dialog.message))
-        page.on("request", lambda own: own.url.startswith(("file:", "data:")) or complaints.append(own.url))
+        page.on(
+            "request",
+            lambda request: request.url.startswith(("file:", "data:")) or complaints.append(request.url),
+        )
         yield page
         context.close()
         assert complaints == []

@@ -32,7 +32,7 @@ def click(t, label, path, source="", changes=("nodes",)):
 
 
 def in_order(*events):
-    return sorted(events, key=lambda own: own["t"])
+    return sorted(events, key=lambda each: each["t"])
 
 
 def write_menu_game(folder):

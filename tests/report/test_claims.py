@@ -70,11 +70,12 @@ def test_the_rows_of_a_menu_are_not_screens_but_what_it_opens_later_is(run):
 
 def test_a_screen_is_not_a_scene_too_where_the_project_is_unknown(run):
     met = analysis_of(run([event(2, "scene_met", SHOP, is_screen=True)])).met
-    assert (met.scenes.met, met.screens.met) == (1, 1)
+    assert met.scenes.met == 1
+    assert met.screens.met == 1
 
 
 def test_meeting_every_file_is_not_meeting_every_screen(report, run):
-    dead = [own for t in (2, 4) for own in click(t, "Credits", "/root/Title/Credits", changes=())]
+    dead = [each for t in (2, 4) for each in click(t, "Credits", "/root/Title/Credits", changes=())]
     folder = run(dead, scene="res://title.tscn")
     write_project(folder, Project(scenes=[Scene("res://title.tscn")]))
     said = re.sub("<.*?>", "", re.search('id="unknown-screens">(.*)', report(folder)["page"])[1])
@@ -87,7 +88,9 @@ def test_meeting_every_file_is_not_meeting_every_screen(report, run):
 def test_the_count_of_checks_is_that_of_their_list(report):
     page = report(RECORDINGS / "keep")["page"]
     outcomes = re.findall(r"<tr><td>[^<]*<td>([^<]*)", page.partition('id="checks"')[2])
-    skipped, unused = (sum(own.startswith(word) for own in outcomes) for word in ("Skipped", "Not used"))
+    skipped, unused = (
+        sum(outcome.startswith(word) for outcome in outcomes) for word in ("Skipped", "Not used")
+    )
     ran = len(outcomes) - skipped - unused
     assert f">{ran} of {len(outcomes)} checks ran<" in page
     assert f"All {len(outcomes)} checks: {ran} ran, {skipped} could not run, {unused} not used" in page
@@ -104,13 +107,16 @@ def test_a_check_that_broke_is_an_error_in_junit_whatever_else_it_found(run):
     check = analysis.checks[index]
     analysis.checks[index] = type(check)(check.id, check.name, "failed", "on run two: KeyError")
     errors = ElementTree.fromstring(report_as_junit(analysis, "")).iter("error")
-    assert "on run two: KeyError" in [own.get("message") for own in errors]
+    assert "on run two: KeyError" in [error.get("message") for error in errors]
 
 
 def test_runs_are_counted_alike_everywhere(report, tmp_path):
     names = [f"20260304-021500-{end}" for end in ("s1", "s1-2", "s1-varied1", "s1-screen1", "s2")]
     forms = report(
-        *(write_run(tmp_path / "runs" / name, [ERROR] * ("s1" in name) + walk(2, 9)) for name in names)
+        *(
+            write_run(tmp_path / "runs" / name, ([ERROR] if "s1" in name else []) + walk(2, 9))
+            for name in names
+        )
     )
     for claim in (
         "of play in 2 runs",

@@ -42,7 +42,8 @@ def test_history_is_carried_on_without_since(run, tmp_path):
     out = tmp_path / "out"
     assert report(run([THROWN], seed=1), out)[0] == 1
     code, second = report(run(walk(0, 3), seed=2), out)
-    assert (code, [finding["status"] for finding in second["absent"]]) == (0, ["not_seen"])
+    assert code == 0
+    assert [finding["status"] for finding in second["absent"]] == ["not_seen"]
     assert len(second["trend"]) == 2
 
 

@@ -34,7 +34,8 @@ def test_a_summary_is_labelled_and_changes_no_finding(run, tmp_path):
 @pytest.mark.parametrize("command", [python("exit('no key')"), "no-such-program"])
 def test_a_summary_that_fails_costs_nothing_else(run, tmp_path, command):
     done = goblin("report", run(walk(0, 2)), "--summary", command, "--json", cwd=tmp_path)
-    assert (done.returncode, json.loads(done.stdout)["summary"]) == (0, None)
+    assert done.returncode == 0
+    assert json.loads(done.stdout)["summary"] is None
     assert "There is no summary" in done.stderr
 
 
@@ -54,7 +55,8 @@ def test_junit_for_the_gate(tmp_path):
     old, new = timed_runs(tmp_path / "old"), timed_runs(tmp_path / "new", draws=200)
     goblin("compare", "--base", old, "--candidate", new, cwd=tmp_path)
     suite = ElementTree.parse(tmp_path / "playgoblin-compare" / "junit.xml").find("testsuite")
-    assert (suite.get("failures"), suite.get("errors")) == ("2", "0")
+    assert suite.get("failures") == "2"
+    assert suite.get("errors") == "0"
 
 
 def test_shards_share_out_every_seed_once(tmp_path):

@@ -13,7 +13,7 @@ def tree_of(*folders):
 
 
 def ways(tiles, origin=""):
-    return [way for own in tiles for way in [(origin, own.by, own.name), *ways(own.children, own.name)]]
+    return [way for tile in tiles for way in [(origin, tile.by, tile.name), *ways(tile.children, tile.name)]]
 
 
 def test_a_recorded_game_has_its_menus_its_level_and_their_findings():
@@ -24,7 +24,7 @@ def test_a_recorded_game_has_its_menus_its_level_and_their_findings():
         ("title", "Click “Options”", "Options"),
         ("title", "Click “Start”", "keep"),
     ]
-    shown = {own.name: (own.met.thumbnail.t, len(own.findings)) for own in tree.tile_of.values()}
+    shown = {tile.name: (tile.met.thumbnail.t, len(tile.findings)) for tile in tree.tile_of.values()}
     assert shown == {"title": (0.5, 1), "Options": (5.65, 1), "keep": (12.5, 6)}
 
 

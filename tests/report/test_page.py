@@ -45,7 +45,7 @@ def reports(tmp_path_factory):
     )
     old = timed_runs(folder / "old", start={"build": "1.4"})
     new = timed_runs(
-        folder / "new", start={"build": "1.5"}, draws=200, extra=lambda frame: 90 * (frame == 300)
+        folder / "new", start={"build": "1.5"}, draws=200, extra=lambda frame: 90 if frame == 300 else 0
     )
     goblin("compare", "--base", old, "--candidate", new, "--out", "compared", cwd=folder)
     (folder / "mailed").mkdir()
@@ -110,7 +110,11 @@ def serious_faults(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate(Path(os.environ["NODE_PATH"], "axe-core", "axe.min.js").read_text(encoding="utf-8"))
     found = page.evaluate("axe.run({resultTypes: ['violations']}).then(results => results.violations)")
-    return [(own["id"], own["nodes"][0]["html"]) for own in found if own["impact"] in ("serious", "critical")]
+    return [
+        (fault["id"], fault["nodes"][0]["html"])
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+    ]
 
 
 def expect_to_fit(page):
@@ -169,7 +173,7 @@ def test_the_copied_lines_set_that_finding_aside_and_no_other(visit, reports):
     card.get_by_text("Mark as intended").press("Enter")
     lines = copied(page, card.locator(".intend .copy"))
     analysis = analysis_of(reports / "runs" / RUN, **tomllib.loads(lines))
-    assert [f"finding-{own.finding.id}" for own in analysis.intended] == [card.get_attribute("id")]
+    assert [f"finding-{item.finding.id}" for item in analysis.intended] == [card.get_attribute("id")]
     command = shlex.split(copied(page, card.get_by_label("Copy the replay command")))
     assert command[:5] == ["goblin", "replay", analysis.intended[0].finding.id, "--report", "menus"]
 
@@ -197,7 +201,7 @@ def test_every_check_is_listed_and_leads_to_its_findings(visit):
     )
     assert rows.keys() == {check.name for check in built_in_checks()}
     assert {"1 finding", "Found nothing", "Skipped", "Not used"} <= {
-        own.split(":")[0] for own in rows.values()
+        outcome.split(":")[0] for outcome in rows.values()
     }
     page.locator("#checks").get_by_role("link", name="1 finding", exact=True).click()
     expect(page.locator("#type")).to_have_value("dead_button")
@@ -275,7 +279,7 @@ def test_a_page_without_its_folder_says_why_it_has_no_pictures(visit):
     expect(page.locator("#map-hint")).to_contain_text("missing")
     expect(page.locator("#map")).to_be_hidden()
     page.goto("about:blank")
-    page.complaints[:] = [own for own in page.complaints if "ERR_FILE_NOT_FOUND" not in own]
+    page.complaints[:] = [complaint for complaint in page.complaints if "ERR_FILE_NOT_FOUND" not in complaint]
 
 
 def test_a_menu_game_has_its_screens_in_the_maps_place(visit):

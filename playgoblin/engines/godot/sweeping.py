@@ -79,7 +79,7 @@ def sweep(like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None
             break
     broken = References(sources, scripts, loading.inspections, loading.names, errors).broken(game.left_out)
     project = _project(game, sources, scripts, loading)
-    starts = [entry.scene for entry in (*game.levels, *like.config.start)]
+    starts = [level.scene for level in game.levels] + [listed.scene for listed in like.config.start]
     if game.code:
         project.code_map = code_map_of(Reachability(game.model, starts), game.code.sources)
     project.keys, lone = lone_keys(sources, scripts)

@@ -34,7 +34,7 @@ async function resolve(address) {
   if (kind === "type") return document.querySelector(`.findings [data-type="${CSS.escape(name)}"]`) ? { target: byId("list"), type: name } : {};
   const maps = (await load("maps")) ?? [];
   const card = kind === "map" ? byId(`finding-${name}`) : null;
-  const map = maps.find((own) => (card ? own.findings.some((mark) => mark.id === name) : own.scene === name));
+  const map = maps.find((sceneMap) => (card ? sceneMap.findings.some((mark) => mark.id === name) : sceneMap.scene === name));
   if (!map) return { target: card?.querySelector('a[href^="#map-"]') || (kind === "scene" && !maps.length) ? byId("maps") : card };
   const floor = card && map.cuts.length ? map.findings.find((mark) => mark.id === name).floor : 0;
   const seenAt = card?.querySelector('a[href^="#moment-"]');

@@ -73,16 +73,16 @@ function deathTrace(deaths) {
 
 function findingTraces(marks) {
   return [true, false].map((confirmed) => {
-    const own = marks.filter((mark) => mark.confirmed === confirmed);
-    const cards = own.map((mark) => byId(`finding-${mark.id}`));
+    const alike = marks.filter((mark) => mark.confirmed === confirmed);
+    const cards = alike.map((mark) => byId(`finding-${mark.id}`));
     const colours = new Map(["critical", "high", "medium", "low"].map((name) => [name, colour(name)]));
     return {
-      x: own.map((mark) => mark.x), y: own.map((mark) => mark.y), mode: "markers", hoverinfo: "text",
+      x: alike.map((mark) => mark.x), y: alike.map((mark) => mark.y), mode: "markers", hoverinfo: "text",
       name: confirmed ? "Confirmed" : "Unconfirmed", meta: "findings",
       text: cards.map((card) => plain(card.querySelector(".title").textContent)),
       customdata: cards.map((card) => `#${card.id}`),
       marker: {
-        size: own.map((mark) => (mark.id === view.finding ? 26 : marks.length > 200 ? 7 : 14)),
+        size: alike.map((mark) => (mark.id === view.finding ? 26 : marks.length > 200 ? 7 : 14)),
         symbol: confirmed ? "x" : "diamond",
         color: cards.map((card) => colours.get(card.dataset.severity)),
         line: { width: 1.2, color: colour("card") },

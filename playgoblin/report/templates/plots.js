@@ -16,7 +16,7 @@ window.nearest = (times, t) => {
 };
 
 window.plot = (id, traces, xaxis, yaxis, extra, onRelayout) => {
-  const axis = (own) => ({ gridcolor: colour("line"), zeroline: false, automargin: true, ...own, title: { text: own.title, standoff: 6 } });
+  const axis = (options) => ({ gridcolor: colour("line"), zeroline: false, automargin: true, ...options, title: { text: options.title, standoff: 6 } });
   const layout = {
     margin: { l: 45, r: 10, t: 35, b: 50 },
     paper_bgcolor: colour("card"),
