@@ -27,11 +27,10 @@ class Novelty:
         self._last_signature = ""
         self._last_texts: frozenset[str] = frozenset()
 
-    def note(self, features: Iterable[Feature | str]) -> bool:
+    def note(self, features: Iterable[Feature]) -> bool:
         """Returns whether any was new to this run."""
         count = len(self.features)
-        for given in features:
-            feature = (Feature.from_key(given) or Feature("tile", given)) if isinstance(given, str) else given
+        for feature in features:
             if feature in self.features:
                 continue
             self.features.add(feature)
