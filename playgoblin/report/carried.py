@@ -79,7 +79,7 @@ def _still_name(name: str, picture: str) -> str:
 
 
 def _copy_stills(analysis: Analysis, folder: Path) -> None:
-    """For findings that were not filmed, so that an issue or an agent has a picture of them too."""
+    """Copies a picture of each finding that was not filmed, so that an issue or an agent has one too."""
     folder.mkdir()
     for finding in [f for f in analysis.findings if not (f.replay and f.replay.clip)][:MAX_STILLS]:
         for item in [item for item in finding.evidence if item.kind == "picture"][:1]:

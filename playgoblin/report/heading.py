@@ -12,7 +12,7 @@ MAX_BUILDS = 3
 
 
 def when_played(run_ids: Iterable[str]) -> str:
-    """The launcher names a run by the time in UTC. Other runs carry no date, so the page gives its own."""
+    """Says when the runs were played, by the time in their names. For other names, it says today."""
     stamps = []
     for stamp in {name[:15] for name in run_ids}:
         with suppress(ValueError):

@@ -66,7 +66,7 @@ class PageFiles:
             self._write_script(f"run-{number}", self._timeline(run, self._analysis.timelines[run]))
 
     def moment_url(self, run: str, t: float) -> str:
-        """By the run's name, so that a link into an earlier report never shows another run."""
+        """Links a moment by its run's name, so that a link into an earlier report never shows another run."""
         return f"#moment-{quote(run, safe='')}-{round(max(t, 0), 3):.12g}" if run in self.timelines else ""
 
     def picture_url(self, run: str, path: str) -> str:

@@ -19,7 +19,7 @@ _HURDLES: dict[HurdleKind, str] = {
     "exit": "play never got past {}",
     "lambda": "the function in {} was never called",
 }
-_ACCESSORS = {"property_custom_setter": "set", "property_custom_getter": "get"}
+_ACCESSORS = {"property_custom_setter": "(setter)", "property_custom_getter": "(getter)"}
 
 
 class _Explanation(NamedTuple):

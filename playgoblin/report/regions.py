@@ -21,7 +21,7 @@ _SPAN = 1 << 32
 
 
 def regions(scene: SceneMap) -> Iterator[dict[str, Any]]:
-    """Lowest first, so that higher ground is painted over it."""
+    """The ground's outlines by height: lowest first, so that higher ground is painted over it."""
     heights, is_reachable = scene.points[:, 2], scene.status != OUT_OF_REACH
     reachable = heights[is_reachable]
     low, high = (reachable.min(), reachable.max()) if len(reachable) else (0, 0)

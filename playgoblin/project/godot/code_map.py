@@ -52,7 +52,7 @@ class _Mapping:
                 accessors[number] = function.name.removeprefix("@").rpartition("_")[0]
             if obstacle := self._reachability.obstacle(first):
                 cannot_run[obstacle].append(number)
-            elif hurdle := self._hurdle_before(first):
+            if hurdle := self._hurdle_before(first):
                 hurdles[number] = hurdle
             elif ways_in := _clearest(self._entrances_of(function)):
                 entrances[number] = ways_in

@@ -9,6 +9,7 @@ from pathlib import Path
 PROJECT_FILE = "project.godot"
 INSTALLED = "addons/playgoblin/"
 NOT_THE_GAMES_CODE = {"addons", "test", "tests", "script_templates"}
+_IGNORE = ".gdignore"
 _SOURCES = (".gd", ".cs", ".tscn", ".tres", ".scn", ".res", ".godot", ".gdshader")
 
 
@@ -24,11 +25,20 @@ def setting(settings: str, key: str) -> str:
 
 def project_files(project: Path) -> Iterator[Path]:
     """Those that Godot looks at."""
+    for folder, names in _folders(project):
+        if _IGNORE not in names:
+            yield from (folder / name for name in sorted(names))
+
+
+def ignored_folders(project: Path) -> Iterator[Path]:
+    return (folder for folder, names in _folders(project) if _IGNORE in names)
+
+
+def _folders(project: Path) -> Iterator[tuple[Path, list[str]]]:
+    """Each with the names of its files. It enters neither hidden folders nor those within an ignored one."""
     for folder, folders, names in os.walk(project):
-        is_ignored = ".gdignore" in names
-        folders[:] = [] if is_ignored else sorted(name for name in folders if not name.startswith("."))
-        if not is_ignored:
-            yield from (Path(folder, name) for name in sorted(names))
+        folders[:] = [] if _IGNORE in names else sorted(name for name in folders if not name.startswith("."))
+        yield Path(folder), names
 
 
 def address_of(project: Path, file: Path) -> str:

@@ -4,11 +4,12 @@ import mimetypes
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from playgoblin.project.godot.binary_resources import texts_of_binary
 from playgoblin.project.godot.built_texts import ANYTHING, is_built, may_become, template_of
-from playgoblin.project.godot.files import is_games_own
-from playgoblin.project.godot.model import RESOURCES, GodotProject
+from playgoblin.project.godot.files import ignored_folders
+from playgoblin.project.godot.model import RESOURCES, SETTINGS, GodotProject
 from playgoblin.project.godot.names import Names
 from playgoblin.project.godot.namings import are_related, declared_class, texts_in
 from playgoblin.project.godot.resources import TextResource
@@ -69,6 +70,8 @@ class Guesses:
         """The template of each name, and the class that it is called on, where that is known."""
         self._swapped_in: set[ScriptClass | None] = set()
         self._sets_scripts = False
+        settings = project.files.get(SETTINGS)
+        self._ignored_folders = list(ignored_folders(settings.parent)) if settings else []
         self._lists_folders: set[Script] = set()
 
     def new_files(self) -> list[str]:
@@ -115,17 +118,30 @@ class Guesses:
     def note_data_files(self) -> None:
         """Dialogue, levels of other editors, import settings and the like. Any of them may be read."""
         for address in {**self._project.files, **self._project.texts}:
-            kind = mimetypes.guess_type(address.removesuffix(".import"))[0] or ""
-            if address.endswith(".gdextension") and is_games_own(address):
+            if address.endswith(".gdextension"):
                 self._note_anything()
             elif address.endswith((*HOLDS_CODE, *_NOT_FOR_THE_GAME)):
                 continue
             elif address in self._project.texts:
                 self.note_unread(self._project.texts[address])
-            elif not kind.startswith(_MEDIA) or (kind.startswith("model") and address.endswith(".import")):
-                with self._project.files[address].open("rb") as file:
-                    if b"\0" not in (head := file.read(_HEAD_BYTES)):
-                        self._note_text((head + file.read()).decode("utf-8", "replace"))
+            else:
+                self._note_file(self._project.files[address])
+
+    def note_ignored_folders(self) -> None:
+        """The editor passes over a folder with a .gdignore, but a game that names it can load from it."""
+        for folder in list(self._ignored_folders):
+            if self._words_in_texts.issuperset(WORD.findall(folder.name)):
+                self._ignored_folders.remove(folder)
+                for file in filter(Path.is_file, folder.rglob("*")):
+                    self._note_file(file)
+
+    def _note_file(self, path: Path) -> None:
+        """If it holds text. Of the import settings of media, only a model's can name a script."""
+        kind = mimetypes.guess_type(path.name.removesuffix(".import"))[0] or ""
+        if not kind.startswith(_MEDIA) or (kind.startswith("model") and path.suffix == ".import"):
+            with path.open("rb") as file:
+                if b"\0" not in (head := file.read(_HEAD_BYTES)):
+                    self._note_text((head + file.read()).decode("utf-8", "replace"))
 
     def note_binary(self, address: str) -> None:
         if (texts := texts_of_binary(self._project.files[address].read_bytes())) is None:

@@ -125,6 +125,7 @@ class Reachability:
         self._guesses.note_data_files()
         while True:
             self._follow()
+            self._guesses.note_ignored_folders()
             for address in self._guesses.new_files():
                 self._load(address)
             for function in self._all_waiting():
