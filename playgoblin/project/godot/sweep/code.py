@@ -1,0 +1,112 @@
+"""The game's own code, as each part of the sweep asks it."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from playgoblin.project.godot.files import is_games_own
+from playgoblin.project.godot.model import GodotProject
+from playgoblin.project.godot.names import Names
+from playgoblin.project.godot.reachability import Reachability
+from playgoblin.project.godot.scripts import Script
+from playgoblin.project.godot.sweep.guards import is_always_evaluated, is_switched_off, protection
+from playgoblin.project.godot.sweep.values import Located, Values, fits
+from playgoblin.project.godot.syntax import Call, Member, Name, NodeLookup, Text
+from playgoblin.project.godot.usages import Usages
+from playgoblin.project.swept import Broken
+from playgoblin.protocol.events import BrokenReference, ReferenceKind
+
+GUARDED_ELSEWHERE = "The code asks elsewhere whether it is there."
+
+
+class SweptCode:
+    def __init__(self, model: GodotProject, reachability: Reachability) -> None:
+        self.model = model
+        self.reachability = reachability
+        self.used = reachability.used
+        self.mentions = reachability.mentions
+        self.names = reachability.names
+        self.usages = reachability.usages
+        self.values = Values(self.names, self.usages)
+
+    def own_files(self, *suffixes: str) -> list[str]:
+        """The game's own files of these kinds, without add-ons and tests."""
+        return sorted(name for name in self.model.files if name.endswith(suffixes) and is_games_own(name))
+
+    @cached_property
+    def scripts(self) -> list[Script]:
+        """The game's own script files."""
+        return [script for name in self.own_files(".gd") if (script := self.model.script(name))]
+
+    @cached_property
+    def calls(self) -> list[tuple[Call, Located]]:
+        """All those of the game's own script files."""
+        statements = (statement for script in self.scripts for statement in script.statements)
+        return [(call, Located(call, statement)) for statement in statements for call in statement.calls()]
+
+    def names_node(self, name: str) -> bool:
+        """Whether any code may name a node so."""
+        return name in self._node_names or self.is_in_unparsed_code(name)
+
+    def is_in_unparsed_code(self, word: str) -> bool:
+        """Whether C#, or a part of a script that does not parse, holds the word."""
+        return word in self._unparsed_code
+
+    def arguments(self, *functions: str, position: int = 0) -> Iterator[tuple[set[str], Located]]:
+        """Each call of those functions, after the spellings of its argument."""
+        for call, located in self.values.calls(*functions):
+            if position < len(call.arguments):
+                yield self.values.spellings(located.at(call.arguments[position])), located
+
+    def calls_with(self, text: str, *functions: str) -> set[Located]:
+        """The calls of those functions whose first argument may be that text."""
+        calls = self.arguments(*functions)
+        return {call for spellings, call in calls if any(fits(spelling, text) for spelling in spellings)}
+
+    def questions(self, text: str, *functions: str) -> set[Located]:
+        """The calls of those functions whose first argument is known to be that text, at least at times."""
+        return {call for spellings, call in self.arguments(*functions) if text in spellings}
+
+    def doubt_of_file(self, file: str) -> str:
+        """Why a fault in that file may do no harm."""
+        return "" if file in self.used else "Nothing in the game leads to this file."
+
+    def doubt_at(self, use: Located) -> str:
+        """Why that code may never run."""
+        statement = use.statement
+        if doubt := self.doubt_of_file(statement.script.file) or self.reachability.doubt(statement):
+            return doubt
+        return "A test before it never lets it run." if is_switched_off(self.values, use) else ""
+
+    def unless_guarded(
+        self,
+        kind: ReferenceKind,
+        name: str,
+        use: Located,
+        questions: Collection[Located],
+        *,
+        note: str = "",
+        doubt: str = "",
+        is_always_missing: bool = True,
+    ) -> Iterator[Broken]:
+        """The fault of using what is missing, unless the code has asked one of the questions first."""
+        protected = protection(self.values, use, questions)
+        if protected == "guarded":
+            return
+        doubt = self.doubt_at(use) or doubt or (GUARDED_ELSEWHERE if protected == "perhaps" else "")
+        always_fails = is_always_missing and is_always_evaluated(use)
+        yield name, BrokenReference(kind, use.statement.script.file, use.line, note, doubt, always_fails)
+
+    @cached_property
+    def _node_names(self) -> set[str]:
+        names = set()
+        for expression in (each for script in self.scripts for each in script.expressions()):
+            match expression:
+                case NodeLookup(path=path) | Text(value=path) | Name(name=path) | Member(name=path):
+                    names.update(path.replace("%", "").split("/"))
+        return names
+
+    @cached_property
+    def _unparsed_code(self) -> str:
+        c_sharp = (self.model.texts[name] for name in self.model.addresses(".cs"))
+        unread = (script.source[start:end] for script in self.scripts for start, end in script.unread)
+        return "\n".join([*c_sharp, *unread])

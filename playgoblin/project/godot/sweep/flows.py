@@ -1,0 +1,129 @@
+"""Follows a path forward, through constants, variables, lists and parameters, to what is done with it."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from playgoblin.project.godot.names import Definition
+from playgoblin.project.godot.scripts import Function
+from playgoblin.project.godot.sweep.values import CONVERSIONS, Located, Values
+from playgoblin.project.godot.syntax import (
+    ArrayLiteral,
+    Binary,
+    Call,
+    Conditional,
+    DictionaryLiteral,
+    Expression,
+    Index,
+    Member,
+    Name,
+    dotted_name,
+)
+
+Purpose = Literal["load", "read", "write", "question", "unknown"]
+"""A load logs an error if the file is missing. A read only gives back nothing, which the code may expect."""
+
+WRITERS = ("open", "open_compressed", "open_encrypted", "open_encrypted_with_pass", "save", "save_encrypted")
+WRITERS += ("save_png", "save_jpg", "save_webp", "save_exr", "save_to_wav", "take_over_path")
+WRITERS += ("copy", "copy_absolute", "rename", "rename_absolute")
+"""The engine's functions that may make a file."""
+
+_LOADERS = ("load", "preload", "ResourceLoader.load", "ResourceLoader.load_threaded_request")
+_QUESTIONS = ("exists", "file_exists", "has_cached")
+_TAKE_ONLY_THE_TEXT = ("print", "prints", "printerr", "print_debug", "push_warning", "push_error", "assert")
+_TAKE_ONLY_THE_TEXT += ("begins_with", "ends_with", "contains", "replace", "trim_prefix", "trim_suffix")
+_TAKE_ONLY_THE_TEXT += ("has", "find", "erase", "remove", "remove_absolute")
+
+
+class Destination(NamedTuple):
+    purpose: Purpose
+    path: Located
+    """The expression that holds the path there."""
+    call: Call | None = None
+    """The one that takes it."""
+
+    @property
+    def at(self) -> Located:
+        return self.path.at(self.call) if self.call else self.path
+
+
+def destinations(values: Values, path: Located) -> list[Destination]:
+    """Without the places that only compare it or print it."""
+    found, seen, queue = [], {path}, [path]
+    for place in queue:
+        for step in _onward(values, place):
+            if isinstance(step, Destination):
+                found.append(step)
+            elif step not in seen:
+                seen.add(step)
+                queue.append(step)
+    return found
+
+
+def written_path(call: Call) -> Expression | None:
+    """The argument that names the file, if the call is one of the WRITERS and does write."""
+    if call.name not in WRITERS or not call.owner or not call.arguments:
+        return None
+    if call.name.startswith("open"):
+        is_written = len(call.arguments) > 1 and not dotted_name(call.arguments[1]).endswith("READ")
+        return call.arguments[0] if is_written else None
+    if call.name.startswith(("copy", "rename")) or dotted_name(call.owner) == "ResourceSaver":
+        return call.arguments[1] if len(call.arguments) > 1 else None
+    return call.arguments[0]
+
+
+def _onward(values: Values, place: Located) -> Iterator[Located | Destination]:
+    expression, statement = place
+    match next((outer for outer in statement.expressions if expression in outer.parts()), None):
+        case None:
+            yield from _kept_by_the_statement(values, place)
+        case Call() as call:
+            yield from _passed_to(values, call, place)
+        case ArrayLiteral() | Conditional() | Binary(operator="as") as outer:
+            yield place.at(outer)
+        case DictionaryLiteral(pairs=pairs) as outer if any(value is expression for _, value in pairs):
+            yield place.at(outer)
+        case Index(owner=owner) as outer if owner is expression:
+            yield place.at(outer)
+        case Member():
+            yield Destination("unknown", place)
+
+
+def _kept_by_the_statement(values: Values, place: Located) -> Iterator[Located | Destination]:
+    statement = place.statement
+    if statement.variable:
+        is_member = statement.function.kind == "declarations"
+        home = None if is_member else statement
+        yield from _reads(values, Definition(statement.variable, statement.function.owner, home))
+    elif statement.target and place.expression is statement.value:
+        variable = values.variable_at(place.at(statement.target))
+        yield from _reads(values, variable) if variable else [Destination("unknown", place)]
+        if variable and getattr(variable.member, "setter", ""):
+            yield Destination("unknown", place)
+    elif statement.kind == "return":
+        yield Destination("unknown", place)
+
+
+def _reads(values: Values, variable: Definition) -> Iterator[Located]:
+    return (place for access, place in values.occurrences(variable) if access == "read")
+
+
+def _passed_to(values: Values, call: Call, argument: Located) -> Iterator[Located | Destination]:
+    called = values.names.definition(call.callee, argument.statement)
+    if called and isinstance(function := called.member, Function):
+        parameters = dict(zip(call.arguments, function.parameters, strict=False))
+        if parameter := parameters.get(argument.expression):
+            onward = list(_reads(values, Definition(parameter, called.owner, function)))
+            # A function that ignores it is a stub, which a subclass fills in.
+            yield from onward or [Destination("unknown", argument, call)]
+    elif isinstance(call.callee, Name) and call.name in CONVERSIONS or call.name == "globalize_path":
+        yield argument.at(call)
+    elif dotted_name(call.callee) in _LOADERS or call.name == "change_scene_to_file":
+        yield Destination("load", argument, call)
+    elif written_path(call) is argument.expression:
+        yield Destination("write", argument, call)
+    elif call.name in _QUESTIONS:
+        yield Destination("question", argument, call)
+    elif dotted_name(call.owner) == "FileAccess":
+        yield Destination("read", argument, call)
+    elif call.name not in _TAKE_ONLY_THE_TEXT:
+        yield Destination("unknown", argument, call)

@@ -1,0 +1,160 @@
+"""Finds the node paths and animations that scripts and scenes name, and that the scenes lack."""
+
+from collections.abc import Iterator
+
+from playgoblin.project.godot.scripts import AT_READY, Function, Script
+from playgoblin.project.godot.sweep.additions import Additions
+from playgoblin.project.godot.sweep.code import SweptCode
+from playgoblin.project.godot.sweep.guards import premises
+from playgoblin.project.godot.sweep.trees import Outcome, Trees
+from playgoblin.project.godot.sweep.values import Located
+from playgoblin.project.godot.syntax import Call, Name, NodeLookup
+from playgoblin.project.swept import Broken
+from playgoblin.protocol.events import BrokenReference
+from playgoblin.protocol.messages import Inspection, TreeNode
+
+MAX_ANIMATIONS_LISTED = 12
+
+_PLAY = ("play", "play_backwards", "queue")
+_ASK_FOR_A_NODE = ("has_node", "get_node_or_null", "find_child")
+_CHANGE_ALL_ANIMATIONS = ("add_animation_library", "set_sprite_frames")
+
+
+class MissingNodes:
+    def __init__(self, code: SweptCode, trees: Trees) -> None:
+        self._code = code
+        self._values = code.values
+        self._trees = trees
+        self._additions = Additions(code, trees)
+
+    def in_scripts(self) -> Iterator[Broken]:
+        for script in self._code.scripts:
+            for path, use in self._lookups(script) if self._trees.holders(script.address) else ():
+                yield from self._missing(path, use)
+
+    def in_scene(self, scene: str, inspection: Inspection) -> Iterator[Broken]:
+        """Those that its exported variables and its animations name."""
+        tree, told = self._trees.by_scene[scene], set()
+        for node, holder, path in inspection.node_paths:
+            if (gap := tree.follow(tree.nodes[node], path).gap) and gap.name not in told:
+                told.add(gap.name)
+                note = f"The {holder} of {node} names {path}."
+                yield gap.name, BrokenReference("node", scene, 0, note, self._doubt_of_holder(holder))
+
+    def animations(self) -> Iterator[Broken]:
+        for call, use in self._code.calls:
+            if not (call.name in _PLAY and call.owner and call.arguments):
+                continue
+            name, path = self._values.text(use.at(call.arguments[0])), self._values.node_path(use.at(call.owner))
+            outcomes = self._outcomes(path, use).values() if name and path else ()
+            players = [outcome.node for of_a_home in outcomes for outcome in of_a_home if outcome.node]
+            if players and all(player.animations is not None and name not in player.animations for player in players):
+                listed = (players[0].animations or ["none"])[:MAX_ANIMATIONS_LISTED]
+                yield from self._code.unless_guarded(
+                    "animation",
+                    name,
+                    use,
+                    self._code.questions(name, "has_animation"),
+                    note=f"{path} has {', '.join(listed)}.",
+                    doubt="A script may add it." if self._may_add_animation(name) else "",
+                )
+
+    def _lookups(self, script: Script) -> Iterator[tuple[str, Located]]:
+        """Each that logs an error if its node is missing, after its path from the script's node."""
+        for statement in script.statements:
+            for expression in statement.expressions if statement.function.owner is script.top else ():
+                if isinstance(expression, NodeLookup) or (isinstance(expression, Call) and expression.name == "get_node"):
+                    use = Located(expression, statement)
+                    if (path := self._values.node_path(use)) and not self._starts_from_a_gap(use):
+                        yield path, use
+
+    def _starts_from_a_gap(self, use: Located) -> bool:
+        """In `$Gone.get_node("Child")`, the fault is the first lookup's."""
+        call = use.expression
+        start = self._values.node_path(use.at(call.owner)) if isinstance(call, Call) and call.owner else "."
+        return any(each.gap for of_a_home in self._outcomes(start, use).values() for each in of_a_home)
+
+    def _missing(self, path: str, use: Located) -> Iterator[Broken]:
+        homes = self._outcomes(path, use)
+        gaps = {
+            home: [outcome.gap for outcome in outcomes if outcome.gap]
+            for home, outcomes in homes.items()
+            if any(outcome.gap for outcome in outcomes) and not any(outcome.node for outcome in outcomes)
+        }
+        is_always_missing = len(gaps) == len(homes)
+        if not gaps or not (is_always_missing or self._runs_in_every_node(use)):
+            return
+        likelihoods = {home: {self._additions.likelihood(gap, use) for gap in gaps[home]} for home in gaps}
+        lacking = [home for home in gaps if "added" not in likelihoods[home]]
+        if not lacking:
+            return
+        home = min(lacking, key=lambda home: "perhaps" in likelihoods[home])
+        doubt = ""
+        if "perhaps" in likelihoods[home]:
+            doubt = "A script may add a node of that name."
+        elif path.startswith("..") and self._additions.may_move(use):
+            doubt = "The script moves its node."
+        yield from self._code.unless_guarded(
+            "node",
+            path,
+            use,
+            self._questions(gaps[home][0].name, use),
+            note=f"{home} has no node {gaps[home][0].name} there.",
+            doubt=doubt,
+            is_always_missing=is_always_missing,
+        )
+
+    def _outcomes(self, path: str, use: Located) -> dict[str, list[Outcome]]:
+        """By the scene that a node with this script is saved in: where the path leads from each copy."""
+        function, by_home = use.statement.function.outermost, dict[str, list[Outcome]]()
+        for scene, node in self._trees.holders(use.statement.script.address):
+            if not self._is_replaced(function, node):
+                by_home.setdefault(node.scene, []).append(self._trees.by_scene[scene].follow(node, path))
+        return by_home
+
+    def _is_replaced(self, function: Function, node: TreeNode) -> bool:
+        """Whether the node's script extends the function's, and overrides it without calling it."""
+        heirs = node.scripts[: node.scripts.index(function.owner.script.address)]
+        for heir in filter(None, map(self._code.model.script, heirs)) if function.kind == "method" else ():
+            if override := heir.top.functions.get(function.name):
+                expressions = (each for statement in override.statements() for each in statement.expressions)
+                if not any(isinstance(each, Name) and each.name == "super" for each in expressions):
+                    return True
+        return False
+
+    def _runs_in_every_node(self, use: Located) -> bool:
+        """Whether it runs whenever a node with the script enters the tree."""
+        statement, function = use.statement, use.statement.function
+        earlier = (each for each in function.body if each.start < statement.start)
+        return (
+            function.name in (AT_READY, "_ready")
+            and statement.parent is None
+            and not any(each.may_not_go_on for each in earlier)
+            and not any(premises(self._values, use))
+        )
+
+    def _questions(self, missing: str, use: Located) -> set[Located]:
+        """Those of its class and that class's bases that ask for a path with the missing name in it."""
+        family = self._code.names.family(use.statement.function.owner)
+        return {
+            question
+            for paths, question in self._code.arguments(*_ASK_FOR_A_NODE)
+            if question.statement.function.owner in family
+            if any(missing.lstrip("%") in path.replace("%", "").split("/") for path in paths)
+        }
+
+    def _doubt_of_holder(self, holder: str) -> str:
+        if holder.startswith("animation "):
+            return "Godot skips such a track."
+        usages = self._code.usages.of(holder)
+        if any(usage.access == "write" for usage in usages):
+            return f"A script may set {holder}."
+        return "" if usages or self._code.is_in_unparsed_code(holder) else f"Nothing uses {holder}."
+
+    def _may_add_animation(self, name: str) -> bool:
+        usages = self._code.usages
+        return bool(
+            self._code.calls_with(name, "add_animation")
+            or usages.of("sprite_frames", "write")
+            or any(usages.of(function) for function in _CHANGE_ALL_ANIMATIONS)
+        )

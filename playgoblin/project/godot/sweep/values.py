@@ -1,0 +1,206 @@
+"""Works out what an expression may be, by following constants and variables back to what they were given."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from playgoblin.project.godot.names import Definition, Names
+from playgoblin.project.godot.scripts import Function, Statement, Variable
+from playgoblin.project.godot.syntax import (
+    ArrayLiteral,
+    Binary,
+    Call,
+    Conditional,
+    DictionaryLiteral,
+    Expression,
+    Index,
+    Member,
+    Name,
+    NodeLookup,
+    Text,
+)
+from playgoblin.project.godot.usages import Usages, usages_in
+
+ANY = "\0"
+"""Stands in a spelling for a piece that only the running game knows."""
+MAX_SPELLINGS = 64
+"""Of one expression. With more, it counts as not known."""
+MAX_DEPTH = 12
+"""So many steps are followed, which also ends a circle such as `a = a + b`."""
+
+CONVERSIONS = ("NodePath", "StringName", "String", "str")
+LOOK_UP_A_NODE = ("get_node", "get_node_or_null")
+_PLACEHOLDER = re.compile(r"%[-+.\d]*[a-zX]|\{\w*\}")
+
+
+class Located(NamedTuple):
+    """An expression, with the statement that gives its names their meaning."""
+
+    expression: Expression
+    statement: Statement
+
+    def at(self, expression: Expression) -> "Located":
+        """Another expression of the same statement."""
+        return Located(expression, self.statement)
+
+    @property
+    def line(self) -> int:
+        return self.statement.script.line_at(self.expression.start)
+
+
+def fits(spelling: str, text: str) -> bool:
+    """Whether the text is one that the spelling may stand for."""
+    return re.fullmatch(".*".join(map(re.escape, filter(None, f"<{spelling}>".split(ANY)))), f"<{text}>") is not None
+
+
+def is_unknown(spelling: str) -> bool:
+    return not spelling.strip(ANY)
+
+
+class Values:
+    def __init__(self, names: Names, usages: Usages) -> None:
+        self.names = names
+        self.usages = usages
+        self._origins: dict[Expression, list[Located]] = {}
+        self._spellings: dict[Expression, set[str]] = {}
+
+    def calls(self, *names: str) -> Iterator[tuple[Call, Located]]:
+        """Each call of a function with one of those names, in the whole project."""
+        for name in names:
+            for usage in self.usages.of(name, "call"):
+                call = next(call for call in usage.statement.calls() if call.callee is usage.expression)
+                yield call, Located(call, usage.statement)
+
+    def variable_at(self, located: Located) -> Definition | None:
+        definition = self.names.definition(*located)
+        return definition if definition and isinstance(definition.member, Variable) else None
+
+    def occurrences(self, variable: Definition) -> Iterator[tuple[str, Located]]:
+        """Each usage that may mean the variable, with its kind of access."""
+        name, home = variable.member.name, variable.declared_in
+        if home is None:
+            usages = self.usages.of(name)
+        else:
+            function = home if isinstance(home, Function) else home.function
+            usages = [usage for each in function.statements() for usage in usages_in(each) if usage.name == name]
+        for usage in usages:
+            meant = self.names.definition(usage.expression, usage.statement)
+            may_be_member = home is None and isinstance(usage.expression, Member)
+            if meant.member is variable.member if meant else may_be_member:
+                yield usage.access, Located(usage.expression, usage.statement)
+
+    def origins(self, located: Located) -> list[Located]:
+        """The expressions that give it its value. A name among them has a value that is not known."""
+        if located.expression not in self._origins:
+            found, seen, queue = [], {located}, [located]
+            for step in queue:
+                for source in self._sources(step):
+                    if source == step:
+                        found.append(step)
+                    elif source not in seen:
+                        seen.add(source)
+                        queue.append(source)
+            self._origins[located.expression] = found or [located]
+        return self._origins[located.expression]
+
+    def spellings(self, located: Located, depth: int = 0) -> set[str]:
+        """The texts that it may be, with ANY for each piece that is not known."""
+        if located.expression not in self._spellings:
+            if depth > MAX_DEPTH:
+                return {ANY}
+            found = {text for origin in self.origins(located) for text in self._spelled(origin, depth + 1)}
+            self._spellings[located.expression] = found if len(found) <= MAX_SPELLINGS else {ANY}
+        return self._spellings[located.expression]
+
+    def text(self, located: Located) -> str:
+        """The one text that it always is. Empty where there is none."""
+        first, *others = self.spellings(located)
+        return "" if others or ANY in first else first
+
+    def node_path(self, located: Located, depth: int = 0) -> str:
+        """The path from its script's node to the node that it always is. Empty where that is not known."""
+        origin, *others = self.origins(located)
+        family = self.names.family(located.statement.function.owner)
+        if others or depth > MAX_DEPTH or origin.statement.function.owner not in family:
+            return ""
+        match origin.expression:
+            case Name(name="self"):
+                return "."
+            case NodeLookup(path=path):
+                return path
+            case Call(name="get_parent") as call:
+                step = ".."
+            case Call(name=name, arguments=(path,)) as call if name in LOOK_UP_A_NODE:
+                step = self.text(origin.at(path))
+            case _:
+                return ""
+        start = self.node_path(origin.at(call.owner), depth + 1) if call.owner else "."
+        if not (start and step):
+            return ""
+        return step if start == "." else posixpath.join(start, step)
+
+    def _sources(self, located: Located) -> Iterator[Located]:
+        """One step back. It yields the expression itself where there is nothing more to know of it."""
+        match located.expression:
+            case Binary(operator="as", left=inner):
+                yield located.at(inner)
+            case Call(callee=Name(name=name), arguments=(inner,)) if name in CONVERSIONS:
+                yield located.at(inner)
+            case Conditional(if_true=first, if_false=second):
+                yield from (located.at(first), located.at(second))
+            case Index(owner=collection):
+                yield from self._items(located.at(collection)) or [located]
+            case Name() | Member() if variable := self.variable_at(located):
+                yield from self._given_to(variable, located)
+            case _:
+                yield located
+
+    def _given_to(self, definition: Definition, unknown: Located) -> Iterator[Located]:
+        variable = definition.member
+        assert isinstance(variable, Variable)
+        declaration = variable.declaration
+        if declaration is None or variable.is_exported or variable.getter:
+            yield unknown
+        if declaration and declaration.value:
+            value = Located(declaration.value, declaration)
+            yield from (self._items(value) or [unknown]) if declaration.kind == "for" else [value]
+        for access, (_, statement) in () if variable.is_constant else self.occurrences(definition):
+            if access == "write":
+                is_plain = statement.operator == "="
+                yield Located(statement.value, statement) if is_plain and statement.value else unknown
+
+    def _items(self, collection: Located) -> list[Located]:
+        """Those of an array or dictionary that is written out there, or in a constant."""
+        definition = self.variable_at(collection)
+        if definition and isinstance(constant := definition.member, Variable) and constant.is_constant:
+            if constant.value and constant.declaration:
+                collection = Located(constant.value, constant.declaration)
+        if isinstance(collection.expression, ArrayLiteral | DictionaryLiteral):
+            return [collection.at(item) for item in collection.expression.parts()]
+        return []
+
+    def _spelled(self, origin: Located, depth: int) -> set[str]:
+        def each(expression: Expression) -> set[str]:
+            return self.spellings(origin.at(expression), depth)
+
+        match origin.expression:
+            case Text(value=text):
+                return {text}
+            case Binary(operator="+", left=left, right=right):
+                return _joined(each(left), each(right))
+            case Call(name="path_join", owner=Expression() as folder, arguments=(name,)):
+                return _joined({text.removesuffix("/") for text in each(folder)}, {"/"}, each(name))
+            case Call(callee=Name(name="str"), arguments=pieces):
+                return _joined(*map(each, pieces))
+            case Binary(operator="%", left=form) | Call(name="format", owner=Expression() as form):
+                return {_PLACEHOLDER.sub(ANY, text) for text in each(form)}
+            case Call(name="globalize_path", arguments=(path,)):
+                return each(path)
+        return {ANY}
+
+
+def _joined(*pieces: set[str]) -> set[str]:
+    return set(map("".join, product(*pieces))) if prod(map(len, pieces)) <= MAX_SPELLINGS else {ANY}
