@@ -7,7 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from playgoblin.project.godot.sweep.sources import SETTINGS, Sources
+from playgoblin.project.godot.model import SETTINGS, GodotProject
+from playgoblin.project.godot.reachability import Reachability
+from playgoblin.project.godot.respelling import COMMENT_OR_STRING
+from playgoblin.project.godot.sweep.code import SweptCode
 
 LONGER = " and then a good deal more that the writer added at the last moment, with no look at the screen"
 
@@ -22,6 +25,10 @@ class Slip(NamedTuple):
 
 def _swap(start: int, end: int, new: str) -> Callable[[str], str]:
     return lambda text: text[:start] + new + text[end:]
+
+
+def _without_comments(source: str) -> str:
+    return re.sub(COMMENT_OR_STRING, lambda found: "" if found[0].startswith("#") else found[0], source)
 
 
 def _renamed_nodes(texts: dict[str, str], code: str) -> Iterator[Slip]:
@@ -89,13 +96,13 @@ KINDS = {
 
 def make_slip(project: Path, seed: int) -> tuple[str, Slip]:
     """Makes one random slip in a file that the game uses. Any other would change nothing for a player."""
-    sources, rng = Sources(project, project), random.Random(seed)
-    used = [SETTINGS, *(name for name in sources.own(".gd", ".tscn", ".tres") if name in sources.used)]
-    texts = {name: sources.paths[name].read_text(encoding="utf-8-sig") for name in used}
-    code = "\n".join(sources.texts[name] for name in used if name.endswith(".gd"))
+    swept, rng = SweptCode(Reachability(GodotProject.read(project))), random.Random(seed)
+    used = [SETTINGS, *(name for name in swept.own_files(".gd", ".tscn", ".tres") if name in swept.used)]
+    texts = {name: swept.model.files[name].read_text(encoding="utf-8-sig") for name in used}
+    code = "\n".join(_without_comments(texts[name]) for name in used if name.endswith(".gd"))
     possible = {kind: slips for kind, find in KINDS.items() if (slips := list(find(texts, code)))}
     slip = rng.choice(possible[kind := rng.choice(list(possible))])
-    path = sources.paths[slip.file]
+    path = swept.model.files[slip.file]
     if slip.edit:
         path.write_text(slip.edit(texts[slip.file]), encoding="utf-8")
     else:

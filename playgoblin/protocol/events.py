@@ -443,6 +443,8 @@ class BrokenReference(Data):
     note: str = ""
     doubt: str = ""
     """Why it may do no harm."""
+    always_fails: bool = False
+    """If the sweep is right, that line logs an error whenever its block runs."""
 
 
 class TextOutgrown(Data):

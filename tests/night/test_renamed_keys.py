@@ -4,9 +4,8 @@ import pytest
 
 from playgoblin.night.renamed_keys import without_sound_keys
 from playgoblin.project.godot.sweep.keys import lone_keys
-from playgoblin.project.godot.sweep.scripts import Script
 from playgoblin.protocol.project import Keys
-from tests.project.godot.test_sweep import sources_of
+from tests.project.godot.sweep.projects import code_of
 
 SCRIPT = """func _ready():
 \tvar save = {"gold": 1, "room": 2}
@@ -22,9 +21,7 @@ func _process(delta):
 def faults(folder, *builds, data='{"price": 1}'):
     before, left = Keys(), []
     for script in builds:
-        sources = sources_of(folder, script, items_json=data)
-        scripts = {"res://main.gd": Script(sources.texts["res://main.gd"])}
-        now, lone = lone_keys(sources, scripts)
+        now, lone = lone_keys(code_of(folder, script, items_json=data))
         before, left = now, without_sound_keys(lone, now, before)
     return [(name, facts.kind, facts.line) for name, facts in left]
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from playgoblin.analysis.checks.base import Check, Need, ReplayPolicy, Sighting
 from playgoblin.analysis.derived.letter_case import WHY_IT_MATTERS, WrongCase
+from playgoblin.analysis.derived.lines_run import LinesRun
 from playgoblin.analysis.derived.words import one_line, short_name
 from playgoblin.config import Config
+from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import BrokenReference, Event, ReferenceKind
 from playgoblin.protocol.excerpts import read_excerpts
 from playgoblin.protocol.run import Run
@@ -41,7 +43,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
     for key, events in same.items():
         name, first = events[0].detail, events[0].data
         places = list(dict.fromkeys(_place(event.data) for event in events))
-        others = f"Also at {', '.join(places[1:6])}." * (len(places) > 1)
+        others = f"Also at {', '.join(places[1:6])}." if len(places) > 1 else ""
         note = _note(first)
         yield Sighting(
             severity="low" if first.doubt else "high",
@@ -60,6 +62,27 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             other_causes=_other_causes(name, first, places),
             place=Frame("", first.file, first.line),
         )
+
+
+class Disproofs:
+    """Gathers a night's runs, since one holds the sweep and any may run a line that it suspects."""
+
+    def __init__(self) -> None:
+        self._lines = LinesRun()
+        self._suspects: list[tuple[Code, Event[BrokenReference]]] = []
+
+    def add(self, run: Run) -> None:
+        self._lines.add(run)
+        if code := run.code:
+            self._suspects += [(code, event) for event in run.of(BrokenReference) if event.data.always_fails]
+
+    def withdrawn_keys(self) -> set[str]:
+        """Those of the sightings with a line that ran, and did not fail as it should have."""
+        return {
+            key_of(event.detail, event.data)
+            for code, event in self._suspects
+            if self._lines.ran_without_error(code, event.data.file, event.data.line)
+        }
 
 
 def _note(broken: BrokenReference) -> str:

@@ -10,6 +10,8 @@ import msgspec
 
 from playgoblin.analysis.checks import all_checks
 from playgoblin.analysis.checks.base import Check
+from playgoblin.analysis.checks.broken_reference import CHECK as BROKEN
+from playgoblin.analysis.checks.broken_reference import Disproofs
 from playgoblin.analysis.checks.lost_behaviour import CHECK as LOST
 from playgoblin.analysis.derived.balance import Attempts, LevelBalance, TickCost
 from playgoblin.analysis.derived.coverage import Coverage, FloorCoverage, SceneMap
@@ -138,7 +140,7 @@ def analyze_in_place_of(
     copies: Counter[str] = Counter()
     timelines: dict[str, Timeline] = {}
     scales: dict[str, float] = {}
-    overview, build = Overview(), Build()
+    overview, build, disproofs = Overview(), Build(), Disproofs()
     timed, rules, attempts = TimedRuns(), RuleTally(config.expect), Attempts(config)
 
     def take(given: Run, checks: list[_Tally]) -> None:
@@ -169,6 +171,7 @@ def analyze_in_place_of(
             take(run, tallies)
             rules.add(run)
             build.add(run)
+            disproofs.add(run)
             if not start_name(run).startswith((SCREEN_START, LEVEL_START)):
                 signs.add(run)
         del run  # Before the next is read, or the findings are made: one run may be a whole night.
@@ -178,6 +181,8 @@ def analyze_in_place_of(
     gate, regressions = timed.judge(config)
     # Another shard may have met what one did not.
     occurrences = [o for o in occurrences if o.type != LOST.id or o.sighting.key not in meetings.behaviours]
+    withdrawn = disproofs.withdrawn_keys()
+    occurrences = [o for o in occurrences if o.type != BROKEN.id or o.sighting.key not in withdrawn]
     occurrences = [*rules.apply(occurrences), *regressions]
     moves = Moves(build.code, build.project)
     merged = merge(occurrences, config.checks.merge_radius_m, before.everything if before else (), moves)

@@ -8,12 +8,13 @@ from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines import git
 from playgoblin.engines.godot.export import check_preset, exported, prepare_pack
 from playgoblin.engines.godot.game import GodotGame, prepare
-from playgoblin.engines.godot.sweeping import keys_in, sweep
+from playgoblin.engines.godot.sweeping import sweep
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.target import GameTarget, Tracer
 from playgoblin.project.godot.outline import outline
 from playgoblin.project.godot.parsing import parse_script
+from playgoblin.project.godot.sweep.keys import keys_by_function
 from playgoblin.project.godot.tracing.tracer import traces_of
 from playgoblin.project.script_wrappers import wrappers_in
 from playgoblin.project.swept import Swept
@@ -60,7 +61,8 @@ class GodotProjectTarget(GameTarget):
         return [function for script in outlines for function in script.functions]
 
     def keys_at(self, ref: str, files: Iterable[str]) -> Keys:
-        return keys_in(self._scripts_at(git.revision(self.folder, ref), files))
+        texts = self._scripts_at(git.revision(self.folder, ref), files)
+        return Keys(keys_by_function(parse_script(name, text) for name, text in texts.items()))
 
     def build_files(self, out: Path) -> list[Path]:
         """None, since its sweep has a hash of every file."""

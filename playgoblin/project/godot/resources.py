@@ -59,6 +59,10 @@ class Section:
     def value(self, name: str) -> Value:
         return self.properties.get(name, NO_VALUE)
 
+    def key_at(self, offset: int) -> str:
+        """That of the property whose value holds an offset in the file."""
+        return next((key for key, value in reversed(self.properties.items()) if value.start <= offset), "")
+
     @property
     def node_path(self) -> str:
         """A node's, from the root of its scene, which is a dot."""

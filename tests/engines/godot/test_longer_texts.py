@@ -4,8 +4,9 @@ import pytest
 
 from playgoblin.engines.godot.longer_texts import LongerTexts
 from playgoblin.engines.godot.sweeping import _Loading
-from playgoblin.project.godot.sweep.sources import Sources
+from playgoblin.project.godot.sweep.texts import SavedTexts
 from playgoblin.protocol.messages import Cut, CutTexts, Inspection, LayOut, LinkClosedError, TreeNode
+from tests.project.godot.sweep.projects import code_of
 
 SCENE, LONG = "res://shop.tscn", "Buy this fine thing"
 
@@ -14,15 +15,19 @@ class Engine:
     def ask(self, request):
         if isinstance(request, LayOut):
             self.texts = request.texts
-        return CutTexts([Cut(at, "Box", "", 0.5, "the window") for at, own in self.texts.items() if own[10:]])
+        return CutTexts(
+            [Cut(at, "Box", "", 0.5, "the window") for at, text in self.texts.items() if text[10:]]
+        )
 
 
 def outgrown(folder, code, *, was="Buy", now=LONG, is_hidden=False, exported=()):
-    (folder / "shop.gd").write_text(code)
+    script = code if code.startswith("@") else f"func _ready():\n\t{code or 'pass'}\n"
     nodes = [TreeNode("Box", is_hidden=is_hidden), TreeNode("Box/Offer", text=now)]
     inspections = {SCENE: Inspection(nodes=nodes, node_paths=list(exported))}
-    texts = LongerTexts(Sources(folder, folder), inspections, {SCENE: {"Box/Offer": was}})
-    return [(text, own.was) for text, own in texts.outgrown(Engine())]
+    texts = LongerTexts(
+        SavedTexts(code_of(folder, script), inspections), inspections, {SCENE: {"Box/Offer": was}}
+    )
+    return [(text, grown.was) for text, grown in texts.outgrown(Engine())]
 
 
 @pytest.mark.parametrize(
@@ -57,15 +62,12 @@ def test_a_hidden_one_counts_only_if_a_script_may_show_it(tmp_path, code, count)
 
 def test_a_sweep_whose_engine_ends_during_a_layout_is_not_done(tmp_path):
     class Ending:
-        def first_state(self):
-            pass
-
         def ask(self, request):
             if isinstance(request, LayOut):
                 raise LinkClosedError
             return Inspection(nodes=[TreeNode("Offer", text=LONG)])
 
-    loading = _Loading(Sources(tmp_path, tmp_path), [SCENE], [], {SCENE: {"Offer": "Buy"}})
+    loading = _Loading(code_of(tmp_path, ""), [SCENE], {SCENE: {"Offer": "Buy"}})
     with pytest.raises(LinkClosedError):
-        loading.fly(Ending())
+        loading.go_on(Ending())
     assert not loading.is_done

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from playgoblin.project.godot.built_texts import ANYTHING, may_become
 from playgoblin.project.godot.scripts import AT_READY, Statement
 from playgoblin.project.godot.sweep.code import SweptCode
 from playgoblin.project.godot.sweep.trees import Gap, Trees
-from playgoblin.project.godot.sweep.values import ANY, Located, fits, is_unknown
+from playgoblin.project.godot.sweep.values import Located, is_unknown
 from playgoblin.project.godot.syntax import Call, Expression, Member, Name, Text, dotted_name
 
 Likelihood = Literal["added", "perhaps", "no"]
@@ -38,7 +39,9 @@ class Additions:
         """Whether code fills a gap that the use would meet in a scene as it is saved."""
         found: Likelihood = "no"
         for addition in self._all:
-            names = [spelling for spelling in addition.names if fits(spelling, gap.name.removeprefix("%"))]
+            names = [
+                spelling for spelling in addition.names if may_become(spelling, gap.name.removeprefix("%"))
+            ]
             is_a_root = addition.is_any_scene and gap.name in self._roots
             if not (names or is_a_root) or (is_there := self._is_under(addition, gap)) is False:
                 continue
@@ -74,14 +77,16 @@ class Additions:
     @cached_property
     def _all(self) -> list[Addition]:
         additions = [*self._arranged(), *self._renamed_in_place()]
-        return [each for each in additions if not self._code.reachability.doubt(each.statement)]
+        return [each for each in additions if not self._code.reachability.obstacle(each.statement)]
 
     @cached_property
     def _roots(self) -> set[str]:
         return {self._root_of(scene) for scene in self._code.model.addresses(".tscn")}
 
     def _arranged(self) -> Iterator[Addition]:
-        for statement in {usage.statement: None for name in _ARRANGERS for usage in self._code.usages.of(name)}:
+        for statement in {
+            usage.statement: None for name in _ARRANGERS for usage in self._code.usages.of(name)
+        }:
             for call in statement.calls():
                 method, owner, arguments = _plain_call(call)
                 if method not in _ARRANGERS or not arguments:
@@ -102,12 +107,14 @@ class Additions:
             match origin.expression:
                 case Call(name="new", owner=Expression() as maker):
                     names |= self._names_of_new(origin.at(maker), is_readable=is_readable)
-                case Call(name="instantiate", owner=Expression() as scene) if roots := self._roots_of(origin.at(scene)):
+                case Call(name="instantiate", owner=Expression() as scene) if roots := self._roots_of(
+                    origin.at(scene)
+                ):
                     names |= roots
                     if is_readable:
-                        names |= {root + ANY for root in roots}
+                        names |= {root + ANYTHING for root in roots}
                 case Call(name="duplicate", owner=original):
-                    names |= {name + ANY for name in self._names_of_moved(origin, original)}
+                    names |= {name + ANYTHING for name in self._names_of_moved(origin, original)}
                 case _ if self._values.node_path(origin):
                     names |= self._names_of_moved(origin, origin.expression)
                 case _:
@@ -118,7 +125,7 @@ class Additions:
         return Addition(child.statement, parent, names, is_any_scene)
 
     def _names_of_new(self, maker: Located, *, is_readable: bool) -> set[str]:
-        """With no name of its own, a node gets one that no path spells, unless a readable one is asked for."""
+        """With no name of its own, a node gets one that no path spells, unless it is to be readable."""
         made = self._code.names.class_of(*maker)
         family = self._code.names.family(made) if made else []
         names = {
@@ -129,7 +136,7 @@ class Additions:
         }
         if is_readable:
             engine_class = family[-1].extends if family else dotted_name(maker.expression)
-            names |= {engine_class, engine_class + ANY}
+            names |= {engine_class, engine_class + ANYTHING}
         return names
 
     def _names_of_moved(self, at: Located, node: Expression | None) -> set[str]:
@@ -139,9 +146,9 @@ class Additions:
             return {
                 self._root_of(scene) if holder.path == "." else posixpath.basename(holder.path)
                 for scene, holder in self._trees.holders(script)
-            } or {ANY}
+            } or {ANYTHING}
         name = posixpath.basename(path).removeprefix("%")
-        return {name if name.strip(".") else ANY}
+        return {name if name.strip(".") else ANYTHING}
 
     def _roots_of(self, scene: Located) -> set[str]:
         """The names of the roots of the scenes that it may be. Empty unless all of them are known."""
@@ -150,7 +157,9 @@ class Additions:
             match origin.expression:
                 case Call(name="load" | "preload", arguments=(path, *_)):
                     written = self._values.text(origin.at(path))
-                    roots.add(self._root_of(self._code.model.resolve(written, origin.statement.script.address)))
+                    roots.add(
+                        self._root_of(self._code.model.resolve(written, origin.statement.script.address))
+                    )
                 case _:
                     return set()
         return set() if "" in roots else roots
@@ -163,9 +172,9 @@ class Additions:
         origins = set(self._values.origins(node))
         variable = self._values.variable_at(node)
         for named, names in self._namings:
-            if origins.intersection(self._values.origins(named)):
-                yield from names
-            elif variable and variable == self._values.variable_at(named):
+            if origins.intersection(self._values.origins(named)) or (
+                variable and variable == self._values.variable_at(named)
+            ):
                 yield from names
 
     def _renamed_in_place(self) -> Iterator[Addition]:
@@ -183,8 +192,17 @@ class Additions:
         for usage in self._code.usages.of("name", "write"):
             statement, target = usage.statement, usage.expression
             if statement.value and self._code.names.definition(target, statement) is None:
-                namings.append((target.owner if isinstance(target, Member) else None, Located(statement.value, statement)))
-        namings += [(call.owner, at.at(call.arguments[0])) for call, at in self._values.calls("set_name") if call.arguments]
+                namings.append(
+                    (
+                        target.owner if isinstance(target, Member) else None,
+                        Located(statement.value, statement),
+                    )
+                )
+        namings += [
+            (call.owner, at.at(call.arguments[0]))
+            for call, at in self._values.calls("set_name")
+            if call.arguments
+        ]
         return [(name.at(node or Name(0, 0, "self")), self._values.spellings(name)) for node, name in namings]
 
     def _path(self, at: Located, node: Expression | None) -> str:

@@ -7,35 +7,37 @@ from playgoblin.project.godot.sweep.values import Located
 from playgoblin.project.godot.syntax import Binary, Call, dotted_name
 from playgoblin.project.swept import Broken
 
-_OF_ANY_OBJECT = tuple(f"is_action{when}_{what}" for when in ("", "_just") for what in ("pressed", "released"))
-_ACTIONS_TAKEN = dict.fromkeys(_OF_ANY_OBJECT, 1) | {
-    "event.is_action": 1,
-    "Input.get_action_strength": 1,
-    "Input.get_action_raw_strength": 1,
-    "Input.get_axis": 2,
-    "Input.get_vector": 4,
-}
-"""How many of each function's first arguments name actions."""
+_OF_ANY_OBJECT = tuple(
+    f"is_action{when}_{what}" for when in ("", "_just") for what in ("pressed", "released")
+)
+_OF_THE_ENGINE = (
+    *("Input.get_action_strength", "Input.get_action_raw_strength", "Input.get_axis", "Input.get_vector"),
+    "event.is_action",
+)
 _OF_OTHER_SYSTEMS = ("JavaScriptBridge", "get_singleton", "JavaClassWrapper", "ClassDB")
 """These give objects whose methods no script and no class of the engine declares."""
 
 
-def actions_read(code: SweptCode) -> Iterator[tuple[str, Located]]:
+def actions_read(code: SweptCode) -> Iterator[tuple[str, Call, Located]]:
+    """Each action's name, with the call that reads it and its argument there."""
     for call, located in code.calls:
-        if call.owner and (taken := _ACTIONS_TAKEN.get(call.name) or _ACTIONS_TAKEN.get(dotted_name(call.callee))):
-            if code.names.definition(call.callee, located.statement) is None:
-                arguments = (located.at(argument) for argument in call.arguments[:taken])
-                yield from ((name, each) for each in arguments if (name := code.values.text(each)))
+        if (call.owner and call.name in _OF_ANY_OBJECT) or dotted_name(call.callee) in _OF_THE_ENGINE:
+            for argument in map(located.at, call.arguments):
+                if name := code.values.text(argument):
+                    yield name, call, argument
 
 
 def missing_actions(code: SweptCode, actions: Set[str]) -> Iterator[Broken]:
-    for name, use in actions_read(code):
-        if name in actions:
+    for name, call, use in actions_read(code):
+        # A script's function of the same name may have actions of its own.
+        if name in actions or code.names.definition(call.callee, use.statement):
             continue
         additions = code.questions(name, "add_action")
         if any(not code.doubt_at(addition) for addition in additions):
             continue
-        may_be_added = code.calls_with(name, "add_action") - additions or code.is_in_unparsed_code("AddAction")
+        may_be_added = code.calls_with(name, "add_action") - additions or code.is_in_unparsed_code(
+            "AddAction"
+        )
         doubt = "A script may add it." if may_be_added else ""
         yield from code.unless_guarded("action", name, use, code.questions(name, "has_action"), doubt=doubt)
 

@@ -3,30 +3,36 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from playgoblin.project.godot.built_texts import may_become
 from playgoblin.project.godot.files import is_games_own
-from playgoblin.project.godot.model import GodotProject
-from playgoblin.project.godot.names import Names
 from playgoblin.project.godot.reachability import Reachability
 from playgoblin.project.godot.scripts import Script
-from playgoblin.project.godot.sweep.guards import is_always_evaluated, is_switched_off, protection
-from playgoblin.project.godot.sweep.values import Located, Values, fits
+from playgoblin.project.godot.sweep.defaults import ReplacedDefaults
+from playgoblin.project.godot.sweep.guards import is_always_evaluated, protection
+from playgoblin.project.godot.sweep.values import Located, Values
 from playgoblin.project.godot.syntax import Call, Member, Name, NodeLookup, Text
 from playgoblin.project.godot.usages import Usages
 from playgoblin.project.swept import Broken
+from playgoblin.protocol.code_map import Obstacle
 from playgoblin.protocol.events import BrokenReference, ReferenceKind
 
 GUARDED_ELSEWHERE = "The code asks elsewhere whether it is there."
+_OBSTACLES: dict[Obstacle | None, str] = {
+    "editor": "It only runs in the editor.",
+    "switched_off": "A test or a return before it never lets it run.",
+}
 
 
 class SweptCode:
-    def __init__(self, model: GodotProject, reachability: Reachability) -> None:
-        self.model = model
+    def __init__(self, reachability: Reachability) -> None:
         self.reachability = reachability
-        self.used = reachability.used
+        self.model = reachability.project
+        self.used = set(reachability.used)
         self.mentions = reachability.mentions
         self.names = reachability.names
-        self.usages = reachability.usages
+        self.usages = Usages(self.model)
         self.values = Values(self.names, self.usages)
+        self._defaults = ReplacedDefaults(reachability)
 
     def own_files(self, *suffixes: str) -> list[str]:
         """The game's own files of these kinds, without add-ons and tests."""
@@ -60,7 +66,9 @@ class SweptCode:
     def calls_with(self, text: str, *functions: str) -> set[Located]:
         """The calls of those functions whose first argument may be that text."""
         calls = self.arguments(*functions)
-        return {call for spellings, call in calls if any(fits(spelling, text) for spelling in spellings)}
+        return {
+            call for spellings, call in calls if any(may_become(spelling, text) for spelling in spellings)
+        }
 
     def questions(self, text: str, *functions: str) -> set[Located]:
         """The calls of those functions whose first argument is known to be that text, at least at times."""
@@ -68,14 +76,26 @@ class SweptCode:
 
     def doubt_of_file(self, file: str) -> str:
         """Why a fault in that file may do no harm."""
-        return "" if file in self.used else "Nothing in the game leads to this file."
+        if file not in self.used:
+            return "Nothing in the game leads to this file."
+        return (
+            "Only a default that the game replaces leads to this file."
+            if self._defaults.cut_off(file)
+            else ""
+        )
 
     def doubt_at(self, use: Located) -> str:
         """Why that code may never run."""
-        statement = use.statement
-        if doubt := self.doubt_of_file(statement.script.file) or self.reachability.doubt(statement):
+        statement, function = use.statement, use.statement.function.outermost
+        if doubt := self.doubt_of_file(statement.script.file):
             return doubt
-        return "A test before it never lets it run." if is_switched_off(self.values, use) else ""
+        if (obstacle := self.reachability.obstacle(statement)) in _OBSTACLES:
+            return _OBSTACLES[obstacle]
+        return (
+            ""
+            if self.reachability.is_called(function)
+            else f"Nothing calls {function.name.removeprefix('@')}."
+        )
 
     def unless_guarded(
         self,

@@ -13,7 +13,9 @@ ALIKE = 0.85
 """By difflib's ratio, a name with a slip of two or three letters is still this like the right one."""
 
 
-def broken_connections(code: SweptCode, scene: str, inspection: Inspection, spoilt: Set[str]) -> Iterator[Broken]:
+def broken_connections(
+    code: SweptCode, scene: str, inspection: Inspection, spoilt: Set[str]
+) -> Iterator[Broken]:
     for wire in inspection.wires:
         name = {"node": wire.node, "signal": wire.signal, "method": wire.method}.get(wire.lacks)
         if name and wire.script not in spoilt:
@@ -35,5 +37,9 @@ def _is_missed(code: SweptCode, wire: Wire, inspection: Inspection) -> bool:
     if not (has_other_work or wire.must_be_started):
         return True
     script = code.model.script(wire.script)
-    uncalled = [function.name for function in (script.functions if script else ()) if code.is_uncalled(function)]
+    uncalled = [
+        function.name
+        for function in (script.functions if script else ())
+        if not code.reachability.is_called(function)
+    ]
     return bool(difflib.get_close_matches(wire.method, uncalled, cutoff=ALIKE))

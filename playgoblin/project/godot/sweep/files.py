@@ -7,19 +7,22 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from playgoblin.analysis.derived.errors import folders_of
+from playgoblin.project.godot.built_texts import ANYTHING, may_become
 from playgoblin.project.godot.files import is_games_own
 from playgoblin.project.godot.mentions import Mention
 from playgoblin.project.godot.model import SETTINGS
 from playgoblin.project.godot.scripts import Script
 from playgoblin.project.godot.sweep.code import SweptCode
 from playgoblin.project.godot.sweep.flows import WRITERS, Destination, destinations, written_path
-from playgoblin.project.godot.sweep.values import Located, fits, is_unknown
+from playgoblin.project.godot.sweep.values import Located
 from playgoblin.project.godot.syntax import Binary, Call
 from playgoblin.project.swept import Broken
 from playgoblin.protocol.events import BrokenReference
 
-_ONLY_LOADED = (".tscn", ".scn", ".tres", ".res", ".gd", ".cs", ".gdshader", ".glb", ".gltf", ".ttf", ".otf")
-_ONLY_LOADED += (".png", ".jpg", ".jpeg", ".svg", ".webp", ".wav", ".ogg", ".mp3")
+_ONLY_LOADED = (
+    *(".tscn", ".scn", ".tres", ".res", ".gd", ".cs", ".gdshader", ".glb", ".gltf", ".ttf", ".otf"),
+    *(".png", ".jpg", ".jpeg", ".svg", ".webp", ".wav", ".ogg", ".mp3"),
+)
 """A path to one of these is there to be loaded, wherever it is passed."""
 _BINARY_RESOURCES = (".scn", ".res", ".material", ".mesh", ".theme")
 _ASK_WHERE_IT_RUNS = ("has_feature", "is_editor_hint", "is_debug_build")
@@ -40,7 +43,9 @@ class MissingFiles:
                 if not mention.is_part and (fault := self._fault(holder.partition("::")[0], mention.address)):
                     fault = replace(fault, line=self._line(holder, mention.start))
                     if mention.text and mention.statement:
-                        yield from self._in_code(mention.address, fault, Located(mention.text, mention.statement))
+                        yield from self._in_code(
+                            mention.address, fault, Located(mention.text, mention.statement)
+                        )
                     elif script or holder.endswith(".cs"):
                         yield self._outside_statements(mention, fault, script)
                     else:
@@ -64,14 +69,16 @@ class MissingFiles:
             return None
         # The highest folder on its path that holds nothing, as when git ignores it.
         folder = next((folder for folder in folders_of(inside) if folder not in self._folders), "")
-        is_unknown_uid = scheme == "uid" and any(name.endswith(_BINARY_RESOURCES) for name in self._model.files)
+        is_unknown_uid = scheme == "uid" and any(
+            name.endswith(_BINARY_RESOURCES) for name in self._model.files
+        )
         doubt = "It may be the uid of a binary resource." if is_unknown_uid else ""
         return BrokenReference("file", file, note=folder, doubt=doubt)
 
     def _in_resource(self, mention: Mention, fault: BrokenReference) -> Iterator[Broken]:
         section = mention.section
         assert section
-        key = next((key for key, value in reversed(section.properties.items()) if value.start <= mention.start), "")
+        key = section.key_at(mention.start)
         if fault.file == SETTINGS and fault.kind != "letter_case":
             if section.tag != "autoload" and key != "run/main_scene":
                 return
@@ -105,7 +112,9 @@ class MissingFiles:
             if not reached and not self._code.usages.of(variable.name):
                 yield address, _doubted(fault, f"Nothing uses {variable.name}.")
             elif variable.is_exported and fault.kind == "file":
-                fault = _doubted(fault, "It is the default of an exported variable, which a scene may replace.")
+                fault = _doubted(
+                    fault, "It is the default of an exported variable, which a scene may replace."
+                )
         if not uses:
             return
         fault = _doubted(fault, self._doubt_of_path(address, fault, path))
@@ -144,12 +153,14 @@ class MissingFiles:
             names = self._code.usages.within(script)
             if "tool" in script.top.annotations or any(name in names for name in _ASK_WHERE_IT_RUNS):
                 return "The script may only want it in the editor."
-        return _MAY_BE_WRITTEN if fault.kind == "file" and self._may_be_written(address) else ""
+        if fault.kind != "file":
+            return ""
+        if any(not self._code.doubt_at(at) for _, at in self._code.values.calls("load_resource_pack")):
+            return "It may be in a pack that the game loads."
+        return _MAY_BE_WRITTEN if self._may_be_written(address) else ""
 
     def _may_be_written(self, address: str) -> bool:
-        if self._code.usages.of("load_resource_pack", "call"):
-            return True
-        return any(fits(spelling, address) for spelling in self._written)
+        return any(may_become(spelling, address) for spelling in self._written)
 
     def _joined_paths(self) -> Iterator[tuple[str, Located]]:
         """Those that are put together from constants, as in `FOLDER + "shop.tscn"`."""
@@ -173,10 +184,16 @@ class MissingFiles:
 
     @cached_property
     def _written(self) -> set[str]:
-        """The spellings of the paths that the game writes to, where at least a piece is known."""
-        values = self._code.values
-        paths = (at.at(path) for call, at in values.calls(*WRITERS) if (path := written_path(call)))
-        return {spelling for path in paths for spelling in values.spellings(path) if not is_unknown(spelling)}
+        """The spellings of the paths that the game writes to, where the start or the file's name is known."""
+        values, reachability = self._code.values, self._code.reachability
+        calls = ((call, at) for call, at in values.calls(*WRITERS) if not reachability.obstacle(at.statement))
+        paths = (at.at(path) for call, at in calls if (path := written_path(call)))
+        return {
+            spelling
+            for path in paths
+            for spelling in values.spellings(path)
+            if spelling.startswith("res://") or ANYTHING not in posixpath.basename(spelling)
+        }
 
     @cached_property
     def _folders(self) -> set[str]:

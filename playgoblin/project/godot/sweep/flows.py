@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from playgoblin.project.godot.names import Definition
-from playgoblin.project.godot.scripts import Function
+from playgoblin.project.godot.scripts import Function, Variable
 from playgoblin.project.godot.sweep.values import CONVERSIONS, Located, Values
 from playgoblin.project.godot.syntax import (
     ArrayLiteral,
@@ -15,23 +15,26 @@ from playgoblin.project.godot.syntax import (
     Expression,
     Index,
     Member,
-    Name,
     dotted_name,
 )
 
 Purpose = Literal["load", "read", "write", "question", "unknown"]
 """A load logs an error if the file is missing. A read only gives back nothing, which the code may expect."""
 
-WRITERS = ("open", "open_compressed", "open_encrypted", "open_encrypted_with_pass", "save", "save_encrypted")
-WRITERS += ("save_png", "save_jpg", "save_webp", "save_exr", "save_to_wav", "take_over_path")
-WRITERS += ("copy", "copy_absolute", "rename", "rename_absolute")
+WRITERS = (
+    *("open", "open_compressed", "open_encrypted", "open_encrypted_with_pass", "save", "save_encrypted"),
+    *("save_png", "save_jpg", "save_webp", "save_exr", "save_to_wav", "take_over_path"),
+    *("copy", "copy_absolute", "rename", "rename_absolute"),
+)
 """The engine's functions that may make a file."""
 
 _LOADERS = ("load", "preload", "ResourceLoader.load", "ResourceLoader.load_threaded_request")
 _QUESTIONS = ("exists", "file_exists", "has_cached")
-_TAKE_ONLY_THE_TEXT = ("print", "prints", "printerr", "print_debug", "push_warning", "push_error", "assert")
-_TAKE_ONLY_THE_TEXT += ("begins_with", "ends_with", "contains", "replace", "trim_prefix", "trim_suffix")
-_TAKE_ONLY_THE_TEXT += ("has", "find", "erase", "remove", "remove_absolute")
+_TAKE_ONLY_THE_TEXT = (
+    *("print", "prints", "printerr", "print_debug", "push_warning", "push_error", "assert"),
+    *("begins_with", "ends_with", "contains", "replace", "trim_prefix", "trim_suffix"),
+    *("has", "find", "erase", "remove", "remove_absolute"),
+)
 
 
 class Destination(NamedTuple):
@@ -96,11 +99,20 @@ def _kept_by_the_statement(values: Values, place: Located) -> Iterator[Located |
         yield from _reads(values, Definition(statement.variable, statement.function.owner, home))
     elif statement.target and place.expression is statement.value:
         variable = values.variable_at(place.at(statement.target))
-        yield from _reads(values, variable) if variable else [Destination("unknown", place)]
-        if variable and getattr(variable.member, "setter", ""):
+        if variable:
+            yield from _reads(values, variable)
+        if not variable or (isinstance(variable.member, Variable) and variable.member.setter):
             yield Destination("unknown", place)
     elif statement.kind == "return":
-        yield Destination("unknown", place)
+        yield from _results(values, statement.function) or [Destination("unknown", place)]
+
+
+def _results(values: Values, function: Function) -> list[Located | Destination]:
+    """The expressions that stand for what it returns: its calls, or for a getter its variable's readings."""
+    for variable in function.owner.variables.values():
+        if variable.getter == function.name:
+            return list(_reads(values, Definition(variable, function.owner)))
+    return [call for _, call in values.calls(function.name)] if function.kind == "method" else []
 
 
 def _reads(values: Values, variable: Definition) -> Iterator[Located]:
@@ -112,10 +124,12 @@ def _passed_to(values: Values, call: Call, argument: Located) -> Iterator[Locate
     if called and isinstance(function := called.member, Function):
         parameters = dict(zip(call.arguments, function.parameters, strict=False))
         if parameter := parameters.get(argument.expression):
-            onward = list(_reads(values, Definition(parameter, called.owner, function)))
+            onward: list[Located | Destination] = list(
+                _reads(values, Definition(parameter, called.owner, function))
+            )
             # A function that ignores it is a stub, which a subclass fills in.
             yield from onward or [Destination("unknown", argument, call)]
-    elif isinstance(call.callee, Name) and call.name in CONVERSIONS or call.name == "globalize_path":
+    elif call.name in CONVERSIONS:
         yield argument.at(call)
     elif dotted_name(call.callee) in _LOADERS or call.name == "change_scene_to_file":
         yield Destination("load", argument, call)

@@ -34,14 +34,6 @@ def protection(values: Values, use: Located, questions: Collection[Located]) -> 
     return "none"
 
 
-def is_switched_off(values: Values, use: Located) -> bool:
-    """Whether it lies behind a test that never comes out that way, such as `if DEBUG:`."""
-    return any(
-        isinstance(test.expression, Constant) and bool(test.expression.value) != holds
-        for test, holds in premises(values, use)
-    )
-
-
 def is_always_evaluated(use: Located) -> bool:
     """Whether it is evaluated whenever its statement's block runs."""
     statement = use.statement
@@ -82,13 +74,20 @@ def _taken_apart(values: Values, test: Located, holds: bool, depth: int = 0) -> 
     match test.expression:
         case Unary(operator="not", operand=operand):
             yield from within(operand, not holds)
-        case Binary(operator="and" | "or" as operator, left=left, right=right) if holds == (operator == "and"):
+        case Binary(operator="and" | "or" as operator, left=left, right=right) if holds == (
+            operator == "and"
+        ):
             yield from within(left, holds)
             yield from within(right, holds)
-        case Binary(operator="==" | "!=" as operator, left=left, right=Constant(value=None | bool() as value)):
+        case Binary(
+            operator="==" | "!=" as operator, left=left, right=Constant(value=None | bool() as value)
+        ):
             is_equal = holds == (operator == "==")
             yield from within(left, is_equal == bool(value))
-        case Binary(operator="is", left=inner) | Call(callee=Name(name="is_instance_valid"), arguments=(inner,)) if holds:
+        case (
+            Binary(operator="is", left=inner)
+            | Call(callee=Name(name="is_instance_valid"), arguments=(inner,))
+        ) if holds:
             yield from within(inner, True)
         case _:
             origins = values.origins(test)
@@ -103,5 +102,7 @@ def _acts_on_a_no(values: Values, question: Located) -> bool:
     branch = question.statement
     if branch.kind not in ("if", "elif") or branch.value is None:
         return True
-    has_else = any(later.previous is branch and later.kind == "else" for later in branch.function.statements())
-    return has_else or (question, True) not in _taken_apart(values, question.at(branch.value), True)
+    has_else = any(
+        later.previous is branch and later.kind == "else" for later in branch.function.statements()
+    )
+    return has_else or Premise(question, True) not in _taken_apart(values, question.at(branch.value), True)

@@ -24,8 +24,8 @@ _HASHED_BYTES = 4 << 20
 def inventory(code: SweptCode, source: Path, inspections: Mapping[str, Inspection], names: Names) -> Project:
     """`source` is the project's own folder."""
     originals = {name: source / name.removeprefix("res://") for name in code.model.files}
-    named = (mention.address for name in code.used for mention in code.mentions.within(name))
-    read = {name for name, use in actions_read(code) if use.statement.script.file in code.used}
+    named = (mention.address for name in code.reachability.used for mention in code.mentions.within(name))
+    read = {name for name, _, use in actions_read(code) if use.statement.script.file in code.used}
     return Project(
         files={
             name: _hash(path)
@@ -41,15 +41,21 @@ def inventory(code: SweptCode, source: Path, inspections: Mapping[str, Inspectio
             for wire in inspection.wires
         ],
         actions=sorted(name for name in read if names.actions.get(name)),
-        unbound=sorted(name for name in read if names.actions.get(name) == 0),
+        unbound=sorted(name for name in read if names.actions and not names.actions.get(name)),
         languages=sorted(set(names.languages)),
         windows=_windows(code.model.settings),
     )
 
 
 def _uncalled(code: SweptCode) -> list[str]:
-    functions = (function for script in code.scripts for function in script.functions)
-    return sorted({f"{each.owner.script.address}:{each.name}" for each in functions if code.is_uncalled(each)})
+    return sorted(
+        f"{script.address}:{function.name}"
+        for script in code.scripts
+        for function in script.functions
+        if script.address in code.used
+        and function.kind == "method"
+        and not code.reachability.is_called(function)
+    )
 
 
 def _scene(name: str, inspection: Inspection) -> Scene:

@@ -26,7 +26,7 @@ _TAKE_A_KEY: dict[str, tuple[int, KeyAccess]] = {
     "set_meta": (0, "writes"),
 }
 """The methods of dictionaries, objects and config files, with the position of the key."""
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\b[^\W\d]\w+")
 
 
 class KeyUse(NamedTuple):
@@ -60,7 +60,9 @@ def lone_keys(code: SweptCode) -> tuple[Keys, list[Broken]]:
 
 def _as_broken(code: SweptCode, use: KeyUse) -> BrokenReference:
     file, doubt = use.at.statement.script.file, code.doubt_at(use.at)
-    return BrokenReference("key_written" if use.access == "writes" else "key_read", file, use.at.line, "", doubt)
+    return BrokenReference(
+        "key_written" if use.access == "writes" else "key_read", file, use.at.line, "", doubt
+    )
 
 
 def _count_names(code: SweptCode) -> Counter[str]:

@@ -1,14 +1,15 @@
 """Finds the node paths and animations that scripts and scenes name, and that the scenes lack."""
 
+import posixpath
 from collections.abc import Iterator
 
 from playgoblin.project.godot.scripts import AT_READY, Function, Script
-from playgoblin.project.godot.sweep.additions import Additions
+from playgoblin.project.godot.sweep.additions import Additions, Likelihood
 from playgoblin.project.godot.sweep.code import SweptCode
 from playgoblin.project.godot.sweep.guards import premises
-from playgoblin.project.godot.sweep.trees import Outcome, Trees
+from playgoblin.project.godot.sweep.trees import Gap, Outcome, Trees
 from playgoblin.project.godot.sweep.values import Located
-from playgoblin.project.godot.syntax import Call, Name, NodeLookup
+from playgoblin.project.godot.syntax import Call, Member, Name, NodeLookup
 from playgoblin.project.swept import Broken
 from playgoblin.protocol.events import BrokenReference
 from playgoblin.protocol.messages import Inspection, TreeNode
@@ -45,10 +46,17 @@ class MissingNodes:
         for call, use in self._code.calls:
             if not (call.name in _PLAY and call.owner and call.arguments):
                 continue
-            name, path = self._values.text(use.at(call.arguments[0])), self._values.node_path(use.at(call.owner))
-            outcomes = self._outcomes(path, use).values() if name and path else ()
+            name, path = (
+                self._values.text(use.at(call.arguments[0])),
+                self._values.node_path(use.at(call.owner)),
+            )
+            if not (name and path) or self._gets_other_frames(path, use):
+                continue
+            outcomes = self._outcomes(path, use).values()
             players = [outcome.node for of_a_home in outcomes for outcome in of_a_home if outcome.node]
-            if players and all(player.animations is not None and name not in player.animations for player in players):
+            if players and all(
+                player.animations is not None and name not in player.animations for player in players
+            ):
                 listed = (players[0].animations or ["none"])[:MAX_ANIMATIONS_LISTED]
                 yield from self._code.unless_guarded(
                     "animation",
@@ -63,7 +71,9 @@ class MissingNodes:
         """Each that logs an error if its node is missing, after its path from the script's node."""
         for statement in script.statements:
             for expression in statement.expressions if statement.function.owner is script.top else ():
-                if isinstance(expression, NodeLookup) or (isinstance(expression, Call) and expression.name == "get_node"):
+                if isinstance(expression, NodeLookup) or (
+                    isinstance(expression, Call) and expression.name == "get_node"
+                ):
                     use = Located(expression, statement)
                     if (path := self._values.node_path(use)) and not self._starts_from_a_gap(use):
                         yield path, use
@@ -85,15 +95,14 @@ class MissingNodes:
         if not gaps or not (is_always_missing or self._runs_in_every_node(use)):
             return
         likelihoods = {home: {self._additions.likelihood(gap, use) for gap in gaps[home]} for home in gaps}
-        lacking = [home for home in gaps if "added" not in likelihoods[home]]
-        if not lacking:
+        doubts = {
+            home: self._doubt_of_home(home, likelihoods[home], path, use)
+            for home in gaps
+            if "added" not in likelihoods[home] and not any(map(self._failed_to_load, gaps[home]))
+        }
+        if not doubts:
             return
-        home = min(lacking, key=lambda home: "perhaps" in likelihoods[home])
-        doubt = ""
-        if "perhaps" in likelihoods[home]:
-            doubt = "A script may add a node of that name."
-        elif path.startswith("..") and self._additions.may_move(use):
-            doubt = "The script moves its node."
+        home, doubt = min(doubts.items(), key=lambda item: bool(item[1]))
         yield from self._code.unless_guarded(
             "node",
             path,
@@ -103,6 +112,19 @@ class MissingNodes:
             doubt=doubt,
             is_always_missing=is_always_missing,
         )
+
+    def _doubt_of_home(self, scene: str, likelihoods: set[Likelihood], path: str, use: Located) -> str:
+        if "perhaps" in likelihoods:
+            return "A script may add a node of that name."
+        if path.startswith("..") and self._additions.may_move(use):
+            return "The script moves its node."
+        return f"The game may never load {scene}." if self._code.doubt_of_file(scene) else ""
+
+    def _failed_to_load(self, gap: Gap) -> bool:
+        """Whether the scene's file has the node. Then the fault is the missing file that it comes from."""
+        path = posixpath.normpath(f"{gap.parent.path}/{gap.name}")
+        node = self._code.model.resource(gap.tree.scene).nodes.get(path)
+        return node is not None and "instance" in node.attributes
 
     def _outcomes(self, path: str, use: Located) -> dict[str, list[Outcome]]:
         """By the scene that a node with this script is saved in: where the path leads from each copy."""
@@ -150,6 +172,15 @@ class MissingNodes:
         if any(usage.access == "write" for usage in usages):
             return f"A script may set {holder}."
         return "" if usages or self._code.is_in_unparsed_code(holder) else f"Nothing uses {holder}."
+
+    def _gets_other_frames(self, player: str, use: Located) -> bool:
+        """Whether the same script gives that sprite its frames, so that the scene's are only filler."""
+        for usage in self._code.usages.within(use.statement.script).get("sprite_frames", ()):
+            if usage.access == "write" and isinstance(usage.expression, Member):
+                sprite = Located(usage.expression.owner, usage.statement)
+                if self._values.node_path(sprite) == player:
+                    return True
+        return False
 
     def _may_add_animation(self, name: str) -> bool:
         usages = self._code.usages

@@ -43,7 +43,7 @@ class SavedTexts:
 
     @cached_property
     def _written(self) -> set[str]:
-        """The names of the nodes and variables whose text code writes, and the scripts that write their own."""
+        """The nodes and variables whose text code writes, by name, and the scripts that write their own."""
         usages = [*self._code.usages.of("text", "write"), *self._code.usages.of("bbcode_text", "write")]
         usages += (usage for method in _WRITE_TEXT for usage in self._code.usages.of(method, "call"))
         written = set()

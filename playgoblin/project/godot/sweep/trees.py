@@ -23,7 +23,8 @@ class Outcome(NamedTuple):
 
 
 class Tree:
-    def __init__(self, inspection: Inspection) -> None:
+    def __init__(self, scene: str, inspection: Inspection) -> None:
+        self.scene = scene
         self.nodes = {node.path: node for node in inspection.nodes}
         self._unique = {
             (node.unique_in, posixpath.basename(node.path)): node
@@ -57,7 +58,7 @@ class Tree:
 
 class Trees:
     def __init__(self, inspections: Mapping[str, Inspection]) -> None:
-        self.by_scene = {scene: Tree(each) for scene, each in inspections.items() if each.nodes}
+        self.by_scene = {scene: Tree(scene, each) for scene, each in inspections.items() if each.nodes}
         bases = {inspection.base for inspection in inspections.values()}
         self._holders: dict[str, list[tuple[str, TreeNode]]] = {}
         for scene, tree in self.by_scene.items():

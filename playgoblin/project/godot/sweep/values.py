@@ -1,12 +1,10 @@
 """Works out what an expression may be, by following constants and variables back to what they were given."""
 
 import posixpath
-import re
 from collections.abc import Iterator
-from itertools import product
-from math import prod
 from typing import NamedTuple
 
+from playgoblin.project.godot.built_texts import ANYTHING, template_of
 from playgoblin.project.godot.names import Definition, Names
 from playgoblin.project.godot.scripts import Function, Statement, Variable
 from playgoblin.project.godot.syntax import (
@@ -20,20 +18,14 @@ from playgoblin.project.godot.syntax import (
     Member,
     Name,
     NodeLookup,
-    Text,
 )
 from playgoblin.project.godot.usages import Usages, usages_in
 
-ANY = "\0"
-"""Stands in a spelling for a piece that only the running game knows."""
-MAX_SPELLINGS = 64
-"""Of one expression. With more, it counts as not known."""
 MAX_DEPTH = 12
-"""So many steps are followed, which also ends a circle such as `a = a + b`."""
+"""So many steps are followed, which also ends a circle such as `a = a.get_parent()`."""
 
-CONVERSIONS = ("NodePath", "StringName", "String", "str")
+CONVERSIONS = ("NodePath", "StringName", "String", "str", "globalize_path")
 LOOK_UP_A_NODE = ("get_node", "get_node_or_null")
-_PLACEHOLDER = re.compile(r"%[-+.\d]*[a-zX]|\{\w*\}")
 
 
 class Located(NamedTuple):
@@ -51,13 +43,8 @@ class Located(NamedTuple):
         return self.statement.script.line_at(self.expression.start)
 
 
-def fits(spelling: str, text: str) -> bool:
-    """Whether the text is one that the spelling may stand for."""
-    return re.fullmatch(".*".join(map(re.escape, filter(None, f"<{spelling}>".split(ANY)))), f"<{text}>") is not None
-
-
 def is_unknown(spelling: str) -> bool:
-    return not spelling.strip(ANY)
+    return not spelling.strip(ANYTHING)
 
 
 class Values:
@@ -65,7 +52,6 @@ class Values:
         self.names = names
         self.usages = usages
         self._origins: dict[Expression, list[Located]] = {}
-        self._spellings: dict[Expression, set[str]] = {}
 
     def calls(self, *names: str) -> Iterator[tuple[Call, Located]]:
         """Each call of a function with one of those names, in the whole project."""
@@ -85,7 +71,9 @@ class Values:
             usages = self.usages.of(name)
         else:
             function = home if isinstance(home, Function) else home.function
-            usages = [usage for each in function.statements() for usage in usages_in(each) if usage.name == name]
+            usages = [
+                usage for each in function.statements() for usage in usages_in(each) if usage.name == name
+            ]
         for usage in usages:
             meant = self.names.definition(usage.expression, usage.statement)
             may_be_member = home is None and isinstance(usage.expression, Member)
@@ -106,19 +94,14 @@ class Values:
             self._origins[located.expression] = found or [located]
         return self._origins[located.expression]
 
-    def spellings(self, located: Located, depth: int = 0) -> set[str]:
-        """The texts that it may be, with ANY for each piece that is not known."""
-        if located.expression not in self._spellings:
-            if depth > MAX_DEPTH:
-                return {ANY}
-            found = {text for origin in self.origins(located) for text in self._spelled(origin, depth + 1)}
-            self._spellings[located.expression] = found if len(found) <= MAX_SPELLINGS else {ANY}
-        return self._spellings[located.expression]
+    def spellings(self, located: Located) -> set[str]:
+        """The texts that it may be, with ANYTHING for each piece that is not known."""
+        return {template_of(*origin, self.names) for origin in self.origins(located)}
 
     def text(self, located: Located) -> str:
         """The one text that it always is. Empty where there is none."""
         first, *others = self.spellings(located)
-        return "" if others or ANY in first else first
+        return "" if others or ANYTHING in first else first
 
     def node_path(self, located: Located, depth: int = 0) -> str:
         """The path from its script's node to the node that it always is. Empty where that is not known."""
@@ -147,7 +130,7 @@ class Values:
         match located.expression:
             case Binary(operator="as", left=inner):
                 yield located.at(inner)
-            case Call(callee=Name(name=name), arguments=(inner,)) if name in CONVERSIONS:
+            case Call(name=name, arguments=(inner,)) if name in CONVERSIONS:
                 yield located.at(inner)
             case Conditional(if_true=first, if_false=second):
                 yield from (located.at(first), located.at(second))
@@ -175,32 +158,9 @@ class Values:
     def _items(self, collection: Located) -> list[Located]:
         """Those of an array or dictionary that is written out there, or in a constant."""
         definition = self.variable_at(collection)
-        if definition and isinstance(constant := definition.member, Variable) and constant.is_constant:
-            if constant.value and constant.declaration:
-                collection = Located(constant.value, constant.declaration)
+        match definition.member if definition else None:
+            case Variable(is_constant=True, value=Expression() as value, declaration=Statement() as place):
+                collection = Located(value, place)
         if isinstance(collection.expression, ArrayLiteral | DictionaryLiteral):
             return [collection.at(item) for item in collection.expression.parts()]
         return []
-
-    def _spelled(self, origin: Located, depth: int) -> set[str]:
-        def each(expression: Expression) -> set[str]:
-            return self.spellings(origin.at(expression), depth)
-
-        match origin.expression:
-            case Text(value=text):
-                return {text}
-            case Binary(operator="+", left=left, right=right):
-                return _joined(each(left), each(right))
-            case Call(name="path_join", owner=Expression() as folder, arguments=(name,)):
-                return _joined({text.removesuffix("/") for text in each(folder)}, {"/"}, each(name))
-            case Call(callee=Name(name="str"), arguments=pieces):
-                return _joined(*map(each, pieces))
-            case Binary(operator="%", left=form) | Call(name="format", owner=Expression() as form):
-                return {_PLACEHOLDER.sub(ANY, text) for text in each(form)}
-            case Call(name="globalize_path", arguments=(path,)):
-                return each(path)
-        return {ANY}
-
-
-def _joined(*pieces: set[str]) -> set[str]:
-    return set(map("".join, product(*pieces))) if prod(map(len, pieces)) <= MAX_SPELLINGS else {ANY}

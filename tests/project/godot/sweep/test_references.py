@@ -2,33 +2,18 @@
 
 import pytest
 
-from playgoblin.project.godot.sweep.references import References
-from playgoblin.project.godot.sweep.scripts import Script
-from playgoblin.project.godot.sweep.sources import Sources
-from playgoblin.protocol.messages import Inspection, Names, TreeNode, Wire
-
-SCENE = '[gd_scene format=3]\n[ext_resource type="Script" path="res://main.gd" id="1"]\n'
-
-
-def sources_of(folder, script, encode=str.encode, **others):
-    files = {"project.godot": 'run/main_scene="res://main.tscn"\n', "main.tscn": SCENE, "main.gd": script}
-    for name, text in (files | {name.replace("_", "."): text for name, text in others.items()}).items():
-        (folder / name).write_bytes(encode(text))
-    return Sources(folder, folder)
-
-
-def confirmed(sources, wires=()):
-    nodes = [TreeNode(".", "res://main.tscn", ["res://main.gd"]), TreeNode("Door", "res://main.tscn")]
-    scripts = {name: Script(sources.texts[name]) for name in sources.own(".gd")}
-    inspections = {"res://main.tscn": Inspection(loaded=True, nodes=nodes, wires=list(wires))}
-    broken = References(sources, scripts, inspections, Names(actions={"jump": 1}), []).broken(set())
-    return [(name, facts.line) for name, facts in broken if not facts.doubt]
+from playgoblin.protocol.messages import Wire
+from tests.project.godot.sweep.projects import MAIN, code_of, confirmed, faults_in
 
 
 @pytest.mark.parametrize("encode", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")])
 def test_a_file_saved_on_windows_gives_the_same_faults(tmp_path, encode):
     script = '@onready var gate = $Gate\nfunc _ready():\n\tload("res://gone.tscn")\n'
-    assert confirmed(sources_of(tmp_path, script, encode)) == [("res://gone.tscn", 3), ("Gate", 1)]
+    faults = faults_in(code_of(tmp_path, script, encode))
+    assert [(name, fault.line, fault.doubt) for name, fault in faults] == [
+        ("res://gone.tscn", 3, ""),
+        ("Gate", 1, ""),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -59,20 +44,20 @@ def test_a_file_saved_on_windows_gives_the_same_faults(tmp_path, encode):
     ],
 )
 def test_what_is_no_reference_or_is_guarded_is_not_confirmed(tmp_path, line):
-    assert confirmed(sources_of(tmp_path, f"func _ready():\n\t{line}\n")) == []
+    assert confirmed(code_of(tmp_path, f"func _ready():\n\t{line}\n")) == []
 
 
 def test_a_moved_file_is_still_found_by_its_uid(tmp_path):
-    moved = SCENE + '[ext_resource type="Script" uid="uid://abc" path="res://old/pet.gd" id="2"]\n'
-    sources = sources_of(tmp_path, "", main_tscn=moved, pet_gd="", pet_gd_uid="uid://abc\n")
-    assert confirmed(sources) == []
-    assert "res://pet.gd" in sources.used
+    moved = MAIN + '[ext_resource type="Script" uid="uid://abc" path="res://old/pet.gd" id="2"]\n'
+    code = code_of(tmp_path, "", main_tscn=moved, pet_gd="", pet_gd_uid="uid://abc\n")
+    assert confirmed(code) == []
+    assert "res://pet.gd" in code.used
 
 
 def test_a_class_is_used_by_its_name_and_a_folder_by_its_path(tmp_path):
     others = {"pet_gd": "class_name Pet\n", "level1_tscn": "", "draft_gd": "class_name Draft\n"}
-    used = sources_of(tmp_path, 'var pet: Pet\nvar next = "res://level%d.tscn"\n', **others).used
-    assert {"res://pet.gd", "res://level1.tscn"} <= used.keys()
+    used = code_of(tmp_path, 'var pet: Pet\nvar next = "res://level%d.tscn"\n', **others).used
+    assert {"res://pet.gd", "res://level1.tscn"} <= used
     assert "res://draft.gd" not in used
 
 
@@ -82,7 +67,7 @@ def test_a_connection_that_is_only_left_over_is_not_confirmed(tmp_path, function
         Wire("Door", "entered", "res://main.gd", "_on_door_entered", "method", True),
         Wire("Door", "closed", "res://main.gd", "queue_free", "", True),
     ]
-    assert len(confirmed(sources_of(tmp_path, f"func {function}():\n\tpass\n"), wires)) == faults
+    assert len(confirmed(code_of(tmp_path, f"func {function}():\n\tpass\n"), wires)) == faults
 
 
 def test_a_folder_that_only_has_a_colour_in_the_editor_is_not_used(tmp_path):
@@ -92,19 +77,24 @@ def test_a_folder_that_only_has_a_colour_in_the_editor_is_not_used(tmp_path):
         "project_godot": f'{colours}run/main_scene="res://main.tscn"\n',
         "old/a_gd": 'preload("res://b.png")',
     }
-    sources = sources_of(tmp_path, "", **files)
-    assert confirmed(sources) == []
-    assert "res://main.gd" in sources.used
+    code = code_of(tmp_path, "", **files)
+    assert confirmed(code) == []
+    assert "res://main.gd" in code.used
 
 
 @pytest.mark.parametrize(("must_be_started", "faults"), [(False, 1), (True, 0)])
 def test_a_timer_that_nothing_starts_misses_no_method(tmp_path, must_be_started, faults):
     wire = Wire("Door", "timeout", "res://main.gd", "_on_timeout", "method", True, must_be_started)
-    assert len(confirmed(sources_of(tmp_path, ""), [wire])) == faults
+    assert len(confirmed(code_of(tmp_path, ""), [wire])) == faults
 
 
 def test_a_path_in_a_built_in_script_ends_before_its_escaped_quote(tmp_path):
     scene = (
-        SCENE + 'script/source = "func go():\n\tload(\\"res://main.gd\\")\n\tload(\\"res://gone.tscn\\")\n"\n'
+        MAIN
+        + '[sub_resource type="GDScript" id="a"]\nscript/source = "func _ready():\n\tload(\\"res://main.gd\\")\n\tload(\\"res://gone.tscn\\")\n"\n'
     )
-    assert confirmed(sources_of(tmp_path, "", main_tscn=scene)) == [("res://gone.tscn", 5)]
+    ((name, fault),) = faults_in(code_of(tmp_path, "", main_tscn=scene))
+    assert name == "res://gone.tscn"
+    assert fault.file == "res://main.tscn"
+    assert fault.line == 11
+    assert not fault.doubt
