@@ -11,7 +11,8 @@ from pathlib import Path
 from playgoblin.engines.godot.locate import OLDEST, Version, major_minor, version_for
 from playgoblin.engines.playable import output_of
 from playgoblin.engines.programs import find_program
-from playgoblin.project.godot.files import PROJECT_FILE, read_settings, setting
+from playgoblin.project.godot.files import PROJECT_FILE
+from playgoblin.project.godot.model import FEATURES, read_settings
 
 BUILDS = "https://github.com/godotengine/godot-builds"
 LEAST_DOTNET = "8.0"
@@ -22,11 +23,10 @@ def needs(game: Path, named: str) -> dict[str, str]:
     is_project = (game / PROJECT_FILE).is_file()
     if not named and (not is_project or os.environ.get("GODOT") or find_program("godot")):
         return {}
-    settings = read_settings(game) if is_project else ""
-    features = setting(settings, "config/features")
+    features = read_settings(game).setting(FEATURES) if is_project else ""
     if '"C#"' not in features:
         return {"godot": named or _godot_for(features)}
-    csproj = _text(game / f"{setting(settings, 'project/assembly_name')}.csproj")
+    csproj = _text(game / f"{read_settings(game).setting('dotnet/project/assembly_name')}.csproj")
     global_json = _global_json(game)
     sdk = re.search(r'Godot\.NET\.Sdk(?:/|"\s*:\s*")(\d+\.\d+\.\d[\w.-]*)', csproj + _text(global_json))
     framework = re.search(r"<TargetFramework>\s*net(\d+\.\d+)", csproj)

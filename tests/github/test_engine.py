@@ -18,7 +18,9 @@ def _a_runner_with_no_godot(tmp_path, monkeypatch):
 
 def project(folder, features, more=""):
     folder.mkdir(exist_ok=True)
-    (folder / "project.godot").write_text(f"config/features=PackedStringArray({features})\n{more}")
+    (folder / "project.godot").write_text(
+        f"[application]\nconfig/features=PackedStringArray({features})\n{more}"
+    )
     return folder
 
 

@@ -7,7 +7,7 @@ import yaml
 from tests.helpers import goblin
 
 PROJECTS = {
-    "Godot 4.6 .NET": {"project.godot": 'config/features=PackedStringArray("4.6", "C#")'},
+    "Godot 4.6 .NET": {"project.godot": '[application]\nconfig/features=PackedStringArray("4.6", "C#")'},
     "browser": {"package.json": '{"scripts": {"build": "vite build"}}'},
     "Unreal": {"Hero.uproject": "{}"},
 }

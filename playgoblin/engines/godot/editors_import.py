@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from playgoblin.engines.godot.locate import major_minor
-from playgoblin.project.godot.files import project_files, read_settings, setting
+from playgoblin.project.godot.files import project_files
+from playgoblin.project.godot.model import FEATURES, read_settings
 
 _FILE_LIST = ".godot/editor/filesystem_cache10"
 """The editor's record of its last scan. Its number changes with its format."""
@@ -24,7 +25,7 @@ class _Scanned(NamedTuple):
 
 def is_up_to_date(project: Path, godot_version: str) -> bool:
     """Whether this version's editor has scanned every file as it is now. Any doubt means no."""
-    if major_minor(setting(read_settings(project), "config/features")) != major_minor(godot_version):
+    if major_minor(read_settings(project).setting(FEATURES)) != major_minor(godot_version):
         return False
     if (project / _UNFINISHED).exists() or not all((project / cache).is_file() for cache in _CACHES):
         return False

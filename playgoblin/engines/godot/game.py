@@ -129,7 +129,7 @@ def prepare(godot: str, project: Path, scratch: Path, leave_out: Collection[Path
     kept = kept_import(copy, version)
     if "mono" in version:
         _build_c_sharp(copy, settings)
-    kept.restore_or_make(lambda: import_assets(godot, copy, project, isolate=can_be_isolated))
+    kept.restore_or_make(lambda: import_assets(godot, copy, project, model, isolate=can_be_isolated))
     model.note_import(copy)
     code = _change_scripts(model, copy, scratch / _MARKED)
     name = settings.setting("application/config/name") or project.name

@@ -11,7 +11,10 @@ from playgoblin.engines.box.isolation import isolated
 from playgoblin.engines.godot.editor import run_editor
 from playgoblin.engines.programs import find_program
 from playgoblin.errors import GoblinError
-from playgoblin.project.godot.files import PROJECT_FILE, address_of, project_files, read_settings, setting
+from playgoblin.project.godot.files import PROJECT_FILE
+from playgoblin.project.godot.imports import first_loaded, import_records
+from playgoblin.project.godot.model import GodotProject
+from playgoblin.project.godot.resources import TextResource
 
 _BLENDER = "filesystem/import/blender"
 _NO_EDITOR_SETTINGS = '[gd_resource type="EditorSettings" format=3]\n\n[resource]\n'
@@ -19,11 +22,9 @@ _GODOTS_IMPORTERS = re.compile(
     r"(\w+_)?texture|font_data_\w+|scene|animation_library|wavefront_obj|wav|oggvorbisstr|mp3"
     r"|image|bitmap|svg|texture_atlas|csv_translation|glsl"
 )
-_LOADING_LINE = re.compile(r"^\[ext_resource .*|^[^#\n]*\b(?:pre)?load(?:<\w+>)?\(.*", re.M | re.I)
-_ADDRESS = re.compile(r"""(["'])((?:res|uid)://.+?)\1""")
 
 
-def import_assets(godot: str, copy: Path, project: Path, *, isolate: bool) -> bool:
+def import_assets(godot: str, copy: Path, project: Path, model: GodotProject, *, isolate: bool) -> bool:
     """Returns whether the editor ended well. It runs tool scripts, so it is boxed like a game."""
     command = [godot, "--headless", "--path", str(copy), "--import"]
     command = isolated(command) if isolate else command
@@ -34,27 +35,27 @@ def import_assets(godot: str, copy: Path, project: Path, *, isolate: bool) -> bo
         with (copy / PROJECT_FILE).open("a", encoding="utf-8") as settings:
             settings.write("\n[filesystem]\nimport/blender/enabled=false\n")
     # A first import runs editor plugins before their own files are known, and some then drop their settings.
-    has_plugins = '"res://addons/' in setting(read_settings(copy), "enabled")
+    has_plugins = "res://addons/" in model.settings.setting("editor_plugins/enabled")
     passes = 2 if has_plugins and not (copy / ".godot").is_dir() else 1
     done = [run_editor(command, project, env) for _ in range(passes)]
-    if done[-1].returncode and _used(copy, _left_undone(copy)):
+    if done[-1].returncode and first_loaded(model, _left_undone(copy)):
         done.append(run_editor(command, project, env))  # It goes on from where it stopped.
-        if done[-1].returncode and (undone := _used(copy, _left_undone(copy))):
+        if done[-1].returncode and (undone := first_loaded(model, _left_undone(copy))):
             raise GoblinError(
                 f"Godot crashed or froze while it imported {project}, and did not get to "
-                f"{undone[0].relative_to(copy)}, which {undone[1].name} uses. "
+                f"{_inside(undone[0])}, which {_inside(undone[1]).name} uses. "
                 "That file or another may be damaged: open the project in the editor to see which."
             )
-    if not (found := _used(copy, _unimported(copy))):
+    if not (found := first_loaded(model, _unimported(copy, model))):
         return done[-1].returncode == 0
     asset, user = found
-    if asset.suffix == ".blend" and not has_blender:
+    if asset.endswith(".blend") and not has_blender:
         cause = "Put `blender` on the path, or name it in Godot's editor settings."
     else:
         cause = "Its importer may need a program that is missing or too old."
-        cause += _complaint("".join(attempt.stdout for attempt in done), address_of(copy, asset))
+        cause += _complaint("".join(attempt.stdout for attempt in done), asset)
     raise GoblinError(
-        f"Godot could not import {project / asset.relative_to(copy)}, which {user.name} uses. {cause}"
+        f"Godot could not import {project / _inside(asset)}, which {_inside(user).name} uses. {cause}"
     )
 
 
@@ -70,7 +71,8 @@ def export_pack(godot: str, copy: Path, preset: str, pack: Path, *, isolate: boo
 def _carry_editor_settings(env: Mapping[str, str]) -> bool:
     """They say where Blender and the programs of import plugins are. Returns whether Blender is known."""
     settings = {path.name: _text(path) for path in _editor_folder(os.environ).glob("editor_settings-4*.tres")}
-    named = (setting(settings[name], f"{_BLENDER}/blender_path") for name in sorted(settings, reverse=True))
+    newest_first = (TextResource(name, settings[name]) for name in sorted(settings, reverse=True))
+    named = (each.setting(f"resource/{_BLENDER}/blender_path") for each in newest_first)
     blender = next(filter(None, map(find_program, (*named, "blender"))), None)
     # With a port, the import would go to the Blender of an editor that is open.
     added = (
@@ -93,44 +95,24 @@ def _editor_folder(env: Mapping[str, str]) -> Path:
     return Path(env.get("XDG_CONFIG_HOME") or Path(env.get("HOME", ""), ".config"), "godot")
 
 
-def _unimported(copy: Path) -> dict[str, Path]:
-    """By path and by UID. What Godot fails to import by itself is a fault of the game, and not listed."""
-    assets: dict[str, Path] = {}
-    for asset in project_files(copy):
-        record = asset.with_name(f"{asset.name}.import")
-        text = _text(record) if record.is_file() else ""
-        if asset.suffix == ".blend":
-            failed = not (copy / setting(text, "path").removeprefix("res://")).is_file()
-        else:
-            failed = setting(text, "valid") == "false" and not _GODOTS_IMPORTERS.fullmatch(
-                setting(text, "importer")
-            )
-        if failed:
-            assets |= {address_of(copy, asset): asset, setting(text, "uid"): asset}
-    return assets
+def _unimported(copy: Path, model: GodotProject) -> set[str]:
+    """What Godot fails to import by itself is a fault of the game, and not listed."""
+    failed = {address for address in model.files if address.endswith(".blend")}
+    for record in import_records(copy):
+        if record.address.endswith(".blend"):
+            if any(map(Path.is_file, record.results)):
+                failed.discard(record.address)
+        elif not record.is_valid and not _GODOTS_IMPORTERS.fullmatch(record.importer):
+            failed.add(record.address)
+    return failed
 
 
-def _left_undone(copy: Path) -> dict[str, Path]:
-    """By path and by UID, the assets whose imported files are not there."""
-    assets: dict[str, Path] = {}
-    for record in (path for path in project_files(copy) if path.suffix == ".import"):
-        asset, text = record.with_suffix(""), _text(record)
-        results = [
-            address.removeprefix("res://") for _, address in _ADDRESS.findall(setting(text, "dest_files"))
-        ]
-        if results and asset.is_file() and not any((copy / result).is_file() for result in results):
-            assets |= {address_of(copy, asset): asset, setting(text, "uid"): asset}
-    return assets
-
-
-def _used(copy: Path, assets: Mapping[str, Path]) -> tuple[Path, Path] | None:
-    """One of the assets, and a file that loads it. The examples of an add-on do not count."""
-    for user in project_files(copy) if assets else ():
-        if user.suffix in (".tscn", ".tres", ".gd", ".cs") and not user.is_relative_to(copy / "addons"):
-            for _, address in _ADDRESS.findall("\n".join(_LOADING_LINE.findall(_text(user)))):
-                if address in assets:
-                    return assets[address], user
-    return None
+def _left_undone(copy: Path) -> set[str]:
+    """The assets whose imported files are not there."""
+    records = import_records(copy)
+    return {
+        record.address for record in records if record.results and not any(map(Path.is_file, record.results))
+    }
 
 
 def _complaint(output: str, address: str) -> str:
@@ -138,6 +120,10 @@ def _complaint(output: str, address: str) -> str:
     before, failed, _ = output.partition(f"ERROR: Error importing '{address}'")
     lines = re.findall(r"^.*error.*", re.split(r" at: .*", before)[-1], re.M | re.I)
     return "".join(f"\n  {line.strip()[:300]}" for line in lines[-3:]) if failed else ""
+
+
+def _inside(address: str) -> Path:
+    return Path(address.removeprefix("res://"))
 
 
 def _text(path: Path) -> str:

@@ -1,13 +1,14 @@
 """A Godot project's folder: copying it, and putting the add-on into it."""
 
-import re
 import shutil
 from collections.abc import Collection
 from pathlib import Path
 
 from playgoblin.bundled import GODOT_ADDON
 from playgoblin.errors import GoblinError
-from playgoblin.project.godot.files import INSTALLED, PROJECT_FILE, read_settings
+from playgoblin.project.godot.edits import encoded, with_first_autoload
+from playgoblin.project.godot.files import INSTALLED, PROJECT_FILE
+from playgoblin.project.godot.model import read_settings
 from playgoblin.protocol.files import write_whole
 
 _LFS_POINTER = b"version https://git-lfs."
@@ -22,14 +23,8 @@ def install_addon(project: Path) -> None:
 
 def add_autoload(project: Path, writer: str) -> None:
     """First among the autoloads, so that it hears the errors of the others."""
-    autoload = f'PlayGoblin="*res://{writer}playgoblin.gd"'
-    settings = re.sub(r"^PlayGoblin\s*=.*\n?", "", read_settings(project), flags=re.MULTILINE)
-    newline = "\r\n" if "\r\n" in settings else "\n"
-    if section := re.search(r"^\[autoload\]\s*\n", settings, re.MULTILINE):
-        settings = settings[: section.end()] + autoload + newline + settings[section.end() :]
-    else:
-        settings += newline.join(["", "[autoload]", "", autoload, ""])
-    write_whole(project / PROJECT_FILE, settings.encode("utf-8", "surrogateescape"))
+    settings = with_first_autoload(read_settings(project), "PlayGoblin", f"res://{writer}playgoblin.gd")
+    write_whole(project / PROJECT_FILE, encoded(settings))
 
 
 def copy_project(project: Path, target: Path, leave_out: Collection[Path]) -> None:

@@ -1,11 +1,12 @@
-"""Changes to a project's scripts, made in a copy. No change adds or removes a line."""
+"""Changes to a project's text. None adds a line to a script, or removes one."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from playgoblin.project.godot.model import GodotProject
-from playgoblin.project.godot.resources import as_built_in
+from playgoblin.project.godot.resources import TextResource, as_built_in
 
 
 class Edit(NamedTuple):
@@ -43,6 +44,15 @@ def edited_files(project: GodotProject, *changes: Edits) -> dict[str, str]:
         )
         files[holder] = edited(project.texts[holder], values)
     return files
+
+
+def with_first_autoload(settings: TextResource, name: str, address: str) -> str:
+    """The text of project.godot, with its own line ends. An older entry of that name goes."""
+    source = re.sub(rf"^{name}\s*=.*\n?", "", settings.source, flags=re.MULTILINE)
+    entry, newline = f'{name}="*{address}"', "\r\n" if "\r\n" in source else "\n"
+    if section := re.search(r"^\[autoload\]\s*\n", source, re.MULTILINE):
+        return source[: section.end()] + entry + newline + source[section.end() :]
+    return source + newline.join(["", "[autoload]", "", entry, ""])
 
 
 def encoded(text: str) -> bytes:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,16 +10,6 @@ INSTALLED = "addons/playgoblin/"
 NOT_THE_GAMES_CODE = {"addons", "test", "tests", "script_templates"}
 _IGNORE = ".gdignore"
 _SOURCES = (".gd", ".cs", ".tscn", ".tres", ".scn", ".res", ".godot", ".gdshader")
-
-
-def read_settings(project: Path) -> str:
-    """With its own line ends and bytes, so that it can be written back unchanged."""
-    return (project / PROJECT_FILE).read_bytes().decode("utf-8-sig", "surrogateescape")
-
-
-def setting(settings: str, key: str) -> str:
-    match = re.search(rf"^{re.escape(key)}\s*=\s*(.*?)\s*$", settings, re.MULTILINE)
-    return match[1].strip('"') if match else ""
 
 
 def project_files(project: Path) -> Iterator[Path]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playgoblin.project.godot.files import is_games_own
-from playgoblin.project.godot.mentions import Mention, Mentions, as_pattern
+from playgoblin.project.godot.mentions import Mentions, as_pattern
 from playgoblin.project.godot.model import RESOURCES, GodotProject
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.start import Level
@@ -19,7 +19,7 @@ def find_levels(project: GodotProject, code: Code) -> tuple[Level, ...]:
     for address in filter(is_games_own, {*project.addresses(".cs", *RESOURCES), *project.script_sources}):
         for mention in mentions.within(address):
             meant = filter(as_pattern(mention).fullmatch, scenes) if mention.is_part else [mention.address]
-            (loaded if _is_loaded(mention) else named).update(meant)
+            (loaded if mention.is_loaded else named).update(meant)
     parts = {project.main_scene, *(part for scene in scenes for part in _instances_in(project, scene))}
     readers = {function.script for function in code.functions if "input" in function.uses}
     levels = []
@@ -30,15 +30,6 @@ def find_levels(project: GodotProject, code: Code) -> tuple[Level, ...]:
         if scene in named or is_walkable:
             levels.append(Level(scene, frozenset(inside.intersection(project.script_sources)), is_walkable))
     return tuple(levels)
-
-
-def _is_loaded(mention: Mention) -> bool:
-    """As a bullet's scene is. A level's is more often only named, for the engine to switch to."""
-    if mention.section:
-        return mention.section.tag == "ext_resource"
-    calls = mention.statement.calls() if mention.statement else ()
-    loads = (call for call in calls if call.name.endswith("load") and call.arguments)
-    return any(call.arguments[0].start == mention.start for call in loads)
 
 
 def _instances_in(project: GodotProject, address: str) -> Iterator[str]:

@@ -34,6 +34,15 @@ class Mention(NamedTuple):
     section: Section | None = None
     """In a scene, a resource or the settings."""
 
+    @property
+    def is_loaded(self) -> bool:
+        """Whether it is loaded on the spot, and not only named."""
+        if self.section:
+            return self.section.tag == "ext_resource"
+        calls = self.statement.calls() if self.statement else ()
+        loads = (call for call in calls if call.name.endswith("load") and call.arguments)
+        return any(call.arguments[0].start == self.start for call in loads)
+
 
 class Mentions:
     def __init__(self, project: GodotProject) -> None:

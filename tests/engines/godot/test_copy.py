@@ -69,7 +69,7 @@ def test_without_blender_only_a_blend_file_in_use_is_refused(project, no_blender
     (project / "rock.tscn").write_text('[ext_resource type="PackedScene" path="res://rock.blend" id="1"]\n')
     with pytest.raises(GoblinError, match=r"rock\.blend, which rock\.tscn uses\. Put `blender` on the path"):
         prepared(project, "b")
-    (project / "rock.blend.import").write_text('[remap]\npath="res://.godot/rock.scn"\n')
+    (project / "rock.blend.import").write_text('[deps]\ndest_files=["res://.godot/rock.scn"]\n')
     (project / ".godot").mkdir()
     (project / ".godot" / "rock.scn").touch()
     prepared(project, "imported by the editor")
@@ -94,7 +94,7 @@ def test_a_plugins_failed_import_is_named_and_godots_own_is_left_to_the_run(proj
     def fail(name, importer):
         (project / name).touch()
         (project / f"{name}.import").write_text(
-            f'importer="{importer}"\nuid="uid://{name[0]}"\nvalid=false\n'
+            f'[remap]\nimporter="{importer}"\nuid="uid://{name[0]}"\nvalid=false\n'
         )
 
     fail("hero.ase", "paint.frames")
@@ -128,7 +128,9 @@ def test_c_sharp_is_built_in_the_copy(project, monkeypatch):
 def test_an_import_that_was_cut_short_is_taken_up_or_refused(project, monkeypatch, trouble, passes_needed):
     monkeypatch.setattr(editor, "IDLE_SECONDS", 0.3)
     (project / "hit.wav").write_text(f"{trouble} {passes_needed}")  # So that no kept import serves.
-    (project / "hit.wav.import").write_text('uid="uid://hit"\ndest_files=["res://hit.sample"]\n')
+    (project / "hit.wav.import").write_text(
+        '[remap]\nuid="uid://hit"\n[deps]\ndest_files=["res://hit.sample"]\n'
+    )
     (project / "sounds.gd").write_text('var hit = preload("res://hit.wav")\n')
     (godot := project.with_name("godot")).write_text(
         f"""#!/bin/sh

@@ -9,6 +9,7 @@ from playgoblin.engines.godot.editors_import import is_up_to_date
 from playgoblin.engines.godot.importing import import_assets
 from playgoblin.engines.godot.kept_imports import kept_import
 from playgoblin.engines.godot.locate import find_godot, major_minor, version_of
+from playgoblin.project.godot.model import GodotProject
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>'
 
@@ -28,7 +29,7 @@ def scanned(tmp_path_factory, version):
     (project / "art" / "hero.svg").write_text(PICTURE)
     (project / "hero.gd").write_text("class_name Hero\nextends Node\n")
     (project / "LICENSE").touch()
-    assert import_assets(find_godot(None), project, project, isolate=False)
+    assert import_assets(find_godot(None), project, project, GodotProject.read(project), isolate=False)
     return project
 
 
