@@ -3,7 +3,8 @@ extends RefCounted
 
 const GoblinSpace := preload("space.gd")
 
-const MISS: float = -1.0
+## Whole numbers are far quicker to write as JSON.
+const MISS: int = -1
 const MAX_ONE_WAY_PASSES: int = 4
 
 
@@ -13,16 +14,16 @@ static func cast(body: Node, others: Array, rays: Array, from_inside: bool) -> D
 	var query: RefCounted = _query(body, others)
 	query.hit_from_inside = from_inside
 	var world: Object = _world(body)
-	var distances: PackedFloat64Array = []
-	var ups: PackedFloat64Array = []
+	var distances: Array = []
+	var ups: Array = []
 	var moving: PackedInt32Array = []
 	for i: int in range(0, rays.size(), 6):
 		var from: Vector3 = GoblinSpace.vector(rays, i)
 		var hit: Dictionary = _cast(world, query, from, GoblinSpace.vector(rays, i + 3))
-		distances.append(snappedf(from.distance_to(hit.position), 0.001) if hit else MISS)
-		ups.append(snappedf(hit.normal.y, 0.01) if hit else 0.0)
 		if hit and (hit.collider is AnimatableBody2D or hit.collider is AnimatableBody3D):
-			moving.append(distances.size() - 1)
+			moving.append(distances.size())
+		distances.append(snappedf(from.distance_to(hit.position), 0.001) if hit else MISS)
+		ups.append(snappedf(hit.normal.y, 0.01) if hit else 0)
 	return {"distance": distances, "up": ups, "moving": moving}
 
 
@@ -61,9 +62,11 @@ static func _cast(world: Object, query: RefCounted, from: Vector3, to: Vector3) 
 		return world.intersect_ray(query)
 	query.from = GoblinSpace.to_pixels(from)
 	query.to = GoblinSpace.to_pixels(to)
+	var hit: Dictionary = world.intersect_ray(query)
+	if hit.is_empty():
+		return hit
 	var from_inside: bool = query.hit_from_inside
 	var falling: bool = to.y - from.y < -absf(to.x - from.x)
-	var hit: Dictionary = world.intersect_ray(query)
 	for _pass: int in MAX_ONE_WAY_PASSES:
 		if falling or hit.is_empty() or not _is_one_way(hit):
 			break
