@@ -40,6 +40,7 @@ class Listener:
     def __init__(self, port: int = 0) -> None:
         self.token = secrets.token_hex(16)
         self.supports: frozenset[str] = frozenset()
+        self.project = ""
         try:
             self._server = socket.create_server(("127.0.0.1", port))
         except OSError as error:
@@ -124,7 +125,7 @@ class Listener:
             hello = msgspec.json.decode(self._receive(), type=Hello)
         except (LinkClosedError, ValueError, msgspec.DecodeError):
             return False
-        self.supports = hello.supports
+        self.supports, self.project = hello.supports, hello.project
         return secrets.compare_digest(hello.token.encode(), self.token.encode())
 
     def hang_up(self) -> None:

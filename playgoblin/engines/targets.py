@@ -8,6 +8,7 @@ from playgoblin.engines.godot.locate import NO_GODOT, find_godot
 from playgoblin.engines.godot.pack import find_pack, read_pack
 from playgoblin.engines.godot.project import install_addon
 from playgoblin.engines.godot.target import GodotPackTarget, GodotProjectTarget
+from playgoblin.engines.link import Listener
 from playgoblin.engines.programs import find_program
 from playgoblin.engines.target import GameTarget, is_address
 from playgoblin.engines.unity import game as unity_game
@@ -16,9 +17,11 @@ from playgoblin.engines.unreal.game import UnrealTarget, find_editor
 from playgoblin.engines.web import game as web
 from playgoblin.errors import EngineMissingError, GoblinError
 from playgoblin.project.godot.files import PROJECT_FILE
-from playgoblin.project.godot.model import FEATURES, read_settings
+from playgoblin.project.godot.model import FEATURES, GodotProject, read_settings
+from playgoblin.project.godot.script_facts import script_facts
 from playgoblin.project.unity import files as unity
 from playgoblin.project.unreal import files as unreal
+from playgoblin.protocol.messages import TellScripts
 
 _PROJECT_SIGNS = (PROJECT_FILE, "*.uproject", "ProjectSettings", "index.html")
 
@@ -54,6 +57,12 @@ def find_target(given: str | Path, program: str | None) -> GameTarget:
     raise GoblinError(
         f"{given} is not a game: it has no {PROJECT_FILE}, .pck, .uproject, index.html or player{_hint(path)}"
     )
+
+
+def tell_of_scripts(link: Listener) -> None:
+    """For a game that somebody else started. A launch leaves its writer the same in a file."""
+    if link.project and (project := _godot_project(Path(link.project))):
+        link.ask(TellScripts(script_facts(GodotProject.read(project))))
 
 
 def install_writer(given: str | Path) -> tuple[str, Path]:

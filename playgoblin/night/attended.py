@@ -10,6 +10,7 @@ from playgoblin.config import Config
 from playgoblin.engines.box.relay import Relay
 from playgoblin.engines.box.scratch import scratch_folder
 from playgoblin.engines.link import Listener
+from playgoblin.engines.targets import tell_of_scripts
 from playgoblin.errors import StoppedError
 from playgoblin.night.invitation import invitation
 from playgoblin.pilot.mission import Mission, play
@@ -28,6 +29,7 @@ def steer_one_game(config: Config, seed: int, seconds: float, announce: Callable
     with Listener() as link, suppress(LinkClosedError):
         announce(link.port, link.token)
         link.accept(lambda: time.monotonic() < deadline)
+        tell_of_scripts(link)
         play(Session(link), Mission(seed, seconds, config))
 
 
@@ -78,6 +80,7 @@ def _invite(mission: Mission, out: Path, port: int, caller: Caller) -> None:
                 return True
 
             link.accept(keep_waiting)
+        tell_of_scripts(link)
         caller.say("Playing. Ctrl-C stops and reports.")
         play(Session(link), mission, lambda seconds: _heed(caller))
 

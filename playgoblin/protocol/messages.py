@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from playgoblin.protocol.events import PlayerFound, Space, Vec
+from playgoblin.protocol.scripts import ScriptFacts
 
 Reply = TypeVar("Reply")
 Flat = tuple[float, float]
@@ -25,6 +26,8 @@ class Hello(Struct):
     token: str
     supports: frozenset[str] = frozenset()
     link: int = 1
+    project: str = ""
+    """Its project's folder, where the writer wants to be told of the scripts."""
 
 
 class Pose(Struct):
@@ -242,6 +245,10 @@ class End(Request[None], tag="end"):
 
 
 class HandOver(Request[None], tag="hand_over"): ...
+
+
+class TellScripts(Request[Done], tag="scripts"):
+    facts: dict[str, ScriptFacts]
 
 
 class GetBindings(Request[Bindings], tag="bindings"): ...

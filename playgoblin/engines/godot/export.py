@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from playgoblin.bundled import GODOT_ADDON
 from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.godot.binary_settings import (
     PackedSettings,
@@ -23,7 +22,7 @@ from playgoblin.engines.godot.locate import OLDEST, version_of
 from playgoblin.engines.godot.mirrors import Mirrors
 from playgoblin.engines.godot.pack import Pack, read_pack
 from playgoblin.engines.godot.stand_ins import STAND_INS
-from playgoblin.engines.godot.writer import IN_THE_COPY, override_settings
+from playgoblin.engines.godot.writer import IN_THE_COPY, override_settings, write_writer
 from playgoblin.engines.playable import FLAG, Launch
 from playgoblin.errors import GoblinError
 from playgoblin.project.godot.edits import edited_files, encoded
@@ -105,11 +104,12 @@ def prepare_pack(godot: str, file: Path, scratch: Path, commit: str) -> Exported
         }
     )
     rerouted = edited_files(model, rerouted_calls(model, STAND_INS))
+    write_writer(scratch / "writer", model)
     _lay_out(
         pack,
         settings,
         folder,
-        GODOT_ADDON,
+        scratch / "writer",
         {files[address]: encoded(text) for address, text in rerouted.items()},
     )
     name = text_of(settings, "application/config/name") or file.stem

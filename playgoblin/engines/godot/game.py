@@ -170,7 +170,7 @@ def _change_scripts(model: GodotProject, copy: Path, marked: Path) -> Code:
     """Gives the copy the writer and its stand-ins. Scripts that have marks besides go into `marked`."""
     code, blocks = outline_of(model, hash_of_sources(copy))
     calls, marks = rerouted_calls(model, STAND_INS), marks_before(blocks)
-    hide_writer_in(copy)
+    hide_writer_in(copy, model)
     write_files(copy, with_true_letter_case(model, edited_files(model, calls)))
     write_files(marked, with_true_letter_case(model, edited_files(model, marks, calls)))
     write_files(marked, file_for_marks(len(blocks)))

@@ -5,9 +5,13 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
+
 from playgoblin.bundled import GODOT_ADDON
 from playgoblin.engines.godot.project import add_autoload
 from playgoblin.project.godot.files import INSTALLED, PROJECT_FILE
+from playgoblin.project.godot.model import GodotProject
+from playgoblin.project.godot.script_facts import script_facts
 
 IN_THE_COPY = ".godot/playgoblin/"
 """A game that lists its own folders is not shown `.godot`."""
@@ -30,10 +34,16 @@ rendering_device/fallback_to_opengl3=true
 """Threads do not fast-forward, a wrapped argument is a Variant, and a machine may lack Vulkan."""
 
 
-def hide_writer_in(copy: Path) -> None:
-    shutil.copytree(GODOT_ADDON, copy / IN_THE_COPY, dirs_exist_ok=True, copy_function=shutil.copyfile)
+def hide_writer_in(copy: Path, model: GodotProject) -> None:
+    write_writer(copy / IN_THE_COPY, model)
     add_autoload(copy, IN_THE_COPY)
     override_settings(copy)
+
+
+def write_writer(folder: Path, model: GodotProject) -> None:
+    """With what it needs to know of the game's scripts."""
+    shutil.copytree(GODOT_ADDON, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    (folder / "scripts.json").write_bytes(msgspec.json.encode(script_facts(model)))
 
 
 def override_settings(folder: Path) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from playgoblin import read_run
+from playgoblin.protocol.events import Click
 from playgoblin.protocol.validate import validate_run
 from tests.helpers import GAMES, found, goblin
 from tests.playing import godot, path_of, play, with_autoload
@@ -83,6 +84,39 @@ def test_it_starts_the_pilot_where_goblin_is_installed(project, tmp_path):
     run = read_run(tmp_path / "run")
     assert (run.start.source, run.events[-1].detail) == ("pilot", "completed")
     assert "controls" in {event.type for event in run.events}
+
+
+MENU = """extends Control
+func _ready() -> void:
+	for handler: Callable in [look, onward]:
+		var button := Button.new()
+		button.text = handler.get_method()
+		button.position.y = 60 * get_child_count()
+		button.pressed.connect(handler)
+		add_child(button)
+func look() -> void:
+	get_child(0).modulate.a -= 0.01
+func onward() -> void:
+	get_tree().quit()
+"""
+
+
+@pytest.mark.parametrize("is_launched", [True, False])
+def test_the_writer_is_told_which_handlers_do_harm(tmp_path, is_launched):
+    (game := tmp_path / "game").mkdir()
+    (game / "menu.gd").write_text(MENU)
+    (game / "menu.tscn").write_text(
+        '[gd_scene format=3]\n[ext_resource type="Script" path="res://menu.gd" id="1"]\n'
+        '[node name="Menu" type="Control"]\nscript = ExtResource("1")\n'
+    )
+    (game / "project.godot").write_text('config_version=5\n[application]\nrun/main_scene="res://menu.tscn"\n')
+    if is_launched:
+        run = play(game, tmp_path / "out", "--headless", minutes=0.5).runs[0]
+    else:
+        assert goblin("install", game).returncode == 0
+        start(game, tmp_path, *flags(tmp_path / "run"), path=str(Path(sys.executable).parent))
+        run = read_run(tmp_path / "run")
+    assert {click.detail for click in run.of(Click)} == {"look"}
 
 
 @pytest.mark.long

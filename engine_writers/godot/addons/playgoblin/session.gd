@@ -7,6 +7,7 @@ extends RefCounted
 const GoblinOptions := preload("options.gd")
 const GoblinGame := preload("game.gd")
 const GoblinListener := preload("listener.gd")
+const GoblinScripts := preload("sense/scripts.gd")
 const GoblinSaves := preload("saves.gd")
 const GoblinSource := preload("play/source.gd")
 const GoblinLink := preload("play/link.gd")
@@ -34,6 +35,7 @@ func _init(tree: SceneTree, args: PackedStringArray) -> void:
 	_tree = tree
 	_options = GoblinOptions.new(args)
 	GoblinChance.begin(_options.run_seed())
+	GoblinScripts.learn_from_launcher(get_script().resource_path.get_base_dir())
 	_game = GoblinGame.new(tree, _options)
 	_source = _choose_source()
 	_game.start.source = _source.kind()

@@ -2,6 +2,7 @@ extends "source.gd"
 ## Obeys the pilot over loopback, in lockstep: the game stands still between two steps.
 
 const GoblinRunLog := preload("../record/run_log.gd")
+const GoblinScripts := preload("../sense/scripts.gd")
 const GoblinTape := preload("tape.gd")
 const GoblinRequests := preload("requests.gd")
 
@@ -48,7 +49,10 @@ func begin() -> void:
 		_game.fail("The writer could not reach the pilot.")
 		return
 	_peer.set_no_delay(true)
-	_send({"token": _token, "link": 1, "supports": GoblinRequests.SUPPORTED})
+	var hello: Dictionary = {"token": _token, "link": 1, "supports": GoblinRequests.SUPPORTED}
+	if not GoblinScripts.is_told and OS.has_feature("editor"):
+		hello.project = ProjectSettings.globalize_path("res://")
+	_send(hello)
 
 
 func tick() -> void:

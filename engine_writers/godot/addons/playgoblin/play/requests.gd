@@ -11,6 +11,7 @@ const GoblinInspector := preload("../sense/inspector.gd")
 const GoblinLook := preload("../sense/look.gd")
 const GoblinRays := preload("../sense/rays.gd")
 const GoblinScreen := preload("../sense/screen.gd")
+const GoblinScripts := preload("../sense/scripts.gd")
 const GoblinTargets := preload("../sense/targets.gd")
 const GoblinTrialLayout := preload("../sense/trial_layout.gd")
 const GoblinSpace := preload("../sense/space.gd")
@@ -18,6 +19,7 @@ const GoblinSpace := preload("../sense/space.gd")
 const SUPPORTED: PackedStringArray = [
 	"step",
 	"end",
+	"scripts",
 	"bindings",
 	"bodies",
 	"follow",
@@ -86,6 +88,12 @@ func state() -> Dictionary:
 			"heading": GoblinSpace.heading_of(camera)
 		}
 	return reply
+
+
+func _scripts(request: Dictionary) -> Dictionary:
+	GoblinScripts.learn(request.facts)
+	_game.census.sort_by_scripts(_game.tree.root)
+	return {}
 
 
 func _bindings(_request: Dictionary) -> Dictionary:

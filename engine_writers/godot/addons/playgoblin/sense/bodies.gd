@@ -2,6 +2,7 @@ extends RefCounted
 ## Describes the bodies that could be the player.
 
 const GoblinCensus := preload("census.gd")
+const GoblinScripts := preload("scripts.gd")
 const GoblinSpace := preload("space.gd")
 
 const MAX_LISTED: int = 60
@@ -19,7 +20,7 @@ static func candidates(census: GoblinCensus) -> Array:
 					"space": "3d" if node is Node3D else "2d",
 					"pos": GoblinSpace.rounded(position),
 					"heading": GoblinSpace.heading_of(node),
-					"hints": _hints(node, census),
+					"hints": _hints(node),
 					"order": listed.size()
 				}
 			)
@@ -60,13 +61,13 @@ static func _shape_box(node: Node, shape_owner: int, index: int) -> AABB:
 	return AABB(GoblinSpace.from_pixels(rect.position), GoblinSpace.from_pixels(rect.size)).abs()
 
 
-static func _hints(node: Node, census: GoblinCensus) -> Array[String]:
+static func _hints(node: Node) -> Array[String]:
 	var hints: Array[String] = []
 	if node is CharacterBody2D or node is CharacterBody3D:
 		hints.append("character")
 	if node is PhysicsBody2D or node is PhysicsBody3D:
 		hints.append("solid")
-	if census.reads_input(node):
+	if GoblinScripts.reads_input(node):
 		hints.append("reads_input")
 	if (String(node.name) + str(node.get_groups())).containsn("player"):
 		hints.append("named")

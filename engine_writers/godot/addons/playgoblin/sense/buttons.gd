@@ -4,6 +4,7 @@ extends RefCounted
 const GoblinCensus := preload("census.gd")
 const GoblinOverlaps := preload("overlaps.gd")
 const GoblinScreen := preload("screen.gd")
+const GoblinScripts := preload("scripts.gd")
 const GoblinTooltips := preload("../play/tooltips.gd")
 
 const SIGNALS: PackedStringArray = ["pressed", "button_down", "button_up", "toggled", "gui_input"]
@@ -11,17 +12,6 @@ const OVERRIDES: PackedStringArray = ["_pressed", "_toggled", "_gui_input", "_in
 const AIMS: PackedVector2Array = [
 	Vector2(0.5, 0.5), Vector2(0.2, 0.2), Vector2(0.8, 0.8), Vector2(0.8, 0.2), Vector2(0.2, 0.8)
 ]
-const HARMFUL_CALLS: Dictionary[String, String] = {
-	"shell_open": "opens_link",
-	"shell_show": "opens_link",
-	"quit(": "quits",
-	"WM_CLOSE_REQUEST": "quits",
-	"remove_absolute": "deletes",
-	"move_to_trash": "deletes",
-}
-
-## By script and method.
-static var _harms: Dictionary[String, String] = {}
 
 
 static func shown(census: GoblinCensus) -> Array:
@@ -234,34 +224,13 @@ static func _paints(control: Control) -> bool:
 	return control is BaseButton or control is RichTextLabel
 
 
-## Reads the handlers' own source, where the build still has it.
 static func _harm(button: Control) -> String:
 	if button is LinkButton and button.uri:
 		return "opens_link"
-	var harms: Array = [_harm_of(button, "_pressed"), _harm_of(button, "_gui_input")]
+	var harms: Array = [
+		GoblinScripts.harm_of(button, "_pressed"), GoblinScripts.harm_of(button, "_gui_input")
+	]
 	for handler: Callable in handlers(button):
-		harms.append(_harm_of(handler.get_object(), handler.get_method()))
+		harms.append(GoblinScripts.harm_of(handler.get_object(), handler.get_method()))
 	# In the alphabet, a mere deletion comes before what would leave the box.
 	return harms.max()
-
-
-static func _harm_of(object: Object, method: String) -> String:
-	var script: Script = object if object is Script else (object.get_script() if object else null)
-	var key: String = "%d %s" % [script.get_instance_id() if script else 0, method]
-	if not _harms.has(key):
-		var code: String = "%s(%s" % [method, _source_of(script, method) if script else ""]
-		var calls: Array = HARMFUL_CALLS.keys().filter(
-			func(call: String) -> bool: return code.contains(call)
-		)
-		_harms[key] = HARMFUL_CALLS[calls[0]] if calls else ""
-	return _harms[key]
-
-
-static func _source_of(script: Script, method: String) -> String:
-	var start: int = script.source_code.find("func %s(" % method)
-	if start < 0:
-		# A lambda cannot be told from the rest of its script, and a link is never worth the risk.
-		var lambda: bool = method.begins_with("<")
-		return "shell_open" if lambda and script.source_code.contains("shell_open") else ""
-	var end: int = script.source_code.find("\nfunc ", start)
-	return script.source_code.substr(start, end - start if end >= 0 else -1)

@@ -5,6 +5,8 @@ signal window_added(window: Window)
 ## The root of a scene file.
 signal scene_added(root: Node)
 
+const GoblinScripts := preload("scripts.gd")
+
 ## Scenes that a script added since this list was last emptied.
 var spawned_scenes: Array = []
 var has_screen_notifiers: bool = false
@@ -22,8 +24,6 @@ var _areas: Dictionary[int, Node] = {}
 var _sounds: Dictionary[int, Node] = {}
 var _markers: Dictionary[int, Node] = {}
 var _regions: Dictionary[int, Node] = {}
-var _key_names: RegEx = RegEx.create_from_string("\\bKEY_([A-Z0-9]|TAB|SHIFT)\\b")
-var _reads_input: Dictionary[Script, bool] = {}
 
 
 static func is_present(node: Variant) -> bool:
@@ -85,21 +85,25 @@ func sounds() -> Array:
 	return _sounds.values()
 
 
-func reads_input(node: Node) -> bool:
-	var script: Script = node.get_script()
-	if script and not _reads_input.has(script):
-		var source: String = script.source_code
-		_reads_input[script] = source.contains("Input.") or source.contains("InputEvent")
-		for found: RegExMatch in _key_names.search_all(source):
-			named_keys[found.get_string(1).capitalize()] = true
-	return script != null and _reads_input[script]
+## For the nodes that were sorted before the writer was told of their scripts.
+func sort_by_scripts(root: Node) -> void:
+	for node: Node in root.find_children("*", "", true, false):
+		_note_keys(node)
+		if (node is Node2D or node is Node3D) and _could_be_steered(node):
+			_areas.erase(node.get_instance_id())
+			_bodies[node.get_instance_id()] = node
+
+
+func _note_keys(node: Node) -> void:
+	for key: String in GoblinScripts.keys_of(node):
+		named_keys[key] = true
 
 
 func _add(node: Node) -> void:
 	var id: int = node.get_instance_id()
 	flat_nodes += int(node is Node2D)
 	if node.get_script():
-		reads_input(node)
+		_note_keys(node)
 	if node is Control:
 		_controls[id] = node
 		if node is BaseButton:
@@ -155,7 +159,7 @@ func _could_be_steered(node: Node) -> bool:
 		return true
 	if node is Camera2D or node is Camera3D:
 		return false
-	return reads_input(node) or node.get_name().to_lower() == "player"
+	return GoblinScripts.reads_input(node) or node.get_name().to_lower() == "player"
 
 
 func _is_worth_a_visit(node: Node) -> bool:
