@@ -170,7 +170,7 @@ def _boxed(plan: RunPlan, running: RunningGame, should_stop: Callable[[], bool])
             env |= stack.enter_context(dead_proxy())
         game = stack.enter_context(plan.game.readied(launch))
         if game.code:
-            (plan.folder / CODE).write_bytes(msgspec.json.encode(game.code.without_source()))
+            (plan.folder / CODE).write_bytes(msgspec.json.encode(game.code))
         scrubber = Scrubber(game.places() | {home.as_posix(): "~"}, launch.args)
         begin = partial(
             GameProcess,

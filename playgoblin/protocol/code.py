@@ -1,7 +1,7 @@
 """code.json: an outline of the game's scripts, by which a run's `code_reached` events are read.
 
 A block is a row of statements that run together: it begins a function, a branch or a loop, or follows a
-statement that may wait or leave. The stored outline holds no source, only a hash of each statement.
+statement that may wait or leave. The outline holds no source, only a hash of each statement.
 """
 
 import hashlib
@@ -21,15 +21,13 @@ NO_OPENER = -1
 Use = Literal["input", "network", "gpu"]
 
 
-class Statement(Struct, array_like=True, omit_defaults=True, frozen=True, gc=False):
+class Statement(Struct, array_like=True, frozen=True, gc=False):
     line: int
     key: str
-    """A hash of its text."""
+    """A hash of its text, without the statements inside it, comments and spacing."""
     block: int
     opener: int
     """The index of the statement that decides whether its block runs: a test, a wait or a way out."""
-    text: str = ""
-    """Without the statements inside it, comments and spacing. Never stored."""
 
 
 def key_of(text: str) -> str:
@@ -65,15 +63,6 @@ class Code(Struct, frozen=True):
         blocks = {statement.block for function in functions for statement in function.statements}
         unknown = tuple(sorted({*self.unknown, *more_unknown}))
         return replace(self, blocks=len(blocks), functions=tuple(functions), unknown=unknown)
-
-    def without_source(self) -> "Code":
-        return replace(
-            self,
-            functions=tuple(
-                replace(function, statements=tuple(replace(each, text="") for each in function.statements))
-                for function in self.functions
-            ),
-        )
 
 
 def read_code(folder: Path) -> Code | None:

@@ -77,7 +77,7 @@ def is_accepted(run, fault, edits, now_runs):
         0.5, "error", "It failed", file="res://main.gd", line=line, stack=[f"f (res://main.gd:{line})"]
     )
     folder = run([reached(old_blocks, [*lead_up, statement]), error])
-    (folder / "code.json").write_bytes(msgspec.json.encode(old.without_source()))
+    (folder / "code.json").write_bytes(msgspec.json.encode(old))
     before, now = (
         read_run(folder),
         read_run(run([reached(new_blocks, ["if Engine", "earn(10)", *FIRST, *now_runs])])),

@@ -60,7 +60,7 @@ def outline(script: Script, first_block: int = 0) -> Outline:
         division = _Division(found.blocks, first_block)
         division.divide(function.body, NO_OPENER)
         statements = tuple(
-            code.Statement(statement.line, key_of(statement.text), block, opener, statement.text)
+            code.Statement(statement.line, key_of(statement.text), block, opener)
             for statement, block, opener in division.placed
         )
         actions = tuple(_actions(division.placed))
