@@ -87,14 +87,16 @@ def _missed_scripts(
     for function in functions:
         script = scripts.setdefault(function.script, MissedScript(function.script))
         script.can_run += len({each.block for each in function.statements}.difference(meetings.cannot_run))
+        first = function.statements[0].block
+        way = reasons.way_to(first)
         for statement in function.statements:
             if blocks := behind.pop(statement.block, 0):
-                name, reason = (
-                    reasons.name_of(function.statements[0].block),
-                    reasons.of_block(statement.block),
+                reason = f"{reasons.of_block(statement.block)} {way}".rstrip()
+                script.rows.append(
+                    MissedCode(reasons.name_of(first), reasons.line_of(statement), blocks, reason)
                 )
-                script.rows.append(MissedCode(name, reasons.line_of(statement), blocks, reason))
                 script.missed += blocks
+                way = ""  # Once is enough for a function.
     return [script for script in scripts.values() if script.missed]
 
 

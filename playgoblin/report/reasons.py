@@ -81,8 +81,11 @@ class Reasons:
             return self._in_words(
                 self._explanations[first], self._entrances(first), self._functions[first].script
             )
-        trigger = self._triggers.get(first)
-        return _sentence(self._hurdle(block)) + (f" One way here is {trigger}." if trigger else "")
+        return _sentence(self._hurdle(block))
+
+    def way_to(self, first: int) -> str:
+        """A sentence on what leads to a function that ran, if that is known."""
+        return f"One way here is {self._triggers[first]}." if first in self._triggers else ""
 
     def of_scene(self, scene: Scene) -> str:
         entrances = self._map.scene_entrances.get(scene.path, [])

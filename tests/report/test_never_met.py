@@ -7,7 +7,7 @@ from playgoblin.project.godot.code_map import code_map_of
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.outline import outline_of
 from playgoblin.project.godot.reachability import Reachability
-from playgoblin.protocol.project import Project, write_project
+from playgoblin.protocol.project import Project, Scene, write_project
 from playgoblin.report.never_met import NeverMet
 from playgoblin.report.render import write_report
 from playgoblin.report.terminal import summary
@@ -39,7 +39,10 @@ def night(run):
         ran = [block for block, first in enumerate(firsts) if first.text == "ran ( )"]
         folder = run([event(1, "code_reached", blocks=ran), *events])
         (folder / "code.json").write_bytes(msgspec.json.encode(code))
-        write_project(folder, Project(code_map=code_map_of(Reachability(project), build)))
+        write_project(
+            folder,
+            Project(scenes=[Scene("res://shop.tscn")], code_map=code_map_of(Reachability(project), build)),
+        )
         return analysis_of(folder)
 
     return of
@@ -98,6 +101,13 @@ def test_a_missed_branch_names_the_action_that_leads_to_its_function(night):
     source = f'{READY}\tif Input.is_action_pressed("fire"):\n\t\tran()\n\t\tshoot()\n'
     found = reasons(night(source + "func shoot():\n\tran()\n\tif jammed:\n\t\tpass\n"))
     assert found["shoot"] == "`if jammed` was never true. One way here is the action `fire`."
+
+
+def test_a_scene_is_traced_to_the_code_that_uses_its_constant(night):
+    scenes = {"scenes.gd": 'class_name Scenes\nconst SHOP = preload("res://shop.tscn")\n'}
+    analysis = night(f"{READY}\tif gold:\n\t\tadd_child(Scenes.SHOP.instantiate())\n", files=scenes)
+    [shop] = NeverMet.of(analysis.meetings).scenes
+    assert shop.reason == "Only `_ready` in main.gd names it, and `if gold` (main.gd:4) was never true."
 
 
 def test_functions_that_only_call_each_other_are_explained(night):

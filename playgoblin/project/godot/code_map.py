@@ -125,13 +125,24 @@ class _Mapping:
             for mention in mentions.within(address):
                 if mention.is_part or not mention.address.endswith((".tscn", ".scn")):
                     continue
-                statements = [mention.statement] if mention.statement else []
-                if (named := mention.statement) and named.variable and named not in self._blocks:
-                    uses = usages.within(named.script).get(named.variable.name, ())
-                    statements = [usage.statement for usage in uses]
-                ways_in = [self._named_by(statement) for statement in statements]
+                ways_in = [self._named_by(user) for user in self._users(mention.statement, usages)]
                 found[mention.address] += ways_in or [Entrance("name", source=address)]
         return {scene: _clearest(ways_in) for scene, ways_in in sorted(found.items())}
+
+    def _users(self, statement: Statement | None, usages: Usages) -> list[Statement]:
+        """The statement itself or, if it declares a member, those that use the member and can run."""
+        if statement is None or statement in self._blocks or not statement.variable:
+            return [statement] if statement else []
+        users = []
+        for usage in usages.of(statement.variable.name, "read"):
+            meant = self._reachability.names.definition(usage.expression, usage.statement)
+            if (
+                meant
+                and meant.member is statement.variable
+                and not self._reachability.obstacle(usage.statement)
+            ):
+                users.append(usage.statement)
+        return users
 
     def _emitters(self) -> dict[str, list[int]]:
         declared = {name for script in self._scripts for each in script.classes for name in each.signals}
