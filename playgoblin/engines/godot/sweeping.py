@@ -61,7 +61,7 @@ def sweep(like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None
     if not isinstance(game := like.game, GodotGame) or not game.has_sources:
         return None
     starts = [level.scene for level in game.levels] + [listed.scene for listed in like.config.start]
-    code = SweptCode(Reachability(game.model, starts))
+    code = SweptCode(Reachability(game.model, [*starts, like.config.pilot.start_scene]))
     loadable = code.own_files(".gd", ".tres", ".res", ".tscn", ".scn")
     files = [name for name in loadable if name in code.used and name not in game.left_out]
     loading = _Loading(code, files, last.project.texts if last else {})

@@ -38,21 +38,23 @@ class Additions:
     def likelihood(self, gap: Gap, use: Located) -> Likelihood:
         """Whether code fills a gap that the use would meet in a scene as it is saved."""
         found: Likelihood = "no"
+        wanted = gap.name.removeprefix("%")
         for addition in self._all:
-            names = [
-                spelling for spelling in addition.names if may_become(spelling, gap.name.removeprefix("%"))
-            ]
+            names = [spelling for spelling in addition.names if may_become(spelling, wanted)]
             is_a_root = addition.is_any_scene and gap.name in self._roots
-            if not (names or is_a_root) or (is_there := self._is_under(addition, gap)) is False:
+            if not (names or is_a_root) or _comes_too_late(addition.statement, use.statement):
                 continue
-            if _comes_too_late(addition.statement, use.statement):
-                continue
-            if is_there and gap.name in names:
-                return "added"
-            is_named = not all(map(is_unknown, names))
             is_near = addition.statement.script is use.statement.script
-            if is_there or is_named or (is_near and names) or (is_a_root and not _runs_on_entering(use)):
-                found = "perhaps"
+            match self._is_under(addition, gap, is_near=is_near):
+                case True if wanted in names:
+                    return "added"
+                case True:
+                    found = "perhaps"
+                # With the parent not known, the name or the script must tie it to this gap.
+                case None if names and (is_near or not all(map(is_unknown, names))):
+                    found = "perhaps"
+                case None if is_a_root and not _runs_on_entering(use):
+                    found = "perhaps"
         return found
 
     def may_move(self, use: Located) -> bool:
@@ -61,7 +63,7 @@ class Additions:
         script = use.statement.script
         return any(at.statement.script is script and self._path(at, call.owner) == "." for call, at in calls)
 
-    def _is_under(self, addition: Addition, gap: Gap) -> bool | None:
+    def _is_under(self, addition: Addition, gap: Gap, *, is_near: bool) -> bool | None:
         """Whether it adds to the node that lacks the child. None where that is not known."""
         if gap.name.startswith("%"):
             return None if self._code.usages.of("unique_name_in_owner", "write") else False
@@ -71,8 +73,8 @@ class Additions:
         parents = [gap.tree.follow(holder, addition.parent).node for holder in holders]
         if any(parent is gap.parent for parent in parents):
             return True
-        is_placed_by_code = not holders and addition.parent.startswith("..")
-        return None if is_placed_by_code or None in parents else False
+        # Code may put another node with that script anywhere, and it adds to whatever lies above it.
+        return None if addition.parent.startswith("..") and not is_near else False
 
     @cached_property
     def _all(self) -> list[Addition]:
@@ -84,9 +86,8 @@ class Additions:
         return {self._root_of(scene) for scene in self._code.model.addresses(".tscn")}
 
     def _arranged(self) -> Iterator[Addition]:
-        for statement in {
-            usage.statement: None for name in _ARRANGERS for usage in self._code.usages.of(name)
-        }:
+        usages = (usage for name in _ARRANGERS for usage in self._code.usages.of(name))
+        for statement in dict.fromkeys(usage.statement for usage in usages):
             for call in statement.calls():
                 method, owner, arguments = _plain_call(call)
                 if method not in _ARRANGERS or not arguments:
@@ -107,9 +108,7 @@ class Additions:
             match origin.expression:
                 case Call(name="new", owner=Expression() as maker):
                     names |= self._names_of_new(origin.at(maker), is_readable=is_readable)
-                case Call(name="instantiate", owner=Expression() as scene) if roots := self._roots_of(
-                    origin.at(scene)
-                ):
+                case Call(name="instantiate") as call if roots := self._roots_of(origin, call.owner):
                     names |= roots
                     if is_readable:
                         names |= {root + ANYTHING for root in roots}
@@ -150,16 +149,15 @@ class Additions:
         name = posixpath.basename(path).removeprefix("%")
         return {name if name.strip(".") else ANYTHING}
 
-    def _roots_of(self, scene: Located) -> set[str]:
+    def _roots_of(self, at: Located, scene: Expression | None) -> set[str]:
         """The names of the roots of the scenes that it may be. Empty unless all of them are known."""
         roots = set()
-        for origin in self._values.origins(scene):
+        for origin in self._values.origins(at.at(scene)) if scene else ():
             match origin.expression:
                 case Call(name="load" | "preload", arguments=(path, *_)):
                     written = self._values.text(origin.at(path))
-                    roots.add(
-                        self._root_of(self._code.model.resolve(written, origin.statement.script.address))
-                    )
+                    address = self._code.model.resolve(written, origin.statement.script.address)
+                    roots.add(self._root_of(address))
                 case _:
                     return set()
         return set() if "" in roots else roots
@@ -172,9 +170,8 @@ class Additions:
         origins = set(self._values.origins(node))
         variable = self._values.variable_at(node)
         for named, names in self._namings:
-            if origins.intersection(self._values.origins(named)) or (
-                variable and variable == self._values.variable_at(named)
-            ):
+            is_same_variable = variable is not None and variable == self._values.variable_at(named)
+            if is_same_variable or origins.intersection(self._values.origins(named)):
                 yield from names
 
     def _renamed_in_place(self) -> Iterator[Addition]:
@@ -188,22 +185,21 @@ class Additions:
     @cached_property
     def _namings(self) -> list[tuple[Located, set[str]]]:
         """Each node that is given a name, with the spellings of that name."""
-        namings: list[tuple[Expression | None, Located]] = []
-        for usage in self._code.usages.of("name", "write"):
-            statement, target = usage.statement, usage.expression
-            if statement.value and self._code.names.definition(target, statement) is None:
-                namings.append(
-                    (
-                        target.owner if isinstance(target, Member) else None,
-                        Located(statement.value, statement),
-                    )
-                )
-        namings += [
-            (call.owner, at.at(call.arguments[0]))
-            for call, at in self._values.calls("set_name")
-            if call.arguments
+        return [
+            (name.at(node or Name(0, 0, "self")), self._values.spellings(name))
+            for node, name in self._names_set()
         ]
-        return [(name.at(node or Name(0, 0, "self")), self._values.spellings(name)) for node, name in namings]
+
+    def _names_set(self) -> Iterator[tuple[Expression | None, Located]]:
+        """Each node, which is None for the script's own, with the expression that it is named by."""
+        for _, _, target, statement in self._code.usages.of("name", "write"):
+            is_the_engines = self._code.names.definition(target, statement) is None
+            if is_the_engines and statement.value:
+                node = target.owner if isinstance(target, Member) else None
+                yield node, Located(statement.value, statement)
+        for call, at in self._values.calls("set_name"):
+            if call.arguments:
+                yield call.owner, at.at(call.arguments[0])
 
     def _path(self, at: Located, node: Expression | None) -> str:
         return self._values.node_path(at.at(node)) if node else "."

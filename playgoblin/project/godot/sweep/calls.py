@@ -50,17 +50,18 @@ def undefined_methods(code: SweptCode) -> list[str]:
 
 def missing_methods(code: SweptCode, unknown_to_the_engine: Set[str]) -> Iterator[Broken]:
     missing = {name for name in unknown_to_the_engine if not _is_defined(code, name)}
-    for call, use in code.calls if missing else ():
+    tests = {name: _tests_with_in(code, name) for name in missing}
+    for call, use in code.calls:
         if call.name in missing and _is_of_a_method(call):
             names = code.usages.within(use.statement.script)
             doubt = "It may be another system's." if any(name in names for name in _OF_OTHER_SYSTEMS) else ""
-            questions = code.questions(call.name, "has_method") | _tests_with_in(code, call.name)
+            questions = code.questions(call.name, "has_method") | tests[call.name]
             yield from code.unless_guarded("method", call.name, use, questions, doubt=doubt)
 
 
 def _is_of_a_method(call: Call) -> bool:
-    """The engine does not list those of its own that begin with an underscore, and a capital is a class's."""
-    return call.owner is not None and call.name[:1].islower()
+    """A name with a capital is a class's, or is C#'s."""
+    return call.owner is not None and dotted_name(call.owner) != "super" and not call.name[:1].isupper()
 
 
 def _is_defined(code: SweptCode, method: str) -> bool:

@@ -50,7 +50,7 @@ class SweptCode:
         return [(call, Located(call, statement)) for statement in statements for call in statement.calls()]
 
     def names_node(self, name: str) -> bool:
-        """Whether any code may name a node so."""
+        """Whether code that is used may name a node so."""
         return name in self._node_names or self.is_in_unparsed_code(name)
 
     def is_in_unparsed_code(self, word: str) -> bool:
@@ -119,7 +119,8 @@ class SweptCode:
     @cached_property
     def _node_names(self) -> set[str]:
         names = set()
-        for expression in (each for script in self.scripts for each in script.expressions()):
+        scripts = filter(None, map(self.model.script, self.used))
+        for expression in (each for script in scripts for each in script.expressions()):
             match expression:
                 case NodeLookup(path=path) | Text(value=path) | Name(name=path) | Member(name=path):
                     names.update(path.replace("%", "").split("/"))

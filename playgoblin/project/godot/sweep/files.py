@@ -24,9 +24,10 @@ _ONLY_LOADED = (
     *(".png", ".jpg", ".jpeg", ".svg", ".webp", ".wav", ".ogg", ".mp3"),
 )
 """A path to one of these is there to be loaded, wherever it is passed."""
-_BINARY_RESOURCES = (".scn", ".res", ".material", ".mesh", ".theme")
+_BINARY_WITH_A_UID = (".scn", ".res", ".material", ".mesh", ".theme")
 _ASK_WHERE_IT_RUNS = ("has_feature", "is_editor_hint", "is_debug_build")
 _MAY_BE_WRITTEN = "The game may write it, or never load it."
+_MAY_BE_REPLACED = "It is the default of an exported variable, which a scene may replace."
 
 
 class MissingFiles:
@@ -38,21 +39,23 @@ class MissingFiles:
     def broken(self) -> Iterator[Broken]:
         built_in = [name for name in self._model.script_sources if "::" in name and is_games_own(name)]
         for holder in [SETTINGS, *self._code.own_files(".gd", ".cs", ".tscn", ".tres"), *built_in]:
-            script = self._model.script(holder)
             for mention in self._code.mentions.within(holder):
-                if not mention.is_part and (fault := self._fault(holder.partition("::")[0], mention.address)):
-                    fault = replace(fault, line=self._line(holder, mention.start))
-                    if mention.text and mention.statement:
-                        yield from self._in_code(
-                            mention.address, fault, Located(mention.text, mention.statement)
-                        )
-                    elif script or holder.endswith(".cs"):
-                        yield self._outside_statements(mention, fault, script)
-                    else:
-                        yield from self._in_resource(mention, fault)
+                yield from self._at_mention(holder, mention)
         for address, path in self._joined_paths():
             if fault := self._fault(path.statement.script.file, address):
                 yield from self._in_code(address, replace(fault, line=path.line), path)
+
+    def _at_mention(self, holder: str, mention: Mention) -> Iterator[Broken]:
+        fault = None if mention.is_part else self._fault(holder.partition("::")[0], mention.address)
+        if fault is None:
+            return
+        fault, script = replace(fault, line=self._line(holder, mention.start)), self._model.script(holder)
+        if mention.text and mention.statement:
+            yield from self._in_code(mention.address, fault, Located(mention.text, mention.statement))
+        elif script or holder.endswith(".cs"):
+            yield self._outside_statements(mention, fault, script)
+        else:
+            yield from self._in_resource(mention, fault)
 
     def _fault(self, file: str, address: str) -> BrokenReference | None:
         """What is wrong with the address, if anything is."""
@@ -69,11 +72,9 @@ class MissingFiles:
             return None
         # The highest folder on its path that holds nothing, as when git ignores it.
         folder = next((folder for folder in folders_of(inside) if folder not in self._folders), "")
-        is_unknown_uid = scheme == "uid" and any(
-            name.endswith(_BINARY_RESOURCES) for name in self._model.files
-        )
-        doubt = "It may be the uid of a binary resource." if is_unknown_uid else ""
-        return BrokenReference("file", file, note=folder, doubt=doubt)
+        if scheme == "uid" and any(name.endswith(_BINARY_WITH_A_UID) for name in self._model.files):
+            return BrokenReference("file", file, doubt="It may be the uid of a binary resource.")
+        return BrokenReference("file", file, note=folder)
 
     def _in_resource(self, mention: Mention, fault: BrokenReference) -> Iterator[Broken]:
         section = mention.section
@@ -112,9 +113,7 @@ class MissingFiles:
             if not reached and not self._code.usages.of(variable.name):
                 yield address, _doubted(fault, f"Nothing uses {variable.name}.")
             elif variable.is_exported and fault.kind == "file":
-                fault = _doubted(
-                    fault, "It is the default of an exported variable, which a scene may replace."
-                )
+                fault = _doubted(fault, _MAY_BE_REPLACED)
         if not uses:
             return
         fault = _doubted(fault, self._doubt_of_path(address, fault, path))

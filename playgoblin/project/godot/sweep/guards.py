@@ -19,7 +19,9 @@ class Premise(NamedTuple):
 
 def protection(values: Values, use: Located, questions: Collection[Located]) -> Protection:
     """The questions are the expressions that ask for the thing, such as `has_node("Hat")`."""
-    known = list(premises(values, use)) if questions else []
+    if not questions:
+        return "none"
+    known = list(premises(values, use))
     if answers := [holds for test, holds in known if test in questions]:
         return "guarded" if any(answers) else "none"
     # The answer may have been kept in a flag, or have led to a repair, or a caller may have asked.

@@ -181,6 +181,7 @@ def test_what_another_function_settles_is_not_confirmed(tmp_path, steps, more):
         ("worn = 1", "var worn:\n\tset(value):\n\t\tworn = $Hat", "Hat"),
         ("add_child(PET.instantiate())", "@onready var pet = $Pet", "Pet"),
         ("$Pet.show(); add_child(PET.instantiate())", "", "Pet"),
+        ("name = pick(); $Hat.show()", "", "Hat"),
         ("if DEBUG: preload(LEVEL)", "", GONE),
     ],
 )
