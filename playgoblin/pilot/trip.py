@@ -5,9 +5,9 @@ import math
 from playgoblin.analysis.derived.aim import Approach
 from playgoblin.pilot.errand import Errand
 from playgoblin.pilot.loop import Loop
+from playgoblin.pilot.navigation.bearings import along, way_to
 from playgoblin.pilot.navigation.controls import Controls
 from playgoblin.pilot.navigation.jumping import land
-from playgoblin.pilot.navigation.steering import along, way_to
 from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.protocol.events import Vec

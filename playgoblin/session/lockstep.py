@@ -73,6 +73,10 @@ class Lockstep:
         return self.t % SAMPLE_S * self._fps < 1 - FRAME_SLACK
 
     @property
+    def to_next_sample_s(self) -> float:
+        return self._frames_to_next(SAMPLE_S) / self._fps
+
+    @property
     def hovered(self) -> str:
         """The path of the button under the pointer."""
         return self.screen().aimed_at if self.state.hovered is None else self.state.hovered
@@ -104,6 +108,10 @@ class Lockstep:
         """Holds these inputs and no others. Observers see each position of a player that is logged."""
         step = Step(max(1, round(seconds * self._fps)), list(inputs), look, pointer)
         self._run(step, self.gate, SAMPLE_S if self.state.player else LONGEST_STEP_S)
+
+    def hold_to_the_beat(self, inputs: Sequence[str], beat_s: float, *, look: Flat | None = None) -> None:
+        """Holds until the next multiple of `beat_s`. A loop whose beat divides SAMPLE_S has no step split."""
+        self.hold(inputs, self._frames_to_next(beat_s) / self._fps, look=look)
 
     def repeat(self, recorded: Input, frames: int) -> None:
         """Gives an input exactly as it was recorded."""
@@ -149,12 +157,16 @@ class Lockstep:
     def _run(self, step: Step, gate: Callable[[Sequence[str]], list[str]], beat_s: float) -> None:
         """Runs a step in parts, of which none goes past a multiple of `beat_s`."""
         while step.frames > 0:
-            to_the_beat = math.ceil((beat_s - self.t % beat_s) * self._fps - FRAME_SLACK)
-            frames = min(step.frames, max(1, to_the_beat))
+            frames = min(step.frames, self._frames_to_next(beat_s))
             self._step(replace(step, frames=frames, hold=gate(step.hold)))
             for observer in self.observers:
                 observer()
             step = step.continued(step.frames - frames)
+
+    def _frames_to_next(self, beat_s: float) -> int:
+        slack_s = FRAME_SLACK / self._fps
+        left_s = beat_s - (self.t + slack_s) % beat_s
+        return max(1, math.ceil(left_s * self._fps))
 
     def _step(self, step: Step) -> None:
         began = self.t

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from playgoblin.engines.web.tab import Place, Tab
+from playgoblin.engines.web.tab import FollowedPlace, Tab
 from playgoblin.protocol.events import Data, PlayerFound, PlayerLost, Pos, Space, Vec
 from playgoblin.protocol.messages import Body, Follow, Target
 
@@ -42,7 +42,7 @@ class Player:
 
     def follow(self, frame: int, request: Follow) -> bool:
         if request.path != self._tab.followed or self.pos is None:
-            place = msgspec.convert(self._tab.ask("place", request.path), Place)
+            place = msgspec.convert(self._tab.ask("place", request.path), FollowedPlace)
             if place.pos is None:
                 return False
             self._tab.followed, self._is_announced, self.pos = request.path, False, None
@@ -57,7 +57,7 @@ class Player:
             self.grounded |= not gravity
             self._write(self.found, self._tab.followed, self.pos)
 
-    def observe(self, frame: int, sample: Place, *, is_new_scene: bool) -> None:
+    def observe(self, frame: int, sample: FollowedPlace, *, is_new_scene: bool) -> None:
         before, was_grounded = self.pos, self.grounded
         self._read(sample)
         if self._is_announced and (self.pos is None or is_new_scene):
@@ -70,7 +70,7 @@ class Player:
         if self.place and (frame % SAMPLE_FRAMES == 0 or (self.grounded and not was_grounded)):
             self._write(Pos(grounded=self.grounded), "", self.pos)
 
-    def _read(self, sample: Place) -> None:
+    def _read(self, sample: FollowedPlace) -> None:
         before = self.pos
         self.pos, self.space = self._in_metres(sample.pos) if sample.pos else (None, self.space)
         rise, self._rise = self._rise, self.pos[1] - before[1] if self.pos and before else 0

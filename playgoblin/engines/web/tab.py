@@ -28,14 +28,14 @@ QUIET_AFTER_PAGE_S, QUIET_AFTER_STEP_S, QUIET_AFTER_FAILURE_S = 0.3, 0.02, 0.005
 _SCRIPTS = "clock taps errors sockets workers webgl hooks stages phaser pixi three canvas screen writer"
 
 
-class Place(Struct, kw_only=True):
+class FollowedPlace(Struct, kw_only=True):
     """Where the followed body is."""
 
     pos: list[float] | None = None
     grounded: bool | None = None
 
 
-class Sample(Place, kw_only=True):
+class Sample(FollowedPlace, kw_only=True):
     """The page after one frame."""
 
     scene: str

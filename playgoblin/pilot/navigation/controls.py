@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import astuple, dataclass, field
+from functools import lru_cache
 from itertools import combinations
 
 from playgoblin.pilot.world.actions import Action
@@ -9,7 +10,14 @@ from playgoblin.protocol.events import Learned
 from playgoblin.protocol.messages import Flat
 from playgoblin.session.session import Session
 
-ALIGNED_RAD = 0.2
+ALIGNED_RAD, AHEAD_RAD = 0.2, 0.7
+"""With tank controls, the player turns until it is within the first, and drives once within the second."""
+LOOKING_THERE_RAD, MOST_LOOK_RAD = 0.15, 0.6
+"""A first-person view is turned if it is off by more than the first, and by the second at most."""
+LEAST_FALL_S = 0.05
+OPPOSED = 0.5
+"""Two moves whose sum is shorter than this undo each other."""
+BETTER_FIT = 1e-9
 
 
 @dataclass(frozen=True)
@@ -24,7 +32,7 @@ class Jump:
 
     @property
     def gravity(self) -> float:
-        return 2 * self.height / max(self.fall_s, 0.05) ** 2
+        return 2 * self.height / max(self.fall_s, LEAST_FALL_S) ** 2
 
 
 @dataclass
@@ -99,15 +107,11 @@ class Controls:
         du, dv = rotate(direction, -frame_heading(game, body=bool(self.turns)))
         if self.turns:
             return self._tank(du, dv)
-        best: tuple[float, list[str]] = (0.0, [])
-        for count in (1, 2) if self.diagonals else (1,):
-            for chosen in combinations(self.moves, count):
-                u, v = (sum(self.moves[action][axis] for action in chosen) for axis in (0, 1))
-                if (length := math.hypot(u, v)) > 0.5 and (fit := (u * du + v * dv) / length) > best[
-                    0
-                ] + 1e-9:
-                    best = (fit, [action.input for action in chosen])
-        return best[1]
+        best_fit, best = 0.0, list[str]()
+        for inputs, (u, v) in _chords(tuple(self.moves.items()), 2 if self.diagonals else 1):
+            if (fit := u * du + v * dv) > best_fit + BETTER_FIT:
+                best_fit, best = fit, inputs
+        return best.copy()
 
     def look_toward(self, game: Session, direction: Flat) -> Flat | None:
         """Mouse counts that turn a first-person view part of the way, so that it sees where it goes."""
@@ -115,13 +119,27 @@ class Controls:
             return None
         du, dv = rotate(direction, -frame_heading(game, body=False))
         off = math.atan2(-game.ahead * du, game.ahead * dv)
-        return (round(max(-0.6, min(0.6, off)) / self.look_rad_per_count), 0) if abs(off) > 0.15 else None
+        if abs(off) <= LOOKING_THERE_RAD:
+            return None
+        return round(max(-MOST_LOOK_RAD, min(MOST_LOOK_RAD, off)) / self.look_rad_per_count), 0
 
     def _tank(self, du: float, dv: float) -> list[str]:
         ahead, (u, v) = next(iter(self.moves.items()))
         off = math.atan2(u * dv - v * du, u * du + v * dv)
         turning = [action.input for action, sign in self.turns.items() if sign * off > ALIGNED_RAD]
-        return turning + [ahead.input] * (abs(off) < 0.7)
+        return [*turning, ahead.input] if abs(off) < AHEAD_RAD else turning
+
+
+@lru_cache(8)
+def _chords(moves: tuple[tuple[Action, Flat], ...], most_keys: int) -> list[tuple[list[str], Flat]]:
+    """Each set of so many moves or fewer, as its inputs and the direction in which they go together."""
+    chords = []
+    for count in range(1, most_keys + 1):
+        for chosen in combinations(moves, count):
+            u, v = (sum(way[axis] for _, way in chosen) for axis in (0, 1))
+            if (length := math.hypot(u, v)) > OPPOSED:
+                chords.append(([action.input for action, _ in chosen], (u / length, v / length)))
+    return chords
 
 
 def frame_heading(game: Session, *, body: bool) -> float:

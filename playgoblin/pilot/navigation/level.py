@@ -19,11 +19,24 @@ from playgoblin.session.session import Session
 
 MAX_SEARCH_SPOTS = 12_000
 MAX_FLOOD_SPOTS = 20_000
-MOVE_FAILURES = 2
-TILE_FAILURES = 6
+MOVE_FAILURES, TILE_FAILURES = 2, 6
+"""After so many, a move is not tried again, nor any way into a tile."""
 FAILURE_COST_M = 10.0
+RIM_COST_CELLS = 0.3
+"""Keeps a route off walls and edges."""
+CHEAPER_M = 1e-9
 HAZARD_M = 1.5
+HAZARDS_WITHIN_M = 30.0
+"""One that is further off is not marked yet, since that would survey its ground."""
+MAX_PERILS = 20
+SAME_PERIL_WIDTHS = 1.5
 MOMENTUM = 0.5
+"""The share by which the way that the player is going at full speed is cheaper."""
+PULL_UP_HEIGHTS = 0.2
+"""The share of its own height that a player may climb beyond its jump."""
+SURE_EFFORT = 0.9
+"""Ground behind a jump at the player's very limit is not known to be walkable."""
+HEIGHTS_A_METRE = 4
 CELLS_AN_EVENT = 4000
 EDGE_TRIPS = 6
 RUBBING_A_LAP_S = 25.0
@@ -57,7 +70,8 @@ class Level:
         self.exits: dict[Vec, int] = {}
         """Places that led to another scene, and how often each was used."""
         self._perils: list[Vec] = []
-        self._reported: set[tuple[Vec, bool]] = set()
+        self._reported: dict[Vec, bool] = {}
+        """With whether it was reported as walkable."""
         self._walkable: list[Spot] = []
         self._drops: dict[Tile, Vec] = {}
         self._drops_reported = 0
@@ -80,7 +94,7 @@ class Level:
         self._flooded: set[Spot] = set()
         self._flood: deque[Spot] = deque()
         self._to_avoid = [(place, HAZARD_M) for place in self.memory.hazards]
-        self._to_avoid += [(place, self.terrain.cell) for place in self._perils[-20:]]
+        self._to_avoid += [(place, self.terrain.cell) for place in self._perils[-MAX_PERILS:]]
 
     def stand(self, point: Vec) -> bool:
         """Returns whether the tile is new to this lap."""
@@ -103,9 +117,10 @@ class Level:
         if spot not in self._flooded and spot in self.terrain.spots(spot.column):
             self._flooded.add(spot)
             self._flood.appendleft(spot)
-        for place, radius in [item for item in self._to_avoid if math.dist(item[0], spot.pos) < 30]:
-            self._to_avoid.remove((place, radius))
-            self.avoid(place, radius)
+        for place, radius in list(self._to_avoid):
+            if math.dist(place, spot.pos) < HAZARDS_WITHIN_M:
+                self._to_avoid.remove((place, radius))
+                self.avoid(place, radius)
         return spot
 
     def fail(self, move: Move) -> None:
@@ -116,16 +131,15 @@ class Level:
             self.failures[move.target.tile] += 2
 
     def give_up_on(self, tile: Tile) -> None:
-        """It lies in or behind a door: trying again would only leave the scene again."""
+        """Counts a tile as done. It lies in or behind a door, so another try would only leave the scene."""
         self.failures[tile] += TILE_FAILURES // 2
         self.this_lap.add(tile)
         self.visited.add(tile)
 
     def died_at(self, place: Vec) -> None:
-        """Once may be an enemy. Twice at one place, it is jumped over or walked around from then on."""
-        if any(
-            math.dist(place, earlier) < 1.5 * self._game.width + self.terrain.cell for earlier in self._perils
-        ):
+        """Avoids a place from the second death there. Once may be an enemy."""
+        near = SAME_PERIL_WIDTHS * self._game.width + self.terrain.cell
+        if any(math.dist(place, earlier) < near for earlier in self._perils):
             self.avoid(place, max(self.terrain.cell, self._game.width))
         self._perils.append(place)
 
@@ -169,15 +183,17 @@ class Level:
             moves = self.finder.moves(spot)
             if is_goal(spot):
                 return _trace(came_by, spot), searched
-            cost += 0.3 * self.terrain.cell * bool(spot.rim)
+            if spot.rim:
+                cost += RIM_COST_CELLS * self.terrain.cell
+            u, v, _ = spot.pos
             for move in moves:
                 target = move.target
-                failed = failures.get(target.tile, 0) if target.tile != spot.tile else 0
-                if move.failures >= MOVE_FAILURES or failed >= TILE_FAILURES:
+                total = cost + move.cost + lean_u * (target.pos[0] - u) + lean_v * (target.pos[1] - v)
+                if total >= (to_beat := best.get(target, math.inf) - CHEAPER_M):
                     continue
-                total = cost + move.cost + FAILURE_COST_M * (failed + move.failures)
-                total += lean_u * (target.pos[0] - spot.pos[0]) + lean_v * (target.pos[1] - spot.pos[1])
-                if total < best.get(target, math.inf) - 1e-9:
+                failed = failures.get(target.tile, 0) if target.tile != spot.tile else 0
+                total += FAILURE_COST_M * (failed + move.failures)
+                if total < to_beat and move.failures < MOVE_FAILURES and failed < TILE_FAILURES:
                     best[target], came_by[target] = total, move
                     ahead = math.dist(target.pos, toward) if toward else 0
                     heapq.heappush(queue, (total + ahead, next(order), total, target))
@@ -185,7 +201,7 @@ class Level:
 
     def flood(self, spots: int) -> None:
         """Spreads the known walkable ground a little further."""
-        jump_m = (self._controls.best_jump or NO_JUMP).height + 0.2 * self._game.height
+        jump_m = (self._controls.best_jump or NO_JUMP).height + PULL_UP_HEIGHTS * self._game.height
         for _ in range(spots):
             if not self._flood or len(self._flooded) > MAX_FLOOD_SPOTS or self.terrain.blind:
                 return
@@ -194,8 +210,7 @@ class Level:
             for move in self.finder.onward(spot, self._flooded):
                 if move.kind == "drop" and spot.pos[2] - move.target.pos[2] > jump_m and not spot.moving:
                     self._drops.setdefault(spot.tile, spot.pos)
-                # Ground behind a jump at the player's very limit is not known to be walkable.
-                if move.target not in self._flooded and move.effort < 0.9:
+                if move.target not in self._flooded and move.effort < SURE_EFFORT:
                     self._flooded.add(move.target)
                     self._flood.append(move.target)
 
@@ -203,8 +218,8 @@ class Level:
         if self.terrain.blind:
             return
         walkable, seen = (
-            self._unreported(self._walkable, True),
-            self._unreported(self.terrain.unreported, False),
+            self._unreported(self._walkable, walkable=True),
+            self._unreported(self.terrain.unreported, walkable=False),
         )
         edges = list(self._drops.values())[self._drops_reported :]
         drops = [round(part, 2) for edge in edges for part in from_map(self._game.view, edge)]
@@ -215,12 +230,18 @@ class Level:
             part = slice(start, start + size)
             self._game.log(Ground(self.terrain.cell, walkable[part], seen[part], drops[part], complete))
 
-    def _unreported(self, spots: list[Spot], walkable: bool) -> list[float]:
-        points = [(spot.pos[0], spot.pos[1], round(spot.pos[2] * 4) / 4) for spot in spots if not spot.moving]
+    def _unreported(self, spots: list[Spot], *, walkable: bool) -> list[float]:
+        """Empties the list, and gives the coordinates of those that are news."""
+        numbers: list[float] = []
+        for spot in spots:
+            u, v, height = spot.pos
+            point = u, v, round(height * HEIGHTS_A_METRE) / HEIGHTS_A_METRE
+            is_news = point not in self._reported or (walkable and not self._reported[point])
+            if is_news and not spot.moving:
+                self._reported[point] = walkable
+                numbers += from_map(self._game.view, point)
         spots.clear()
-        new = [p for p in dict.fromkeys(points) if not {(p, True), (p, walkable)} & self._reported]
-        self._reported.update((point, walkable) for point in new)
-        return [part for point in new for part in from_map(self._game.view, point)]
+        return numbers
 
 
 def _trace(came_by: dict[Spot, Move], goal: Spot) -> list[Move]:

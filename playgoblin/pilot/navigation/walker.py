@@ -9,19 +9,25 @@ from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.navigation.controls import rotate
 from playgoblin.pilot.navigation.level import Level
 from playgoblin.pilot.navigation.moves import Move
-from playgoblin.pilot.navigation.steering import Steering
+from playgoblin.pilot.navigation.steering import WALK_S, Steering
 from playgoblin.pilot.navigation.terrain import Spot, tile_of
 from playgoblin.pilot.novelty import Novelty
-from playgoblin.protocol.events import Vec
+from playgoblin.protocol.events import SAMPLE_S, Vec
 
-FLOOD_SPOTS_A_STEP = 4
+FLOOD_SPOTS_A_SECOND = 60
+"""Of game time on the ground. At that rate the map of what is walkable spreads ahead of the player."""
 GROUND_EVERY_S = 2.0
 """Often, since what is unreported when the scene changes would be missing from the map."""
 CONTROLS_EVERY_S = 15.0
 """Speed and jumps are still being learned, and a replay steers by the best that is known."""
 STRETCH_S = 6.0
+"""A longer route is left after so long, so that other skills have a turn."""
 LEAN = 0.12
+"""The share by which one direction is cheaper in this run."""
 FASTER_THAN_SURVEYED = 1.25
+"""A player that turns out so much faster can make jumps that the map lacks."""
+THERE_CELLS = 1.5
+STUMBLE_S = (0.1, 0.4)
 
 
 class Walker:
@@ -35,10 +41,12 @@ class Walker:
         self.resting = False
         """While another body may be on trial, whose steps are not this one's."""
         self.last_ground = self.last_inside = self._last_seen = game.pos
+        self._last_velocity: Vec = (0, 0, 0)
         self._memory = memory
         self._novelty = novelty
         self._reaction_s = reaction_s
         self._levels: dict[str, Level] = {}
+        self._observed_t = game.t
         self._next_ground = self._next_controls = 0.0
         self._described = steering.controls.describe(game)
         self._displacements = game.displacements
@@ -71,11 +79,15 @@ class Walker:
             level.avoid(self.last_ground, level.terrain.cell / 2)
 
     def observe(self) -> None:
-        """Called after every step in play."""
+        """Follows one step in play."""
         game = self._game
-        if self.resting or not self.is_undisturbed:
+        step_s, self._observed_t = min(game.t - self._observed_t, SAMPLE_S), game.t
+        if self.resting:
             return
-        self._last_seen, level = game.pos, self.level
+        if not self.is_undisturbed:
+            self._guess_last_place(step_s)
+            return
+        self._last_seen, self._last_velocity, level = game.pos, game.velocity, self.level
         if level.terrain.beyond_bounds(game.pos) < 0:
             self.last_inside = game.pos
         if game.grounded:
@@ -84,7 +96,7 @@ class Walker:
                 self.progress_t = game.t
                 if (tile := tile_of(game.pos)) not in level.memory.visited:
                     self._novelty.note([tile_feature(game.state.scene, tile)])
-            level.flood(FLOOD_SPOTS_A_STEP)
+            level.flood(round(FLOOD_SPOTS_A_SECOND * step_s))
         if game.t >= self._next_ground:
             self._next_ground = game.t + GROUND_EVERY_S
             level.report_ground()
@@ -133,12 +145,19 @@ class Walker:
             if was_put_back and abs(self._last_seen[2] - self.last_ground[2]) < game.height:
                 level.died_at(self.last_ground)
         end = route[-1].target.pos if route else game.pos
-        return not failed and math.dist(game.pos, end) < 1.5 * level.terrain.cell + game.width
+        return not failed and math.dist(game.pos, end) < THERE_CELLS * level.terrain.cell + game.width
 
     def stumble(self) -> None:
-        """A blind step, for when the map has nothing to offer."""
+        """Takes a blind step, for when the map has nothing to offer."""
         rng = self.steering.rng
-        self.steering.push(rotate((1, 0), rng.uniform(0, math.tau)), rng.uniform(0.1, 0.4))
+        self.steering.push(rotate((1, 0), rng.uniform(0, math.tau)), rng.uniform(*STUMBLE_S))
+
+    def _guess_last_place(self, step_s: float) -> None:
+        """Moves the last place on: a player that met a door or its death in a stride got about half way."""
+        (u, v, height), (du, dv, _), unseen_s = self._last_seen, self._last_velocity, (step_s - WALK_S) / 2
+        if unseen_s > 0 and self.last_ground == self._last_seen:
+            self.last_ground = self._last_seen = u + du * unseen_s, v + dv * unseen_s, height
+        self._last_velocity = (0, 0, 0)
 
     def _report_controls(self) -> None:
         if (described := self.steering.controls.describe(self._game)) != self._described:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playgoblin.analysis.derived.space import from_map
-from playgoblin.pilot.navigation.steering import way_to
+from playgoblin.pilot.navigation.bearings import way_to
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.skill import Offer, Priority
 from playgoblin.pilot.trip import Trip

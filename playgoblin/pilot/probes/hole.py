@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from playgoblin.analysis.derived.space import from_map
+from playgoblin.pilot.navigation.bearings import way_to
 from playgoblin.pilot.navigation.holes import MAX_TRIES, Hole
 from playgoblin.pilot.navigation.level import Level
 from playgoblin.pilot.navigation.moves import NO_JUMP, Move
-from playgoblin.pilot.navigation.steering import way_to
 from playgoblin.pilot.navigation.terrain import Spot, tile_of
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.skill import Offer, Priority

@@ -6,7 +6,7 @@ from functools import partial
 
 from playgoblin.analysis.derived.space import to_map
 from playgoblin.pilot import shares
-from playgoblin.pilot.navigation.steering import way_to
+from playgoblin.pilot.navigation.bearings import way_to
 from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.novelty import Novelty
 from playgoblin.pilot.skill import Offer, Skill

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from playgoblin.pilot.navigation.bearings import way_to
 from playgoblin.pilot.navigation.jumping import land
 from playgoblin.pilot.navigation.moves import straight_ways
-from playgoblin.pilot.navigation.steering import way_to
 from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.probes.button import ButtonProbe

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from playgoblin.pilot.navigation.steering import Steering, way_to
+from playgoblin.pilot.navigation.bearings import way_to
+from playgoblin.pilot.navigation.steering import Steering
 from playgoblin.pilot.probes.escape.mechanisms import corners
 from playgoblin.protocol.events import Vec
 
