@@ -5,6 +5,7 @@ import math
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 from collections import deque
@@ -25,6 +26,13 @@ POLL_S = 0.1
 POLLS_A_CENSUS = 10
 """Listing a game's child processes is slow, so it is done once a second."""
 MAX_OUTPUT_LINE_BYTES = 64 << 10
+MAX_TAIL_LETTERS = 4096
+GATHER_OUTPUT_S = 0.01
+TRICKLE_BYTES = 0 if sys.platform == "win32" else 8 << 10
+"""Less output than this is left to gather, since waking for each line costs more than many a game's frame.
+
+A pipe on Windows holds so little that the game would have to wait.
+"""
 
 
 class GameProcess:
@@ -123,9 +131,20 @@ class GameProcess:
     def _copy_output(self) -> None:
         assert self._process.stdout
         with self._process.stdout as output:
-            while line := output.readline(MAX_OUTPUT_LINE_BYTES):
-                if text := self._relay.log(line).rstrip():
-                    self.tail.append(text[:4096])
+            torn_line = b""
+            while chunk := os.read(output.fileno(), MAX_OUTPUT_LINE_BYTES):
+                *whole, torn_line = (torn_line + chunk).split(b"\n")
+                lines = [line + b"\n" for line in whole]
+                if len(torn_line) >= MAX_OUTPUT_LINE_BYTES:
+                    lines, torn_line = [*lines, torn_line], b""
+                self._keep_output(lines)
+                if len(chunk) < TRICKLE_BYTES:
+                    time.sleep(GATHER_OUTPUT_S)
+            self._keep_output([torn_line] if torn_line else [])
+
+    def _keep_output(self, lines: list[bytes]) -> None:
+        texts = map(str.rstrip, self._relay.log(lines))
+        self.tail.extend(text[:MAX_TAIL_LETTERS] for text in texts if text)
 
     def _watch(self) -> None:
         """Ends a game that has hung. Only the time in which it owes an answer counts, where it has a link.

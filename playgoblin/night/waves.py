@@ -1,5 +1,6 @@
 """Spreads runs over cores. Each wave learns from the ones before, so the number of jobs changes nothing."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -17,6 +18,8 @@ WAVE_SIZES = (4, 4, 8)
 LATER_WAVE_SIZE = 16
 POLL_S = 0.2
 STOPPED, CUT_SHORT = 1, 2
+OBJECTS_A_COLLECTION = 50_000
+"""Python's own 700 has a worker search the pilot's whole map for garbage again and again."""
 
 _shared: dict[str, Any] = {}
 _playing = threading.Lock()
@@ -87,6 +90,7 @@ def waves(runs: int, size: int | None = None) -> Iterator[range]:
 def _start_worker(stop: Any, seconds: Any) -> None:
     for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGINT)):
         signal.signal(number, lambda *_: setattr(stop, "value", STOPPED))
+    gc.set_threshold(OBJECTS_A_COLLECTION)
     _shared.update(stop=stop, seconds=seconds)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 

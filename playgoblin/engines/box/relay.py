@@ -1,6 +1,7 @@
 """Carries what a game writes from a passing folder into its run folder, scrubbed on the way."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from playgoblin.protocol.files import CODE, ENGINE_LOG, EVENTS, SUMMARY, copy_plain_files, is_own_file
@@ -43,13 +44,13 @@ class Relay:
             self._read_bytes = source.tell()
         return True
 
-    def log(self, line: bytes) -> str:
-        """Keeps a line of the process's output, and returns it as it was kept."""
-        text = self._scrubber.text(line.decode("utf-8", "replace"))
-        if self._logged_bytes < MAX_LOG_BYTES:
+    def log(self, lines: Sequence[bytes]) -> list[str]:
+        """Keeps lines of the process's output, and returns them as they were kept."""
+        texts = [self._scrubber.text(line.decode("utf-8", "replace")) for line in lines]
+        if texts and self._logged_bytes < MAX_LOG_BYTES:
             with (self.folder / ENGINE_LOG).open("ab") as log:
-                self._logged_bytes += log.write(text.encode())
-        return text
+                self._logged_bytes += log.write("".join(texts).encode())
+        return texts
 
     def finish(self) -> None:
         """Once the writer is gone. Its pictures come as they are."""
