@@ -92,8 +92,8 @@ func later():
     other()
     bar.value = 3
 func show_it():
-    var own = bar
-    own.show()
+    var shown = bar
+    shown.show()
 func other():
     print(bar, unset.size)
 """,
@@ -426,12 +426,12 @@ def findings(tmp_path_factory):
 
 @pytest.mark.parametrize("name", CASES)
 def test_each_cause_is_one_finding_at_its_own_line(findings, name):
-    own = [f for f in findings if f["site"] and f["site"]["file"] == f"res://{name}.gd"]
-    told = [(finding["title"], finding["site"]["function"]) for finding in own]
+    in_case = [f for f in findings if f["site"] and f["site"]["file"] == f"res://{name}.gd"]
+    told = [(finding["title"], finding["site"]["function"]) for finding in in_case]
     assert len(told) == len(CASES[name][0]), told
     for words, function in CASES[name][0]:
         assert any(words in title and function == place for title, place in told), told
-    assert all(finding["confirmed"] for finding in own)
+    assert all(finding["confirmed"] for finding in in_case)
 
 
 def test_the_effects_are_listed_and_give_their_severity(findings):
@@ -459,7 +459,8 @@ def test_an_error_in_a_wrapper_is_replayed_and_verified(tmp_path):
     game = game_of(tmp_path, {"shop": source})
     night = play(game, tmp_path, "--headless", minutes=0.06, proof=True, code=3)
     (finding,) = night.confirmed()
-    assert (finding["site"]["file"], finding["replay"]["happened"]) == ("res://shop.gd", 3)
+    assert finding["site"]["file"] == "res://shop.gd"
+    assert finding["replay"]["happened"] == 3
     for stock, result in (("0", "still_there"), ("1", "fixed")):
         (game / "shop.gd").write_text("extends Node\n" + source.replace("= 0", f"= {stock}"))
         assert json.loads(goblin("verify", night.out, "--json").stdout)["findings"][0]["result"] == result

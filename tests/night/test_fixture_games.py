@@ -9,6 +9,8 @@ from playgoblin.protocol.validate import validate_run
 from tests.helpers import GAMES, goblin
 from tests.playing import path_of, play, verify
 
+NIGHT = {"runs": 2, "minutes": 7}
+"""For the broken game and its clean twin alike."""
 PLANTED = {
     "keep": [
         ("exception", "queue_free", (29, 0, 5), 4),
@@ -43,14 +45,14 @@ def game(request):
 @pytest.fixture(scope="module")
 def night(game, tmp_path_factory):
     before = snapshot(GAMES / game)
-    played = play(game, tmp_path_factory.mktemp(game), runs=2, minutes=7)
+    played = play(game, tmp_path_factory.mktemp(game), **NIGHT)
     assert snapshot(GAMES / game) == before
     return played
 
 
 @pytest.fixture(scope="module")
 def proved(game, tmp_path_factory):
-    return play(game, tmp_path_factory.mktemp(game), runs=2, minutes=7, proof=True)
+    return play(game, tmp_path_factory.mktemp(game), **NIGHT, proof=True)
 
 
 def is_fault(finding, kind, words, place, reach):
@@ -80,7 +82,8 @@ def test_a_tape_replays_to_the_same_path(game, night, tmp_path):
     (replay,) = play(game, tmp_path, "--tape", original.folder).runs
     assert len(original.track) > 500
     assert path_of(replay) == path_of(original)
-    assert (replay.start.purpose, replay.start.seed) == ("replay", original.start.seed)
+    assert replay.start.purpose == "replay"
+    assert replay.start.seed == original.start.seed
 
 
 @pytest.mark.long
@@ -90,7 +93,9 @@ def test_every_finding_has_a_short_replay_and_a_clip(game, proved):
     ] == []
     for finding in proved.confirmed():
         proof = finding["replay"]
-        assert (proof["happened"], proof["tries"], proof["clip"]) == (3, 3, True), finding["title"]
+        assert proof["happened"] == 3, finding["title"]
+        assert proof["tries"] == 3, finding["title"]
+        assert proof["clip"], finding["title"]
         assert 0 < len(proof["steps"]) <= 24
         clip = proved.out / proof["folder"] / "clip.gif"
         assert clip.stat().st_size < 2_000_000
@@ -125,9 +130,8 @@ def test_all_are_fixed_on_the_clean_twin(proved, moved, tmp_path):
 
 
 def test_the_clean_twin_gives_no_finding(game, tmp_path):
-    clean = play(game, tmp_path, faults="", runs=2, minutes=4)
+    clean = play(game, tmp_path, faults="", **NIGHT)
     assert clean.report["findings"] == []
     assert clean.report["trend"][-1]["covered_percent"] > 90
-    # The smallest floor has 25 tiles, of which seeds cover 20 to 25.
-    assert min(floor["percent"] for floor in clean.report["coverage"]) > 70
+    assert min(floor["percent"] for floor in clean.report["coverage"]) > 85
     assert {run["end"] for run in clean.report["runs"]} == {"completed"}

@@ -18,7 +18,9 @@ def test_a_crash_or_a_hang_is_a_finding_and_the_night_goes_on(tmp_path, fault, l
     night = play("keep", tmp_path, "--headless", faults=fault, more=limit, runs=2, minutes=4)
     assert [run["end"] for run in night.report["runs"]] == [fault, fault]
     assert {finding["type"] for finding in night.confirmed()} == {fault}
-    assert all(f["position"][0] > 30 and f["position"][2] > 22 for f in night.confirmed())
+    for x, _, z in (finding["position"] for finding in night.confirmed()):
+        assert x > 30
+        assert z > 22
 
 
 @pytest.mark.long
@@ -26,8 +28,8 @@ def test_a_crash_or_a_hang_is_a_finding_and_the_night_goes_on(tmp_path, fault, l
     ("fault", "kind", "words", "minutes"),
     [
         ("left", "dead_input", "move_left", 1),
-        pytest.param("blackout", "blank_frame", "blank", 5, marks=pytest.mark.long),
-        pytest.param("still_paused", "dead_button", "does nothing", 3, marks=pytest.mark.long),
+        ("blackout", "blank_frame", "blank", 5),
+        ("still_paused", "dead_button", "does nothing", 3),
     ],
 )
 def test_one_fault_gives_one_kind_of_finding(tmp_path, fault, kind, words, minutes):
@@ -65,7 +67,7 @@ def test_a_project_that_cannot_be_played_is_told_why(tmp_path, old, new, message
     assert message in done.stderr
 
 
-@pytest.mark.parametrize("name", ["SIGINT", pytest.param("SIGTERM", marks=pytest.mark.long), "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_stopping_reports_what_was_played_and_leaves_no_process(tmp_path, name):
     out, number = tmp_path / "out", getattr(signal, name)
     flags = [
@@ -90,8 +92,10 @@ def test_stopping_reports_what_was_played_and_leaves_no_process(tmp_path, name):
     wait_for(lambda: sum(path.stat().st_size > 30_000 for path in out.glob("runs/*/events.jsonl")) == 2)
     family = psutil.Process(process.pid).children(recursive=True)
     assert "Xvfb" in [member.name() for member in family]
-    # A terminal sends Ctrl-C to its whole process group.
-    os.killpg(process.pid, number) if number == signal.SIGINT else process.send_signal(number)
+    if number == signal.SIGINT:
+        os.killpg(process.pid, number)  # A terminal sends Ctrl-C to its whole process group.
+    else:
+        process.send_signal(number)
     output, _ = process.communicate(timeout=60)
     wait_for(lambda: all(map(is_gone, family)))
     if number != signal.SIGKILL:

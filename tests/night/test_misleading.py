@@ -3,6 +3,7 @@
 import pytest
 
 from playgoblin.protocol.events import Click, Learned
+from tests.night.rates import SEEDS
 from tests.playing import play, with_autoload
 
 THROWN_WHILE_A_DEAD_KEY_IS_TRIED = """extends Node
@@ -90,8 +91,8 @@ func _ready() -> void:
 @pytest.mark.long
 def test_a_wanderer_is_not_taken_for_the_player(tmp_path):
     game = with_autoload("caves", tmp_path, A_CROWD_AND_A_LATE_START)
-    (run,) = play(game, tmp_path, "--headless", faults="", minutes=1).runs
-    assert {learned.detail.rpartition("/")[2] for learned in run.of(Learned)} == {"Miner"}
+    for run in play(game, tmp_path, "--headless", faults="", runs=SEEDS, minutes=1).runs:
+        assert {learned.detail.rpartition("/")[2] for learned in run.of(Learned)} == {"Miner"}
 
 
 @pytest.mark.long
@@ -99,7 +100,8 @@ def test_a_button_is_clicked_beside_what_covers_its_middle(tmp_path):
     game = with_autoload("caves", tmp_path, A_STRIP_OVER_A_BUTTON)
     (run,) = play(game, tmp_path, "--headless", faults="", minutes=0.1).runs
     (click,) = (click.data for click in run.of(Click) if "Added" in click.data.path)
-    assert (click.taken_by, bool(click.changes)) == ("", True)
+    assert click.taken_by == ""
+    assert click.changes
 
 
 @pytest.mark.long
@@ -107,7 +109,7 @@ def test_a_drop_down_is_closed_again_and_a_card_is_chosen(tmp_path):
     game = with_autoload("caves", tmp_path, A_DROP_DOWN_AND_A_CARD)
     night = play(game, tmp_path, "--headless", faults="", minutes=0.5)
     assert len(night.runs[0].of(Learned)) > 0
-    assert (night.confirmed()) == []
+    assert night.confirmed() == []
 
 
 @pytest.mark.long
@@ -119,8 +121,9 @@ def test_a_long_opening_dialogue_leaves_time_to_play(tmp_path):
 
 @pytest.mark.long
 def test_a_death_in_mid_trial_does_not_make_a_side_scroller(tmp_path):
-    (run,) = play("swarm", tmp_path, "--headless", minutes=0.8).runs
-    assert {(learned.data.genre, len(learned.data.moves)) for learned in run.of(Learned)} == {("top-down", 4)}
+    for run in play("swarm", tmp_path, "--headless", runs=SEEDS, minutes=0.8).runs:
+        assert {learned.data.genre for learned in run.of(Learned)} == {"top-down"}
+        assert {len(learned.data.moves) for learned in run.of(Learned)} == {4}
 
 
 def test_being_thrown_is_no_answer_to_a_key(tmp_path):
@@ -132,4 +135,5 @@ def test_being_thrown_is_no_answer_to_a_key(tmp_path):
 def test_a_trap_is_not_proved_while_the_map_shows_a_way_out(tmp_path):
     game = with_autoload("caves", tmp_path, A_JUMP_THAT_THE_PILOT_MISSES)
     (finding,) = play(game, tmp_path, "--headless", faults="well").report["findings"]
-    assert (finding["type"], finding["confirmed"]) == ("trapped", False)
+    assert finding["type"] == "trapped"
+    assert not finding["confirmed"]

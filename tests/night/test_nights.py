@@ -93,7 +93,9 @@ def test_a_muted_error_is_caught(tmp_path, mute):
 def test_every_launch_is_a_first_launch(tmp_path):
     night = short("saves-in-project", tmp_path, "--headless", "--jobs", 1, runs=2, code=3, proof=True)
     (finding,) = night.confirmed("placeholder_text")
-    assert (len(finding["runs"]), finding["replay"]["happened"], finding["replay"]["tries"]) == (2, 3, 3)
+    assert len(finding["runs"]) == 2
+    assert finding["replay"]["happened"] == 3
+    assert finding["replay"]["tries"] == 3
 
 
 def test_a_run_folder_carries_its_rules(tmp_path):
@@ -124,6 +126,7 @@ def opponent(tmp_path_factory):
         ("3.0", "9000.0", "not_reached", "the code that failed did not run: res://main.gd:22"),
         ("deal.pressed.connect(_deal.bind(deal))", "pass", "not_reached", "“Deal” no longer does anything"),
         ("opponent.queue_free()", "opponent.hide()", "not_reached", "now throws"),
+        ("opponent.queue_free()", "opponent.(", "not_reached", "res://main.gd does not compile"),
         ("opponent.queue_free()", "if opponent:\n\t\topponent.queue_free()", "fixed", "5 replays"),
     ],
 )

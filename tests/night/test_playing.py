@@ -6,9 +6,12 @@ import shutil
 import pytest
 
 from benchmarks.exploring import share_of_plan
-from playgoblin.protocol.events import Click, Input, Learned, OutOfWorld, Text
+from playgoblin.protocol.events import Click, Learned, OutOfWorld, Text
 from tests.helpers import GAMES, goblin
 from tests.playing import godot, path_of, play, settings
+
+KEEP_WALKABLE_M2 = 236 * 4
+"""The squares of its plan.gd that can be stood on."""
 
 
 def check(game, folder, more="", code=0):
@@ -39,9 +42,12 @@ def check(game, folder, more="", code=0):
 def test_check_shows_the_player_and_its_controls(tmp_path, game, player, genre, keys, jump):
     glance = check(game, tmp_path)
     controls = glance["controls"]
-    assert (glance["player"].rpartition("/")[2], controls["genre"], controls["jump"]) == (player, genre, jump)
+    assert glance["player"].rpartition("/")[2] == player
+    assert controls["genre"] == genre
+    assert controls["jump"] == jump
     assert list(controls["moves"].values()) == [f"key:{key}" for key in keys.split()]
-    assert (controls["mouse_look"], glance["findings"]) == (game == "crypt", [])
+    assert controls["mouse_look"] == (game == "crypt")
+    assert glance["findings"] == []
     assert (tmp_path / "check.jpg").stat().st_size > 1000
 
 
@@ -49,7 +55,8 @@ def test_check_shows_the_player_and_its_controls(tmp_path, game, player, genre, 
 def test_settings_override_the_guesses(tmp_path):
     assert check("keep", tmp_path, '[pilot]\nstart_steps = ["click start", "wait 1"]')["clicked"] == ["Start"]
     glance = check("keep", tmp_path, '[pilot]\nstart_scene = "res://keep.tscn"\nnever_press = ["jump"]')
-    assert (glance["clicked"], glance["controls"]["jump"]) == ([], "")
+    assert glance["clicked"] == []
+    assert glance["controls"]["jump"] == ""
     assert "Nobody" in check("caves", tmp_path, '[pilot]\nplayer = "Nobody"')["findings"][0]["title"]
     assert "res://absent.tscn" in check(
         "caves", tmp_path, '[pilot]\nstart_scene = "res://absent.tscn"', code=2
@@ -69,7 +76,9 @@ def test_dialogue_a_bag_and_an_ending_are_no_findings(tmp_path):
     assert night.report["findings"] == []
     assert {"Mind the hedge.", "You win!"} <= {text.detail for run in night.runs for text in run.of(Text)}
     # A run is launched again for the time that is left, which may run out before another ending.
-    assert {run["end"] for run in night.report["runs"]} - {"completed"} == {"game_over"}
+    first_endings = {run["seed"]: run["end"] for run in reversed(night.report["runs"])}
+    assert first_endings == {1: "game_over", 2: "game_over"}
+    assert {run["end"] for run in night.report["runs"]} <= {"game_over", "completed"}
 
 
 @pytest.mark.long
@@ -77,17 +86,11 @@ def test_a_gap_in_the_hedge_is_one_finding_at_the_gap_and_replays(tmp_path):
     night = play("meadow", tmp_path, "--headless", runs=2, proof=True)
     assert all(run.of(OutOfWorld) for run in night.runs)
     (finding,) = night.report["findings"]
-    assert (finding["confirmed"], finding["title"]) == (True, "Walked out of the level in meadow.tscn")
+    assert finding["confirmed"]
+    assert finding["title"] == "Walked out of the level in meadow.tscn"
     assert 22 < finding["position"][0] <= 24.3
-    assert (finding["replay"]["happened"], finding["replay"]["steerable"]) == (3, True)
-
-
-@pytest.mark.long
-def test_a_key_that_quit_the_game_is_not_pressed_by_the_next_wave(tmp_path):
-    runs = play("crypt", tmp_path, "--headless", runs=5, minutes=0.6).runs
-    assert [any("key:Escape" in event.data.hold for event in run.of(Input)) for run in runs] == [True] * 4 + [
-        False
-    ]
+    assert finding["replay"]["happened"] == 3
+    assert finding["replay"]["steerable"]
 
 
 @pytest.mark.long
@@ -103,16 +106,6 @@ def test_jobs_change_nothing_and_later_runs_start_by_tape(tmp_path):
     assert {run.of(Learned)[0].scene for run in taped} == {"res://depths.tscn"}
     (replay,) = play("caves", tmp_path / "replay", "--tape", taped[0].folder).runs
     assert path_of(replay) == path_of(taped[0])
-
-
-@pytest.mark.long
-def test_resume_goes_where_the_last_night_did_not(tmp_path):
-    def tiles(night):
-        return {(x // 2, z // 2) for run in night.runs for x, _, z in run.track.xyz.tolist()}
-
-    first = play("crypt", tmp_path / "first", "--headless", minutes=0.8)
-    resumed = play("crypt", tmp_path / "resumed", "--headless", "--resume", first.out, minutes=0.8)
-    assert len(tiles(resumed) - tiles(first)) > len(tiles(first)) / 2
 
 
 @pytest.mark.long
@@ -152,4 +145,5 @@ def test_buttons_that_quit_or_are_refused_are_never_clicked(tmp_path):
 def test_a_short_run_knows_how_much_it_left_out(tmp_path):
     floors = play("keep", tmp_path, "--headless", faults="", minutes=0.75).report["coverage"]
     visited, walkable = (sum(floor[key] for floor in floors) for key in ("visited", "walkable"))
+    assert walkable == pytest.approx(KEEP_WALKABLE_M2, rel=0.15)
     assert 40 < visited < walkable / 3

@@ -57,7 +57,8 @@ def test_a_run_that_began_with_a_tape_replays_to_the_same_path(night, tmp_path):
     original = begun_by_tape(night)[0]
     (replay,) = night_of("", tmp_path, "--tape", original.folder).runs
     assert path_of(replay) == path_of(original)
-    assert replay.start.seed == original.start.seed
+    seeds = {run.folder.name: run.start.seed for run in night.runs}
+    assert replay.start.seed == seeds[original.start.started_from.tape]
     assert replay.start.purpose == "replay"
 
 

@@ -6,47 +6,54 @@ import pytest
 
 from playgoblin.protocol.events import RunEnd
 from tests.helpers import GAMES
+from tests.night.rates import MOST_SEEDS, SEEDS, seeds_that_met
 from tests.playing import play, with_autoload
 
-BUGS = {
-    "drag-to-slot": "'worn'",
-    "start-after-sound": "'set_name'",
-    "polled-cursor": "index '8'",
-    "continue-save": "'position'",
-    "double-start": "'queue_free'",
-    "shop-purchase": "on a base object of type 'Dictionary'",
-}
-QUICK = ("start-after-sound", "polled-cursor")
+
+def broken_and_clean(name, folder, **night):
+    """The same night on a game of `bugs/`, and on its twin."""
+    game = shutil.copytree(GAMES / "bugs" / name, folder / "game")
+    # Only a display shows whether the cursor that a game polls has moved.
+    flags = [] if name == "polled-cursor" else ["--headless"]
+    broken = play(game, folder / "broken", *flags, **night)
+    (game / "clean").touch()
+    return broken, play(game, folder / "clean", *flags, **night)
+
+
+def long(*values):
+    return pytest.param(*values, marks=pytest.mark.long)
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[] if name in QUICK else pytest.mark.long) for name in BUGS]
+    ("name", "words", "minutes", "seeds"),
+    [
+        ("start-after-sound", "'set_name'", 0.3, MOST_SEEDS),
+        ("polled-cursor", "index '8'", 0.3, MOST_SEEDS),
+        long("drag-to-slot", "'worn'", 4, MOST_SEEDS),
+        long("continue-save", "'position'", 4, MOST_SEEDS),
+        long("double-start", "'queue_free'", 4, SEEDS // 2),  # Only every other run double-clicks.
+        long("shop-purchase", "on a base object of type 'Dictionary'", 4, MOST_SEEDS),
+    ],
 )
-def test_the_bug_is_confirmed_and_its_twin_is_clean(tmp_path, name):
-    game = shutil.copytree(GAMES / "bugs" / name, tmp_path / "game")
-    # Only a display shows whether the cursor that a game polls has moved.
-    flags, minutes = [] if name == "polled-cursor" else ["--headless"], 0.3 if name in QUICK else 4
-    titles = [
-        f["title"]
-        for f in play(game, tmp_path / "broken", *flags, runs=2, minutes=minutes).confirmed("exception")
-    ]
-    assert titles
-    assert all(BUGS[name] in title for title in titles)
-    (game / "clean").touch()
-    assert play(game, tmp_path / "clean", *flags, runs=2, minutes=minutes).confirmed() == []
+def test_the_bug_is_met_on_enough_seeds_and_its_twin_is_clean(tmp_path, name, words, minutes, seeds):
+    broken, clean = broken_and_clean(name, tmp_path, runs=SEEDS, minutes=minutes)
+    errors = broken.confirmed("exception")
+    assert [error["title"] for error in errors if words not in error["title"]] == []
+    assert clean.confirmed() == []
+    assert len(seeds_that_met(errors, broken)) >= seeds
 
 
 def test_clocks_and_generators_follow_the_bot(tmp_path):
     script = """extends Node
 func _ready() -> void:
 \trandomize()
-\tvar own := RandomNumberGenerator.new()
-\town.randomize()
+\tvar dice := RandomNumberGenerator.new()
+\tdice.randomize()
 \tvar began := Time.get_ticks_msec()
 \twhile Time.get_ticks_msec() < began + 5:
 \t\tpass
 \tawait get_tree().create_timer(10.0).timeout
-\tget_tree().call_group("playgoblin", "log_event", "read", [Time.get_ticks_msec() - began, own.randi()])
+\tget_tree().call_group("playgoblin", "log_event", "read", [Time.get_ticks_msec() - began, dice.randi()])
 """
     game = with_autoload("nights/one-screen", tmp_path, script)
     first, again = (
@@ -80,15 +87,8 @@ func _ready() -> void:
     ]
     (confirmed,) = night.confirmed()
     assert "Cannot continue" in confirmed["title"]
-    assert any("'show'" in own["detail"] for own in night.report["findings"])
-
-
-@pytest.mark.long
-def test_a_wedge_between_two_props_is_confirmed_and_its_twin_is_clean(tmp_path):
-    game = shutil.copytree(GAMES / "bugs" / "wedged-yard", tmp_path / "game")
-    assert play(game, tmp_path / "broken", "--headless", runs=3, minutes=4).confirmed("stuck")
-    (game / "clean").touch()
-    assert play(game, tmp_path / "clean", "--headless", runs=3, minutes=4).confirmed() == []
+    (in_the_cellar,) = (finding for finding in night.report["findings"] if not finding["confirmed"])
+    assert "'show'" in in_the_cellar["detail"]
 
 
 def test_a_pop_up_windows_button_and_cross_are_reached_with_no_display(tmp_path):
@@ -107,20 +107,24 @@ func _ready() -> void:
 \tget_tree().create_timer(0.5).timeout.connect(window.popup_centered)
 """
     night = play(with_autoload("nights/one-screen", tmp_path, script), tmp_path, "--headless", minutes=0.3)
-    assert {finding["title"] for finding in night.confirmed("exception")} == {"Accepted", "Closed"}
+    assert sorted(finding["title"] for finding in night.confirmed("exception")) == ["Accepted", "Closed"]
 
 
 @pytest.mark.long
 @pytest.mark.parametrize(
-    ("name", "kind"),
-    [("mute-villager", "softlock"), ("text-off-screen", "clipped_text"), ("raw-key", "placeholder_text")],
+    ("name", "kind", "proof"),
+    [
+        ("wedged-yard", "stuck", False),  # Its replays alone would take minutes.
+        ("mute-villager", "softlock", True),
+        ("text-off-screen", "clipped_text", True),
+        ("raw-key", "placeholder_text", True),
+    ],
 )
-def test_a_wrong_screen_or_a_softlock_is_confirmed_and_its_twin_is_clean(tmp_path, name, kind):
-    game = shutil.copytree(GAMES / "bugs" / name, tmp_path / "game")
-    night = play(game, tmp_path / "broken", "--headless", runs=8, minutes=5, proof=True)
-    assert {finding["type"] for finding in night.confirmed()} == {kind}
-    (game / "clean").touch()
-    assert play(game, tmp_path / "clean", "--headless", runs=3, minutes=4).confirmed() == []
+def test_a_fault_with_no_error_is_met_on_most_seeds_and_its_twin_is_clean(tmp_path, name, kind, proof):
+    broken, clean = broken_and_clean(name, tmp_path, runs=SEEDS, minutes=4, proof=proof)
+    assert clean.confirmed() == []
+    assert {finding["type"] for finding in broken.confirmed()} == {kind}
+    assert len(seeds_that_met(broken.confirmed(), broken)) >= MOST_SEEDS
 
 
 @pytest.mark.long
@@ -133,9 +137,10 @@ def test_a_dead_end_after_a_click_is_confirmed_unless_the_click_left_for_an_empt
     if keeps_a_label:
         with (game / "main.tscn").open("a") as scene:
             scene.write('\n[node name="Hand" type="Label" parent="."]\noffset_top = 99.0\ntext = "Cards"\n')
-    night = play(game, tmp_path, *["--headless"] * keeps_a_label, minutes=1.6)
-    assert [own["type"] for own in night.confirmed()] == confirmed
-    assert "softlock" in {own["type"] for own in night.report["findings"]}
+    flags = ["--headless"] if keeps_a_label else []
+    night = play(game, tmp_path, *flags, minutes=1.6)
+    assert [finding["type"] for finding in night.confirmed()] == confirmed
+    assert "softlock" in {finding["type"] for finding in night.report["findings"]}
 
 
 def test_the_one_open_room_of_a_large_map_is_found_again_and_again(tmp_path):
@@ -163,7 +168,7 @@ func go_on() -> void:
 \t\tpush_error("The last room")
 """
     night = play(with_autoload("nights/one-screen", tmp_path, script), tmp_path, "--headless", minutes=1)
-    assert [own["title"] for own in night.confirmed()] == ["The last room"]
+    assert [finding["title"] for finding in night.confirmed()] == ["The last room"]
 
 
 @pytest.mark.long
@@ -214,7 +219,7 @@ func ask(no: String, yes: String, then: Callable) -> void:
 \tmenu.get_child(1).pressed.connect(then)
 """
     night = play(with_autoload("caves", tmp_path, script), tmp_path, "--headless", faults="", minutes=3)
-    assert "The fourth life" in [own["title"] for own in night.confirmed()]
+    assert "The fourth life" in [finding["title"] for finding in night.confirmed()]
 
 
 @pytest.mark.long
@@ -246,7 +251,7 @@ func _physics_process(_delta: float) -> void:
 \tplayer.move_and_slide()
 """
     night = play(with_autoload("nights/one-screen", tmp_path, script), tmp_path, "--headless", minutes=0.4)
-    assert [own["type"] for own in night.confirmed()] == confirmed
+    assert [finding["type"] for finding in night.confirmed()] == confirmed
 
 
 @pytest.mark.long
@@ -280,7 +285,7 @@ func drop(card: Card, place: Vector2) -> void:
 \t\tpush_error("All are filled")
 """
     night = play(with_autoload("nights/one-screen", tmp_path, script), tmp_path, "--headless", minutes=1.5)
-    assert [own["title"] for own in night.confirmed()] == ["All are filled"]
+    assert [finding["title"] for finding in night.confirmed()] == ["All are filled"]
 
 
 @pytest.mark.long
@@ -300,4 +305,4 @@ func _ready() -> void:
 \tadd_child(cover)
 """
     night = play(with_autoload("nights/one-screen", tmp_path, script), tmp_path, "--headless", minutes=0.5)
-    assert sorted(own["title"] for own in night.confirmed()) == [f"Door {name}" for name in "ABCDE"]
+    assert sorted(finding["title"] for finding in night.confirmed()) == [f"Door {name}" for name in "ABCDE"]

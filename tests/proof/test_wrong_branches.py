@@ -149,7 +149,6 @@ def test_a_flipped_sign_that_is_put_back_is_fixed_in_the_engine(tmp_path):
     results = []
     for old, new in (("gold -= pay", "gold += pay"), ("if gold < 0", "if IS_ON and gold < 0")):
         (game / "main.gd").write_text(GAME.replace(old, new, 1))
-        results += [
-            own["result"] for own in json.loads(goblin("verify", night.out, "--json").stdout)["findings"]
-        ]
+        (finding,) = json.loads(goblin("verify", night.out, "--json").stdout)["findings"]
+        results.append(finding["result"])
     assert results == ["fixed", "not_reached"]
