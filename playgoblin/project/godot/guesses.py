@@ -77,8 +77,10 @@ class Guesses:
     def new_files(self) -> list[str]:
         """Those that may be loaded."""
         found = {file for file in self._files if _file_name(file) in self._file_names}
-        for template in map(str.casefold, self._paths - self._tried_paths):
-            if len(template) <= _LONGEST_PATH:
+        templates = {path.casefold() for path in self._paths - self._tried_paths}
+        found.update(file for file, folded in self._files.items() if folded in templates)
+        for template in templates:
+            if ANYTHING in template and len(template) <= _LONGEST_PATH:
                 found.update(file for file, folded in self._files.items() if may_become(template, folded))
         self._tried_paths |= self._paths
         self._files = {file: folded for file, folded in self._files.items() if file not in found}
