@@ -11,7 +11,7 @@ from playgoblin.pilot.navigation.controls import Controls, rotate
 from playgoblin.pilot.navigation.flight import AIR_S, RELEASE_S, Flight
 from playgoblin.pilot.navigation.level import Level
 from playgoblin.pilot.navigation.moves import NO_JUMP, Move
-from playgoblin.pilot.navigation.terrain import Spot
+from playgoblin.pilot.navigation.terrain import Spot, Tile, tile_of
 from playgoblin.protocol.events import Vec
 from playgoblin.protocol.messages import Flat
 from playgoblin.session.session import Session
@@ -82,6 +82,17 @@ class Steering:
         else:
             game.hold_to_the_beat((), AIR_S)
 
+    def coast(self, level: Level, tile: Tile) -> bool:
+        """Keeps the keys down until the next logged position, if that is safe and ends on the tile."""
+        game, seconds = self.game, self.game.to_next_sample_s
+        ahead = self._place_after(seconds)
+        if game.view != "top" or self.controls.turns or tile_of(ahead) != tile:
+            return False
+        if all(spot.avoided for spot in level.terrain.spots(level.terrain.column_of(ahead))):
+            return False
+        game.hold(game.held, seconds)
+        return True
+
     def hop(self, direction: Flat, *, double: bool) -> None:
         """Makes a full jump, and perhaps the second one at its top."""
         if jump := self.controls.jump:
@@ -139,6 +150,10 @@ class Steering:
     def _pace_along(self, way: Flat) -> float:
         return along((0, 0, 0), self.game.velocity, way)
 
+    def _place_after(self, seconds: float) -> Vec:
+        (u, v, height), (du, dv, _) = self.game.pos, self.game.velocity
+        return u + du * seconds, v + dv * seconds, height
+
     def _near(self, cell: float) -> float:
         """How near to a spot the player must come."""
         return max(ARRIVED_CELLS * max(cell, self.game.width), ARRIVED_STEPS * self.controls.speed * WALK_S)
@@ -156,12 +171,12 @@ class Steering:
         if not (stretch and game.grounded and self._undisturbed):
             return 0
         start, end = stretch[0].source.pos, stretch[-1].target.pos
-        way, (du, dv, _) = way_to(start, end), game.velocity
+        way = way_to(start, end)
         if (pace := self._pace_along(way)) < RUNNING_PACE * self.controls.speed:
             return 0
         room = along(game.pos, end, way) - self._near(cell)
         seconds = min(game.to_next_sample_s, room / max(pace, self.controls.speed))
-        ahead = game.pos[0] + du * seconds, game.pos[1] + dv * seconds, 0
+        ahead = self._place_after(seconds)
         if seconds <= WALK_S or abs(along(start, ahead, (-way[1], way[0]))) > ON_COURSE_CELLS * cell:
             return 0
         inputs, look = self._inputs_for(way)

@@ -44,7 +44,8 @@ class Explore(Skill):
             # On into the tile, until the run's record shows the player there.
             until = game.t + INTO_THE_TILE_S
             while is_wanted(goal) and game.t < until and walker.is_undisturbed:
-                walker.steering.nudge(goal.pos, level.terrain.cell / 3)
+                if not walker.steering.coast(level, goal.tile):
+                    walker.steering.nudge(goal.pos, level.terrain.cell / 3)
             level.this_lap.add(goal.tile)
             level.visited.add(goal.tile)
         return route is not None
