@@ -58,8 +58,16 @@ def declared_class(expression: Expression, statement: Statement, names: Names) -
 def namings_in_statement(statement: Statement, names: Names) -> Iterator[Naming]:
     within = statement.function.owner
     called = {call.callee for call in statement.calls()}
+    objects = {
+        call.arguments[1]: call.arguments[0]
+        for call in statement.calls()
+        if call.name == "Callable" and len(call.arguments) == 2
+    }
     for expression in statement.expressions:
         match expression:
+            case Text(value=text) if expression in objects:
+                on = declared_class(objects[expression], statement, names)
+                yield Naming(text, statement, on if on and names.member(on, text) else None)
             case Text(value=text) if text.isidentifier():
                 yield Naming(text, statement)
                 yield Naming(_setter_of(text), statement)

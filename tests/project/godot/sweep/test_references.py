@@ -2,7 +2,8 @@
 
 import pytest
 
-from playgoblin.protocol.messages import Wire
+from playgoblin.project.godot.sweep.inventory import inventory
+from playgoblin.protocol.messages import Names, Wire
 from tests.project.godot.sweep.projects import MAIN, code_of, confirmed, faults_in
 
 
@@ -98,3 +99,10 @@ def test_a_path_in_a_built_in_script_ends_before_its_escaped_quote(tmp_path):
     assert fault.file == "res://main.tscn"
     assert fault.line == 11
     assert not fault.doubt
+
+
+def test_a_handler_is_unused_though_another_script_connects_its_own_of_that_name(tmp_path):
+    handler = "func _on_pressed():\n\tpass\n"
+    script = 'const PET = preload("pet.gd")\nfunc _ready():\n\tready.connect(Callable(self, "_on_pressed"))\n'
+    code = code_of(tmp_path, script + handler, pet_gd=handler)
+    assert inventory(code, tmp_path, {}, Names()).unused == ["res://pet.gd:_on_pressed"]
