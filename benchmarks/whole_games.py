@@ -86,7 +86,7 @@ def play_nights(work: Path, nights: int) -> None:
             f"archive {archive / 2**20:.1f} MiB",
             flush=True,
         )
-        for finding in (own for own in confirmed_in(report) if own["status"] in (None, "new")):
+        for finding in (found for found in confirmed_in(report) if found["status"] in (None, "new")):
             proof = finding["replay"] or {"happened": 0, "tries": 0}
             print(f"  {finding['title']}; replayed {proof['happened']} of {proof['tries']} times")
     print(f"  scenes and screens of the last night: {report['met']['scenes']}, {report['met']['screens']}")
@@ -106,10 +106,11 @@ def main() -> None:
             count(args.reach, game, work, "idle", args.seed)
             play_nights(work, args.nights)
             continue
-        results.append(own := compare(args.reach, game, work, args.seed))
+        results.append(result := compare(args.reach, game, work, args.seed))
         print(
-            f"{game.name}: {own.share:.1%}, masher {own.mashers_share:.1%}; level at {own.level_at:.2f}; "
-            f"CPU {own.cpu_ratio:.2f} times; its errors missed: {', '.join(own.missed_errors) or 'none'}",
+            f"{game.name}: {result.share:.1%}, masher {result.mashers_share:.1%}; "
+            f"level at {result.level_at:.2f}; CPU {result.cpu_ratio:.2f} times; "
+            f"its errors missed: {', '.join(result.missed_errors) or 'none'}",
             flush=True,
         )
     if len(results) > 1:

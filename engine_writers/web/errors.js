@@ -48,9 +48,9 @@ addEventListener("pagehide", reportMuted);
 
 // One that is put in its place may call the one before it, and a handler may log an error that is reported anyway.
 const loggers = new WeakSet();
-function asLogger(own) {
-  if (typeof own !== "function" || loggers.has(own)) return own;
-  const logger = new Proxy(own, {
+function asLogger(original) {
+  if (typeof original !== "function" || loggers.has(original)) return original;
+  const logger = new Proxy(original, {
     apply(target, self, args) {
       const wasLogging = isLogging;
       if (!wasLogging && !isUncaught(window.event)) tellWriter({ stack: String(new Error().stack) }, ...args);
@@ -81,7 +81,7 @@ function adaptProperty(owner, name, adapt, value = owner[name]) {
   });
 }
 
-adaptProperty(window, "console", (own) => {
-  if (own?.error) adaptProperty(own, "error", asLogger);
-  return own;
+adaptProperty(window, "console", (given) => {
+  if (given?.error) adaptProperty(given, "error", asLogger);
+  return given;
 });

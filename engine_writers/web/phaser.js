@@ -23,9 +23,9 @@ function phaserStage(game) {
   const isNamed = (object) => propertyFor(object) || (object.body && PLAYER_NAME.test(`${object.name} ${object.constructor.name} ${object.texture?.key}`));
   const falls = (body) => body?.allowGravity && body.world.gravity.y + body.gravity.y > 0;
   function hints(object) {
-    const own = [object.scene.cameras.main._follow === object && "camera", isNamed(object) && "named"];
+    const hints = [object.scene.cameras.main._follow === object && "camera", isNamed(object) && "named"];
     // Only of a body that falls does Phaser say whether it stands on something.
-    return [...own, own.some(Boolean) && falls(object.body) && "solid"];
+    return [...hints, hints.some(Boolean) && falls(object.body) && "solid"];
   }
   return {
     canvas: () => game.canvas,

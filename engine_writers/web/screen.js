@@ -84,9 +84,9 @@ function aim([x, y]) {
 
 // Each as its path, its words, and whether it labels a disabled button.
 function texts() {
-  const own = shownElements().filter((element) => !element.matches("script, style, textarea"));
+  const worded = shownElements().filter((element) => !element.matches("script, style, textarea"));
   const wordsOf = (element) => (element.matches("input:is([type=button], [type=submit])") ? element.value.trim() : ownText(element));
-  return own.map((element) => [pathOf(element), wordsOf(element), Boolean(element.closest(BUTTONS)?.matches(DISABLED))]).filter(([, text]) => text).concat(drawnTexts());
+  return worded.map((element) => [pathOf(element), wordsOf(element), Boolean(element.closest(BUTTONS)?.matches(DISABLED))]).filter(([, text]) => text).concat(drawnTexts());
 }
 
 function pixelsOf(canvas) {

@@ -22,9 +22,9 @@ function failingSocket(url, kind) {
 }
 
 for (const name of ["send", "close"]) {
-  const own = WebSocket.prototype[name];
+  const original = WebSocket.prototype[name];
   WebSocket.prototype[name] = function (...args) {
-    if (!failing.has(this)) own.apply(this, args);
+    if (!failing.has(this)) original.apply(this, args);
   };
 }
 

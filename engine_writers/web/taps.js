@@ -6,11 +6,11 @@ const clickListeners = new WeakSet();
 const seen = { sounds: 0, asides: 0, mustPause: false };
 
 function wrap(owner, name, before) {
-  const own = owner?.[name];
-  if (!own) return;
+  const original = owner?.[name];
+  if (!original) return;
   owner[name] = function (...args) {
     before.call(this, args);
-    return own.apply(this, args);
+    return original.apply(this, args);
   };
 }
 

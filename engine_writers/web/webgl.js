@@ -17,11 +17,11 @@ function watchDrawing(gl) {
     return !drawing.isSeen && !drawing.isRead && streaks.get(target).length >= STEADY_FRAMES;
   }
   function thin(owner, name, calls) {
-    const own = owner[name];
-    if (!own) return;
+    const original = owner[name];
+    if (!original) return;
     owner[name] = function (...args) {
       drawing.calls += calls;
-      if (!isUnseen()) own.apply(this, args);
+      if (!isUnseen()) original.apply(this, args);
     };
   }
   for (const name of DRAWS) thin(gl, name, 1);

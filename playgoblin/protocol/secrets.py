@@ -81,7 +81,7 @@ class Scrubber:
         values.update(secret_args(args).values())
         # A log is scrubbed line by line, and a key may have several.
         lines = {line.strip() for value in values for line in value.splitlines()}
-        self._secrets = sorted((own for own in lines if len(own) >= LEAST_SECRET), key=len, reverse=True)
+        self._secrets = sorted((line for line in lines if len(line) >= LEAST_SECRET), key=len, reverse=True)
         self._places = places or {}
         self._home = _pattern_for(Path.home())
         self.text = lru_cache(4096)(self._scrub)
@@ -92,8 +92,8 @@ class Scrubber:
             return self.text(value)
         if isinstance(value, dict):
             return {
-                self.text(name): own if type(own) in _WORDLESS else self._field(name, own, kept)
-                for name, own in value.items()
+                self.text(name): field if type(field) in _WORDLESS else self._field(name, field, kept)
+                for name, field in value.items()
             }
         if isinstance(value, _SEQUENCES):
             return [item if type(item) in _WORDLESS else self.value(item, kept) for item in value]
@@ -210,9 +210,9 @@ def scrub_by_shape(text: str) -> str:
 def _pattern_for(home: Path) -> re.Pattern[str] | None:
     if len(home.parts) < 2:
         return None
-    own = r"[\\/]+".join(map(re.escape, home.as_posix().split("/")))
+    path_pattern = r"[\\/]+".join(map(re.escape, home.as_posix().split("/")))
     if home.as_posix() != "/root":
-        return re.compile(rf"{own}(?![\w-])")
+        return re.compile(rf"{path_pattern}(?![\w-])")
     # Godot's node paths begin with /root too, so only what really lies there counts.
     names = [r"\.\w", r"[\w-]+\.\w"]
     with suppress(OSError):

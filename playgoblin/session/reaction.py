@@ -1,4 +1,4 @@
-"""Steps whose inputs arrive late, as a person's do."""
+"""Delays the inputs of steps, as a person's reaction time does."""
 
 from collections import deque
 

@@ -28,8 +28,8 @@ namespace PlayGoblin
 
         public IEnumerable<Core.Button> Buttons() =>
             Selectable.allSelectablesArray
-                .Where(own => own is IPointerClickHandler && !IsTextField(own) && own.IsInteractable())
-                .Where(own => own.GetComponentsInChildren<Graphic>().Any(IsShown))
+                .Where(selectable => selectable is IPointerClickHandler && !IsTextField(selectable) && selectable.IsInteractable())
+                .Where(selectable => selectable.GetComponentsInChildren<Graphic>().Any(IsShown))
                 .Select(Describe)
                 .Where(button => button != null);
 
@@ -40,8 +40,8 @@ namespace PlayGoblin
 
         public IEnumerable<(string, object)> Settings() =>
             Objects.All<Graphic>().Where(IsShown)
-                .Select(own => ("control " + Objects.PathOf(own.transform) + " image", (object)(own is Image image && image.sprite != null ? image.sprite.name : "")))
-                .Concat(Objects.All<Toggle>().Select(own => ("setting " + Objects.PathOf(own.transform), (object)own.isOn)));
+                .Select(graphic => ("control " + Objects.PathOf(graphic.transform) + " image", (object)(graphic is Image image && image.sprite != null ? image.sprite.name : "")))
+                .Concat(Objects.All<Toggle>().Select(toggle => ("setting " + Objects.PathOf(toggle.transform), (object)toggle.isOn)));
 
         /// <summary>Null where no canvas is on top.</summary>
         public Core.Touch HitTest(Vector2 point)
@@ -52,7 +52,7 @@ namespace PlayGoblin
             // A clear sheet under a dialog is that dialog's sibling, or its parent.
             var layer = top.transform.parent != null && top.transform.parent.GetComponent<Canvas>() == null ? top.transform.parent : top.transform;
             var isDrawn = top.GetComponentsInChildren<Graphic>().Any(IsShown)
-                || layer.GetComponentsInChildren<Selectable>().Any(own => own.transform.parent == layer && own.transform.GetSiblingIndex() > top.transform.GetSiblingIndex());
+                || layer.GetComponentsInChildren<Selectable>().Any(other => other.transform.parent == layer && other.transform.GetSiblingIndex() > top.transform.GetSiblingIndex());
             return new Core.Touch
             {
                 Top = Objects.PathOf(top.transform),
@@ -91,10 +91,10 @@ namespace PlayGoblin
         }
 
         /// <summary>As the canvas's raycaster sees them. Null for a control in the world that no camera sees.</summary>
-        List<Vector3> CornersOnScreen(Selectable own)
+        List<Vector3> CornersOnScreen(Selectable selectable)
         {
-            var canvas = own.GetComponentInParent<Canvas>().rootCanvas;
-            ((RectTransform)own.transform).GetWorldCorners(corners);
+            var canvas = selectable.GetComponentInParent<Canvas>().rootCanvas;
+            ((RectTransform)selectable.transform).GetWorldCorners(corners);
             if (canvas.renderMode == RenderMode.ScreenSpaceOverlay || (canvas.renderMode == RenderMode.ScreenSpaceCamera && canvas.worldCamera == null))
                 return corners.ToList();
             var camera = canvas.worldCamera != null ? canvas.worldCamera : Camera.main;
@@ -105,42 +105,42 @@ namespace PlayGoblin
             return points.All(point => point.z >= 0) && points.Any(point => point.z <= camera.farClipPlane) ? points : null;
         }
 
-        Core.Button Describe(Selectable own)
+        Core.Button Describe(Selectable selectable)
         {
-            if (!(CornersOnScreen(own) is List<Vector3> points))
+            if (!(CornersOnScreen(selectable) is List<Vector3> points))
                 return null;
             var (left, top) = (points.Min(point => point.x), points.Max(point => point.y));
-            var onClick = own is Button button ? button.onClick : null;
+            var onClick = selectable is Button button ? button.onClick : null;
             var handlers = Enumerable.Range(0, onClick?.GetPersistentEventCount() ?? 0).Select(i => onClick.GetPersistentMethodName(i));
             return new Core.Button
             {
-                Path = Objects.PathOf(own.transform),
-                Label = own.GetComponentsInChildren<Graphic>().Select(TextOf).FirstOrDefault(text => text != "") ?? own.name,
+                Path = Objects.PathOf(selectable.transform),
+                Label = selectable.GetComponentsInChildren<Graphic>().Select(TextOf).FirstOrDefault(text => text != "") ?? selectable.name,
                 Left = left,
                 Top = Screen.height - top,
                 Width = points.Max(point => point.x) - left,
                 Height = top - points.Min(point => point.y),
-                Toggle = own is Toggle,
+                Toggle = selectable is Toggle,
                 Harm = handlers.FirstOrDefault(name => Harmful.IsMatch(name)) ?? "",
-                Wired = IsWired(own, onClick),
+                Wired = IsWired(selectable, onClick),
             };
         }
 
         /// <summary>Listeners that a script added are private. Where they cannot be counted, nothing is said.</summary>
-        static bool? IsWired(Selectable own, UnityEvent onClick)
+        static bool? IsWired(Selectable selectable, UnityEvent onClick)
         {
-            if (own.GetType() != typeof(Button) || onClick.GetPersistentEventCount() > 0 || own.GetComponents<IEventSystemHandler>().Length > 1)
+            if (selectable.GetType() != typeof(Button) || onClick.GetPersistentEventCount() > 0 || selectable.GetComponents<IEventSystemHandler>().Length > 1)
                 return true;
             var calls = typeof(UnityEventBase).GetField("m_Calls", BindingFlags.Instance | BindingFlags.NonPublic)?.GetValue(onClick);
             return calls?.GetType().GetProperty("Count")?.GetValue(calls) is int count ? count > 0 : (bool?)null;
         }
 
         /// <summary>A click only places its caret, which would read as a dead button.</summary>
-        static bool IsTextField(Selectable own) =>
+        static bool IsTextField(Selectable selectable) =>
 #if PLAYGOBLIN_TMP
-            own is TMPro.TMP_InputField ||
+            selectable is TMPro.TMP_InputField ||
 #endif
-            own is InputField;
+            selectable is InputField;
 
         static bool IsShown(Graphic graphic) =>
             graphic.isActiveAndEnabled && graphic.canvas != null && !graphic.canvasRenderer.cull

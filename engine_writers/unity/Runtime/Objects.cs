@@ -13,16 +13,16 @@ namespace PlayGoblin
 #endif
 
         /// <summary>The same after a reload. Twins of one name are told apart by their order.</summary>
-        public static string PathOf(Transform own)
+        public static string PathOf(Transform transform)
         {
-            var parent = own.parent;
-            var isFirst = parent != null ? parent.Find(own.name) == own : GameObject.Find("/" + own.name) == own.gameObject;
-            var name = isFirst ? own.name : own.name + "#" + Core.Json.Write(own.GetSiblingIndex());
+            var parent = transform.parent;
+            var isFirst = parent != null ? parent.Find(transform.name) == transform : GameObject.Find("/" + transform.name) == transform.gameObject;
+            var name = isFirst ? transform.name : transform.name + "#" + Core.Json.Write(transform.GetSiblingIndex());
             return parent != null ? PathOf(parent) + "/" + name : name;
         }
 
         public static Core.Vec ToVec(this Vector3 v) => new Core.Vec(v.x, v.y, v.z);
         public static Vector3 ToVector(this Core.Vec v) => new Vector3((float)v.X, (float)v.Y, (float)v.Z);
-        public static double HeadingOf(Transform own) => System.Math.Atan2(own.right.z, own.right.x);
+        public static double HeadingOf(Transform transform) => System.Math.Atan2(transform.right.z, transform.right.x);
     }
 }

@@ -19,13 +19,13 @@ namespace PlayGoblin
             Roots().Select(root => root.panel.focusController.focusedElement).OfType<Button>().Select(PathOf).FirstOrDefault();
 
         public IEnumerable<Core.Button> Buttons() =>
-            Shown().Where(own => IsButton(own) && own.enabledInHierarchy).Select(Describe);
+            Shown().Where(element => IsButton(element) && element.enabledInHierarchy).Select(Describe);
 
         public IEnumerable<(string, string)> Texts() =>
-            Shown().OfType<TextElement>().Where(own => TextOf(own) != "").Select(own => (PathOf(own), TextOf(own)));
+            Shown().OfType<TextElement>().Where(element => TextOf(element) != "").Select(element => (PathOf(element), TextOf(element)));
 
         public IEnumerable<(string, object)> Settings() =>
-            Shown().Select(own => ("control " + PathOf(own) + " style", own is Toggle toggle ? toggle.value : (object)own.GetClasses().ToList()));
+            Shown().Select(element => ("control " + PathOf(element) + " style", element is Toggle toggle ? toggle.value : (object)element.GetClasses().ToList()));
 
         public Core.Touch HitTest(Vector2 point) =>
             TopAt(point) is VisualElement top
@@ -53,12 +53,12 @@ namespace PlayGoblin
         /// <summary>Those on top first.</summary>
         IEnumerable<VisualElement> Roots()
         {
-            var roots = Objects.All<UIDocument>().OrderByDescending(own => own.sortingOrder).Select(own => own.rootVisualElement);
+            var roots = Objects.All<UIDocument>().OrderByDescending(document => document.sortingOrder).Select(document => document.rootVisualElement);
 #if UNITY_6000_5_OR_NEWER
-            foreach (var renderer in Objects.All<PanelRenderer>().Where(own => !rendered.ContainsKey(own)))
+            foreach (var renderer in Objects.All<PanelRenderer>().Where(found => !rendered.ContainsKey(found)))
             {
                 rendered[renderer] = null;
-                renderer.RegisterUIReloadCallback((PanelRenderer own, VisualElement root) => rendered[own] = root);
+                renderer.RegisterUIReloadCallback((PanelRenderer reloaded, VisualElement root) => rendered[reloaded] = root);
             }
             roots = roots.Concat(rendered.Values.ToList());
 #endif
@@ -67,42 +67,42 @@ namespace PlayGoblin
 
         IEnumerable<VisualElement> Shown() =>
             Roots().SelectMany(root => root.Query<VisualElement>().ToList()).Distinct()
-                .Where(own => own.visible && Lineage(own).All(part => part.resolvedStyle.display != DisplayStyle.None && part.resolvedStyle.opacity > MinAlpha));
+                .Where(element => element.visible && Lineage(element).All(part => part.resolvedStyle.display != DisplayStyle.None && part.resolvedStyle.opacity > MinAlpha));
 
         VisualElement TopAt(Vector2 point) =>
             Roots().Select(root => root.panel.Pick(ToPanel(root.panel, point))).FirstOrDefault(top => top != null);
 
-        static Core.Button Describe(VisualElement own)
+        static Core.Button Describe(VisualElement element)
         {
             // There is no way from a panel to the screen but to measure the way back.
-            var origin = RuntimePanelUtils.ScreenToPanel(own.panel, Vector2.zero);
-            var scale = 1 / (RuntimePanelUtils.ScreenToPanel(own.panel, new Vector2(1, 0)).x - origin.x);
-            var box = own.worldBound;
+            var origin = RuntimePanelUtils.ScreenToPanel(element.panel, Vector2.zero);
+            var scale = 1 / (RuntimePanelUtils.ScreenToPanel(element.panel, new Vector2(1, 0)).x - origin.x);
+            var box = element.worldBound;
             return new Core.Button
             {
-                Path = PathOf(own),
-                Label = own.Query<TextElement>().ToList().Select(TextOf).FirstOrDefault(text => text != "") ?? own.name,
+                Path = PathOf(element),
+                Label = element.Query<TextElement>().ToList().Select(TextOf).FirstOrDefault(text => text != "") ?? element.name,
                 Left = (box.x - origin.x) * scale,
                 Top = (box.y - origin.y) * scale,
                 Width = box.width * scale,
                 Height = box.height * scale,
-                Toggle = own is Toggle,
+                Toggle = element is Toggle,
             };
         }
 
         static Vector2 ToPanel(IPanel panel, Vector2 point) =>
             RuntimePanelUtils.ScreenToPanel(panel, new Vector2(point.x, Screen.height - point.y));
 
-        static IEnumerable<VisualElement> Lineage(VisualElement own)
+        static IEnumerable<VisualElement> Lineage(VisualElement element)
         {
-            for (; own != null; own = own.parent)
-                yield return own;
+            for (; element != null; element = element.parent)
+                yield return element;
         }
 
-        static string PathOf(VisualElement own) =>
-            string.Join("/", Lineage(own).Reverse().Select(part => string.IsNullOrEmpty(part.name) ? Core.Json.Write(part.parent?.IndexOf(part) ?? 0) : part.name));
+        static string PathOf(VisualElement element) =>
+            string.Join("/", Lineage(element).Reverse().Select(part => string.IsNullOrEmpty(part.name) ? Core.Json.Write(part.parent?.IndexOf(part) ?? 0) : part.name));
 
-        static bool IsButton(VisualElement own) => own is Button || own is Toggle;
-        static string TextOf(TextElement own) => (own.text ?? "").Trim();
+        static bool IsButton(VisualElement element) => element is Button || element is Toggle;
+        static string TextOf(TextElement element) => (element.text ?? "").Trim();
     }
 }

@@ -16,36 +16,36 @@ namespace PlayGoblin
         static readonly RaycastHit[] Hits = new RaycastHit[MaxHits];
         static readonly Collider[] Overlaps = new Collider[MaxHits];
 
-        readonly GameObject own;
+        readonly GameObject gameObject;
         readonly CharacterController controller;
         readonly NavMeshAgent agent;
         readonly Collider solid;
         readonly Collider2D flat;
         int? mask;
 
-        public UnityBody(GameObject own)
+        public UnityBody(GameObject gameObject)
         {
-            (this.own, Path) = (own, Objects.PathOf(own.transform));
-            (controller, agent) = (own.GetComponent<CharacterController>(), own.GetComponent<NavMeshAgent>());
-            solid = own.GetComponentsInChildren<Collider>().FirstOrDefault(part => !part.isTrigger);
-            flat = own.GetComponentsInChildren<Collider2D>().FirstOrDefault(part => !part.isTrigger);
-            Is2D = flat != null || (solid == null && own.GetComponentInChildren<SpriteRenderer>() != null);
+            (this.gameObject, Path) = (gameObject, Objects.PathOf(gameObject.transform));
+            (controller, agent) = (gameObject.GetComponent<CharacterController>(), gameObject.GetComponent<NavMeshAgent>());
+            solid = gameObject.GetComponentsInChildren<Collider>().FirstOrDefault(part => !part.isTrigger);
+            flat = gameObject.GetComponentsInChildren<Collider2D>().FirstOrDefault(part => !part.isTrigger);
+            Is2D = flat != null || (solid == null && gameObject.GetComponentInChildren<SpriteRenderer>() != null);
         }
 
-        public bool Exists => own != null && own.activeInHierarchy;
+        public bool Exists => gameObject != null && gameObject.activeInHierarchy;
         public string Path { get; }
         public bool Is2D { get; }
-        public Vec Position => Flatten(own.transform.position);
-        public double Heading => Is2D ? Math.Atan2(-own.transform.up.x, own.transform.up.y) : Objects.HeadingOf(own.transform);
+        public Vec Position => Flatten(gameObject.transform.position);
+        public double Heading => Is2D ? Math.Atan2(-gameObject.transform.up.x, gameObject.transform.up.y) : Objects.HeadingOf(gameObject.transform);
         public bool? Grounded => controller != null && controller.isGrounded ? true : agent != null && agent.isOnNavMesh ? true : (bool?)null;
 
         public IEnumerable<string> Hints => new[]
         {
             controller != null || agent != null ? "character" : null,
             Bounds != null ? "solid" : null,
-            VirtualDevices.ReadsInput(own) ? "reads_input" : null,
-            own.CompareTag("Player") || own.name.IndexOf("player", StringComparison.OrdinalIgnoreCase) >= 0 ? "named" : null,
-            own.GetComponentInChildren<Camera>() != null ? "camera" : null,
+            VirtualDevices.ReadsInput(gameObject) ? "reads_input" : null,
+            gameObject.CompareTag("Player") || gameObject.name.IndexOf("player", StringComparison.OrdinalIgnoreCase) >= 0 ? "named" : null,
+            gameObject.GetComponentInChildren<Camera>() != null ? "camera" : null,
         }.Where(hint => hint != null);
 
         public (Vec, Vec)? Box =>
@@ -56,8 +56,8 @@ namespace PlayGoblin
         Bounds? Bounds => solid != null ? solid.bounds : flat != null ? flat.bounds : (Bounds?)null;
 
         int Mask => mask ??= Is2D
-            ? Physics2D.GetLayerCollisionMask(own.layer)
-            : Enumerable.Range(0, 32).Where(layer => !Physics.GetIgnoreLayerCollision(own.layer, layer)).Aggregate(0, (bits, layer) => bits | 1 << layer);
+            ? Physics2D.GetLayerCollisionMask(gameObject.layer)
+            : Enumerable.Range(0, 32).Where(layer => !Physics.GetIgnoreLayerCollision(gameObject.layer, layer)).Aggregate(0, (bits, layer) => bits | 1 << layer);
 
         public IEnumerable<string> Touching()
         {
@@ -114,11 +114,11 @@ namespace PlayGoblin
         }
 
         bool Stops(Collider part) =>
-            !(part is CharacterController) && !part.transform.IsChildOf(own.transform)
+            !(part is CharacterController) && !part.transform.IsChildOf(gameObject.transform)
             && (part.attachedRigidbody == null || part.attachedRigidbody.isKinematic);
 
         bool Stops(Collider2D part) =>
-            !part.isTrigger && !part.transform.IsChildOf(own.transform)
+            !part.isTrigger && !part.transform.IsChildOf(gameObject.transform)
             && (part.attachedRigidbody == null || part.attachedRigidbody.bodyType != RigidbodyType2D.Dynamic);
 
         Vec Flatten(Vector3 point) => new Vec(point.x, point.y, Is2D ? 0 : point.z);

@@ -42,7 +42,7 @@ namespace PlayGoblin
                 .Select(kind => ProfilerRecorder.StartNew(ProfilerCategory.Render, kind + "Draw Calls Count"))
                 .ToList();
             counters = new[] { ("memory_mb", "Total Used Memory"), ("video_memory_mb", "Gfx Used Memory"), ("objects", "Object Count") }
-                .Select(own => (own.Item1, ProfilerRecorder.StartNew(ProfilerCategory.Memory, own.Item2)))
+                .Select(counter => (counter.Item1, ProfilerRecorder.StartNew(ProfilerCategory.Memory, counter.Item2)))
                 .ToList();
             SceneManager.activeSceneChanged += OnSceneChanged;
         }
@@ -110,7 +110,7 @@ namespace PlayGoblin
         public Fields Counters()
         {
             var known = new Fields();
-            foreach (var (name, recorder) in counters.Where(own => own.Recorder.Valid && own.Recorder.LastValue > 0))
+            foreach (var (name, recorder) in counters.Where(counter => counter.Recorder.Valid && counter.Recorder.LastValue > 0))
                 known[name] = recorder.LastValue / (name == "objects" ? 1 : BytesPerMb);
             return known;
         }
@@ -120,7 +120,7 @@ namespace PlayGoblin
             SceneManager.activeSceneChanged -= OnSceneChanged;
             screen.FinishPictures();
             hands.Remove();
-            foreach (var recorder in drawCalls.Concat(counters.Select(own => own.Recorder)))
+            foreach (var recorder in drawCalls.Concat(counters.Select(counter => counter.Recorder)))
                 recorder.Dispose();
             Time.captureDeltaTime = 0;
             (QualitySettings.vSyncCount, Application.targetFrameRate, Application.runInBackground) = before;

@@ -37,12 +37,12 @@ namespace PlayGoblin
                 var (mesh, paint) = (filter != null ? filter.sharedMesh : null, drawn.sharedMaterial);
                 if (!drawn.enabled || mesh == null || paint == null)
                     continue;
-                var (own, bounds) = (drawn.transform, drawn.bounds);
-                var isSquare = Mathf.Abs(own.up.y) > 0.999f && Mathf.Abs(own.right.x * own.right.z) < 0.01f;
+                var (placement, bounds) = (drawn.transform, drawn.bounds);
+                var isSquare = Mathf.Abs(placement.up.y) > 0.999f && Mathf.Abs(placement.right.x * placement.right.z) < 0.01f;
                 var moves = drawn.GetComponentInParent<Rigidbody>() != null || drawn.GetComponentInParent<CharacterController>() != null;
                 yield return new Piece
                 {
-                    Path = Objects.PathOf(own),
+                    Path = Objects.PathOf(placement),
                     Min = bounds.min.ToVec(),
                     Max = bounds.max.ToVec(),
                     Shape = (mesh.name, paint.name).GetHashCode(),

@@ -40,8 +40,8 @@ namespace PlayGoblin
         public static void Remove()
         {
             Application.logMessageReceivedThreaded -= Hear;
-            if (Debug.unityLogger is UnmutedLogger own)
-                Slot.SetValue(null, own.games);
+            if (Debug.unityLogger is UnmutedLogger unmuted)
+                Slot.SetValue(null, unmuted.games);
         }
 
         /// <summary>Always on, since the engine asks this before it logs an uncaught exception.</summary>

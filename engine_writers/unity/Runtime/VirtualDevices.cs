@@ -80,7 +80,7 @@ namespace PlayGoblin
             if (input[0] == 'k')
             {
                 Pair(keyboard, mouse);
-                var keys = held.Where(own => own[0] == 'k').Select(KeyOf).Where(key => key != null);
+                var keys = held.Where(pressed => pressed[0] == 'k').Select(KeyOf).Where(key => key != null);
                 InputSystem.QueueStateEvent(keyboard, new KeyboardState(keys.Select(key => key.keyCode).ToArray()));
             }
             else if (input[0] == 'm')

@@ -35,7 +35,7 @@ def obey(game: Recorder, port: int, token: str, prelude: Callable[[], None]) -> 
     """Returns why the run ended."""
     with socket.create_connection(("127.0.0.1", port)) as peer, peer.makefile("rb") as lines:
         peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        supports = frozenset([*SUPPORTED, *["touch"] * game.tab.is_phone])
+        supports = frozenset([*SUPPORTED, "touch"] if game.tab.is_phone else SUPPORTED)
         with suppress(ConnectionError):
             peer.sendall(msgspec.json.encode(link.Hello(token, supports)) + b"\n")
             prelude()

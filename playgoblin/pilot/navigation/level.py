@@ -53,7 +53,7 @@ class Lap:
     edge_trips: int = EDGE_TRIPS
 
 
-class Level:
+class KnownLevel:
     def __init__(self, game: Session, controls: Controls, memory: SceneMemory, lean: Flat) -> None:
         """`lean` makes one direction a little cheaper, so that seeds go different ways."""
         self._game = game

@@ -9,7 +9,7 @@ from itertools import takewhile
 from playgoblin.pilot.navigation.bearings import along, apart, way_to
 from playgoblin.pilot.navigation.controls import Controls, rotate
 from playgoblin.pilot.navigation.flight import AIR_S, RELEASE_S, Flight
-from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.level import KnownLevel
 from playgoblin.pilot.navigation.moves import NO_JUMP, Move
 from playgoblin.pilot.navigation.terrain import Spot, Tile, tile_of
 from playgoblin.protocol.events import Vec
@@ -82,7 +82,7 @@ class Steering:
         else:
             game.hold_to_the_beat((), AIR_S)
 
-    def coast(self, level: Level, tile: Tile) -> bool:
+    def coast(self, level: KnownLevel, tile: Tile) -> bool:
         """Keeps the keys down until the next logged position, if that is safe and ends on the tile."""
         game, seconds = self.game, self.game.to_next_sample_s
         ahead = self._place_after(seconds)
@@ -100,7 +100,7 @@ class Steering:
                 self.push(direction, AIR_S)
                 self.push(direction, jump.rise_s, self.controls.jump_keys)
 
-    def follow(self, level: Level, route: list[Move], done: Callable[[], bool]) -> Move | None:
+    def follow(self, level: KnownLevel, route: list[Move], done: Callable[[], bool]) -> Move | None:
         """Returns the move that failed or was cut short, if one was."""
         game, cell, index = self.game, level.terrain.cell, 0
         self._displacements = game.displacements
@@ -122,7 +122,7 @@ class Steering:
             index += 1
         return None
 
-    def drop_onto(self, level: Level, move: Move) -> None:
+    def drop_onto(self, level: KnownLevel, move: Move) -> None:
         """Comes down on the move's target, and stays over it for a moment if nothing is there."""
         game, aim = self.game, move.target.pos
         self._displacements, through = game.displacements, aim[2] - game.height
@@ -228,7 +228,7 @@ class Steering:
             controls.speed = min(*self._speeds, SPEED_GAIN * controls.speed)
             game.top_speed = max(game.top_speed, controls.speed)
 
-    def _leap(self, level: Level, move: Move) -> bool:
+    def _leap(self, level: KnownLevel, move: Move) -> bool:
         """Returns whether the player stands on the far side."""
         game, cell, source, target = self.game, level.terrain.cell, move.source.pos, move.target.pos
         way = way_to(source, target)
@@ -246,7 +246,7 @@ class Steering:
         has_crossed = across == 0 or along(source, game.pos, way) > across - cell - game.width / 2
         return self._undisturbed and game.grounded and is_level and has_crossed
 
-    def _run_up(self, level: Level, move: Move) -> None:
+    def _run_up(self, level: KnownLevel, move: Move) -> None:
         """Brings the player to the take-off at a pace that suits the jump."""
         game, controls, cell = self.game, self.controls, level.terrain.cell
         source, target = move.source.pos, move.target.pos

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from playgoblin.analysis.derived.features import tile_feature
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.navigation.controls import rotate
-from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.level import KnownLevel
 from playgoblin.pilot.navigation.moves import Move
 from playgoblin.pilot.navigation.steering import WALK_S, Steering
 from playgoblin.pilot.navigation.terrain import Spot, tile_of
@@ -45,18 +45,19 @@ class Walker:
         self._memory = memory
         self._novelty = novelty
         self._reaction_s = reaction_s
-        self._levels: dict[str, Level] = {}
+        self._levels: dict[str, KnownLevel] = {}
         self._observed_t = game.t
         self._next_ground = self._next_controls = 0.0
         self._described = steering.controls.describe(game)
         self._displacements = game.displacements
 
     @property
-    def level(self) -> Level:
+    def level(self) -> KnownLevel:
         scene = self._game.state.scene
         if scene not in self._levels:
             lean = rotate((LEAN, 0), self.steering.rng.uniform(0, math.tau))
-            self._levels[scene] = Level(self._game, self.steering.controls, self._memory.scene(scene), lean)
+            memory = self._memory.scene(scene)
+            self._levels[scene] = KnownLevel(self._game, self.steering.controls, memory, lean)
         return self._levels[scene]
 
     @property
@@ -64,7 +65,7 @@ class Walker:
         return self._game.plays_on(self._displacements)
 
     @contextmanager
-    def stretch(self) -> Iterator[Level]:
+    def stretch(self) -> Iterator[KnownLevel]:
         """Surrounds each piece of walking: slows it by reaction_ms, and learns from where it ended."""
         game, level, scene = self._game, self.level, self._game.state.scene
         if game.displacements != self._displacements:

@@ -7,7 +7,7 @@ from itertools import product
 from playgoblin.analysis.derived.space import from_map
 from playgoblin.pilot.navigation.bearings import way_to
 from playgoblin.pilot.navigation.holes import MAX_TRIES, Hole
-from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.level import KnownLevel
 from playgoblin.pilot.navigation.moves import NO_JUMP, Move
 from playgoblin.pilot.navigation.terrain import Spot, tile_of
 from playgoblin.pilot.probe import Probe
@@ -80,7 +80,7 @@ class HoleProbe(Probe):
                 return self.finish(trip)
         return False
 
-    def _launches(self, level: Level, hole: Hole) -> Launches:
+    def _launches(self, level: KnownLevel, hole: Hole) -> Launches:
         controls, terrain = self.avatar.walker.steering.controls, level.terrain
         jump = controls.best_jump or NO_JUMP
         reach = controls.reach(jump, 0) * SURE_JUMP_SHARE + self.game.width + 2 * terrain.cell
@@ -99,7 +99,7 @@ class HoleProbe(Probe):
             if distance <= shortest + AS_NEAR_CELLS * terrain.cell
         }
 
-    def _approach(self, level: Level, launches: Launches) -> None:
+    def _approach(self, level: KnownLevel, launches: Launches) -> None:
         spot, is_there = (
             self.avatar.walker.go_to_nearest(launches.__contains__) if launches else (None, False)
         )
@@ -108,7 +108,7 @@ class HoleProbe(Probe):
         if is_there or not spot:
             self._next_t = self.game.t + (OUT_OF_REACH_S if launches and not spot else BETWEEN_TRIES_S)
 
-    def _step_on(self, level: Level, source: Spot, hole: Hole, point: Vec) -> None:
+    def _step_on(self, level: KnownLevel, source: Spot, hole: Hole, point: Vec) -> None:
         game, terrain, displacements = self.game, level.terrain, self.game.displacements
         hole.tries += 1
         passing: list[Vec] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.level import KnownLevel
 from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.skill import Offer, Skill
 from playgoblin.pilot.world.avatar import Avatar
@@ -36,7 +36,7 @@ class Explore(Skill):
                     return
             lap.goal = None
 
-    def _visit(self, level: Level, is_wanted: Callable[[Spot], bool]) -> bool:
+    def _visit(self, level: KnownLevel, is_wanted: Callable[[Spot], bool]) -> bool:
         game, walker = self.game, self.avatar.walker
         route, searched = level.route(level.here(), is_wanted)
         walker.region, goal = searched if route is None else None, searched[-1]

@@ -7,7 +7,7 @@ from functools import partial
 from playgoblin.pilot import shares
 from playgoblin.pilot.navigation.controls import rotate
 from playgoblin.pilot.navigation.holes import Column
-from playgoblin.pilot.navigation.level import RUBBING_A_LAP_S, Level
+from playgoblin.pilot.navigation.level import RUBBING_A_LAP_S, KnownLevel
 from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.skill import Offer, Skill
 from playgoblin.pilot.world.avatar import Avatar
@@ -45,14 +45,14 @@ class Rub(Skill):
             if lap.goal is None:
                 lap.rubbing_s += self.game.t - began if has_rubbed else math.inf
 
-    def _rub_nearest(self, level: Level, untried: Callable[[Spot], list[Column]]) -> bool:
+    def _rub_nearest(self, level: KnownLevel, untried: Callable[[Spot], list[Column]]) -> bool:
         spot, is_there = self.avatar.walker.go_to_nearest(lambda spot: bool(untried(spot)))
         if spot and is_there and (ways := untried(spot)):
             level.rubbed.add((spot.tile, way := self.rng.choice(ways)))
             self._push_at(level, spot, way)
         return spot is not None
 
-    def _untried(self, level: Level, spot: Spot) -> list[Column]:
+    def _untried(self, level: KnownLevel, spot: Spot) -> list[Column]:
         jump = self.avatar.walker.steering.controls.best_jump
         if jump and spot.ceiling < jump.height and (spot.tile, OVERHEAD) not in level.rubbed:
             return [OVERHEAD]
@@ -60,7 +60,7 @@ class Rub(Skill):
             way for way in spot.rim if (spot.tile, way) not in level.rubbed and _is_safe(level, spot, way)
         ]
 
-    def _open_edges(self, level: Level, spot: Spot) -> list[Column]:
+    def _open_edges(self, level: KnownLevel, spot: Spot) -> list[Column]:
         """Finds the untried ways in which the drawn level ends, and rays meet nothing to stop the player."""
         terrain = level.terrain
         ways = [
@@ -70,7 +70,7 @@ class Rub(Skill):
         distances = self.game.rays(rays, from_inside=False).distance
         return [way for way, distance in zip(ways, distances, strict=True) if distance < 0]
 
-    def _push_at(self, level: Level, spot: Spot, way: Column) -> None:
+    def _push_at(self, level: KnownLevel, spot: Spot, way: Column) -> None:
         steering, actions, rng = self.avatar.walker.steering, self.keymap.actions, self.rng
         if way == OVERHEAD:
             for _ in range(NUDGES):
@@ -91,7 +91,7 @@ def _ahead(spot: Spot, way: Column, metres: float) -> Vec:
     return u + way[0] * metres, v + way[1] * metres, height
 
 
-def _is_safe(level: Level, spot: Spot, way: Column) -> bool:
+def _is_safe(level: KnownLevel, spot: Spot, way: Column) -> bool:
     """Whether it leads neither to a known hazard, nor off an edge once one fall has proved endless."""
     beyond = level.terrain.spots((spot.column[0] + way[0], spot.column[1] + way[1]))
     return not any(other.avoided for other in beyond) and (bool(beyond) or not level.memory.falls_are_endless)

@@ -8,7 +8,7 @@ from functools import partial
 from playgoblin.pilot import shares
 from playgoblin.pilot.navigation.controls import rotate
 from playgoblin.pilot.navigation.holes import Column
-from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.level import KnownLevel
 from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.skill import Offer, Skill
 from playgoblin.pilot.world.avatar import Avatar
@@ -49,7 +49,7 @@ class Squeeze(Skill):
                     if walker.is_undisturbed:
                         walker.steering.push(rotate(way, slant()), rng.uniform(*PUSH_S))
 
-    def _ways_in(self, level: Level, spot: Spot) -> list[tuple[float, float]]:
+    def _ways_in(self, level: KnownLevel, spot: Spot) -> list[tuple[float, float]]:
         (i, j), span = spot.column, range(-NEAR_CELLS, NEAR_CELLS + 1)
         if not spot.rim or self._tries[self.game.state.scene, spot.column] >= TRIES_A_SPOT:
             return []

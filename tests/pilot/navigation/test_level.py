@@ -3,12 +3,12 @@
 from types import SimpleNamespace
 
 from playgoblin.pilot.memory import SceneMemory
-from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.level import KnownLevel
 
 
 def test_ground_that_was_only_crossed_is_remembered_until_it_has_had_its_share():
     game = SimpleNamespace(view="plan", width=1, pos=(0, 0, 0), body=SimpleNamespace(size=None))
-    level = Level(game, SimpleNamespace(speed=5, diagonals=True), SceneMemory(), (0, 0))
+    level = KnownLevel(game, SimpleNamespace(speed=5, diagonals=True), SceneMemory(), (0, 0))
 
     def lap(*places):
         for u in places:

@@ -5,7 +5,7 @@ import random
 
 from playgoblin.pilot.memory import SceneMemory
 from playgoblin.pilot.navigation.controls import Controls
-from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.level import KnownLevel
 from playgoblin.pilot.navigation.steering import Steering
 from playgoblin.pilot.world.actions import Action
 from playgoblin.protocol.messages import Follow
@@ -18,7 +18,7 @@ def test_a_straight_stretch_is_walked_in_long_steps_that_meet_every_logged_posit
     game.follow(Follow("/Hero", gravity=False, guessed=False))
     moves = {Action(name, key): (du, dv) for name, (key, du, dv) in MOVES.items()}
     controls = Controls(moves, speed=SPEED)
-    level, frames, goal = Level(game, controls, SceneMemory(), (0, 0)), [], (12.5, 3.5, 0)
+    level, frames, goal = KnownLevel(game, controls, SceneMemory(), (0, 0)), [], (12.5, 3.5, 0)
     game.observers.append(lambda: frames.append(game.state.frame))
     route, _ = level.route(level.here(), lambda spot: spot.pos == goal)
 

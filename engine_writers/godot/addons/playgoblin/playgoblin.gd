@@ -14,8 +14,8 @@ func _init() -> void:
 	var tree: SceneTree = Engine.get_main_loop() as SceneTree
 	@warning_ignore("return_value_discarded")
 	tree.root.tree_entered.connect(_leave, CONNECT_ONE_SHOT)
-	var own: Script = get_script()
-	var folder: String = own.resource_path.get_base_dir()
+	var script: Script = get_script()
+	var folder: String = script.resource_path.get_base_dir()
 	var args: PackedStringArray = OS.get_cmdline_args() + OS.get_cmdline_user_args()
 	if FileAccess.file_exists(folder.path_join(LAUNCHERS_FLAGS)):
 		var flags: String = FileAccess.get_file_as_string(folder.path_join(LAUNCHERS_FLAGS))

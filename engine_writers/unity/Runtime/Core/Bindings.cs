@@ -29,8 +29,8 @@ namespace PlayGoblin.Core
 
         /// <summary>The game's own actions come first, and within each its keys.</summary>
         public List<(string Action, List<string> Inputs, bool BuiltIn)> Actions() =>
-            found.OrderBy(own => own.BuiltIn)
-                .GroupBy(own => (own.Action, own.BuiltIn), own => own.Input)
+            found.OrderBy(binding => binding.BuiltIn)
+                .GroupBy(binding => (binding.Action, binding.BuiltIn), binding => binding.Input)
                 .Select(group => (group.Key.Action, group.Distinct().OrderBy(DeviceOrder).ToList(), group.Key.BuiltIn))
                 .ToList();
 

@@ -42,8 +42,8 @@ namespace PlayGoblin.Core
                 SetVariable(name, NoSuchHost);
             SetVariable("NO_PROXY", null);
             SetVariable("no_proxy", null);
-            var switches = Switches.Select(own => Type.GetType(own.Type)?.GetProperty(own.Property));
-            foreach (var property in switches.Where(own => own != null && own.CanRead && own.CanWrite))
+            var switches = Switches.Select(entry => Type.GetType(entry.Type)?.GetProperty(entry.Property));
+            foreach (var property in switches.Where(found => found != null && found.CanRead && found.CanWrite))
             {
                 var before = property.GetValue(null);
                 undo.Push(() => property.SetValue(null, before));

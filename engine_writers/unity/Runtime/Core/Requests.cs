@@ -99,7 +99,7 @@ namespace PlayGoblin.Core
             var bindings = new Bindings();
             Engine.Hands.AddBindings(bindings);
             return bindings.Actions()
-                .Select(own => new Fields { ["action"] = own.Action, ["inputs"] = own.Inputs, ["built_in"] = own.BuiltIn });
+                .Select(binding => new Fields { ["action"] = binding.Action, ["inputs"] = binding.Inputs, ["built_in"] = binding.BuiltIn });
         }
 
         Fields Rays(double[] numbers, bool fromInside)
@@ -127,7 +127,7 @@ namespace PlayGoblin.Core
         Fields Screen() => new Fields
         {
             ["size"] = new[] { Engine.Screen.Size.Width, Engine.Screen.Size.Height },
-            ["texts"] = Engine.Screen.Texts().Select(own => own.Text),
+            ["texts"] = Engine.Screen.Texts().Select(label => label.Text),
             ["aimed_at"] = game.Clicks.AimedAt(),
             ["buttons"] = Engine.Screen.Buttons().Select(button => new Fields
             {

@@ -21,7 +21,7 @@ namespace PlayGoblin.Core
         /// <summary>Returns whether anything was written.</summary>
         public bool Scan()
         {
-            var (before, shown) = (written.Count, screen.Texts().Where(own => own.Text != "").ToList());
+            var (before, shown) = (written.Count, screen.Texts().Where(label => label.Text != "").ToList());
             // Two scans in a row: the editor's filler often shows for a frame before a script sets it.
             foreach (var (path, text) in shown.Where(glimpsed.Contains))
             {

@@ -46,9 +46,9 @@ namespace PlayGoblin.Core
             game.Engine.Hands.AddBindings(bindings);
             var actions = bindings.Actions();
             var banned = actions
-                .Where(own => Avoided.IsMatch(own.Action.ToLowerInvariant()) || refused.Contains(own.Action.ToLowerInvariant()))
-                .SelectMany(own => own.Inputs);
-            var keys = actions.Where(own => !own.BuiltIn).Select(own => own.Inputs[0]).Where(input => input[0] == 'k').ToList();
+                .Where(binding => Avoided.IsMatch(binding.Action.ToLowerInvariant()) || refused.Contains(binding.Action.ToLowerInvariant()))
+                .SelectMany(binding => binding.Inputs);
+            var keys = actions.Where(binding => !binding.BuiltIn).Select(binding => binding.Inputs[0]).Where(input => input[0] == 'k').ToList();
             return (keys.Count > 0 ? keys : UsualKeys.ToList())
                 .Except(banned)
                 .Where(key => !refused.Contains(key.Substring(4).ToLowerInvariant()));

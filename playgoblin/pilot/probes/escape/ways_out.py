@@ -7,7 +7,7 @@ from itertools import chain
 
 from playgoblin.pilot.memory import SceneMemory
 from playgoblin.pilot.navigation.controls import rotate
-from playgoblin.pilot.navigation.level import Level
+from playgoblin.pilot.navigation.level import KnownLevel
 from playgoblin.pilot.navigation.moves import Move, straight_ways
 from playgoblin.pilot.navigation.steering import Steering
 from playgoblin.pilot.navigation.terrain import Spot
@@ -157,7 +157,7 @@ class EscapeTest:
 
     def _ways_on_the_map(self) -> Iterator[Callable[[], None]]:
         """Follows a fresh map, which knows of no failed move and sees a wall that has only now closed."""
-        level = Level(self._game, self._steering.controls, SceneMemory(), (0, 0))
+        level = KnownLevel(self._game, self._steering.controls, SceneMemory(), (0, 0))
         # Flat ground that was walked into can mostly be left again, by a gap that only a map would show.
         is_flat_and_unmapped = level.terrain.blind and self._game.view == "top"
         self._may_have_missed_a_way |= is_flat_and_unmapped and self._room() > self._game.width
@@ -168,7 +168,7 @@ class EscapeTest:
             self._may_have_missed_a_way = True
             yield partial(self._follow, level, route)
 
-    def _follow(self, level: Level, route: list[Move]) -> None:
+    def _follow(self, level: KnownLevel, route: list[Move]) -> None:
         until = self._game.t + MAP_TRY_S
         if failed := self._steering.follow(level, route, lambda: self._game.t > until):
             level.fail(failed)

@@ -15,7 +15,7 @@ const USEFUL_BUILT_INS: PackedStringArray = [
 
 ## Each action with its inputs, keys first. The game's own actions come before the engine's.
 static func describe(named_keys: Array) -> Array:
-	var own: Array = []
+	var declared: Array = []
 	var built_in: Array = []
 	for action: String in InputMap.get_actions():
 		if action.begins_with("ui_") and action not in USEFUL_BUILT_INS:
@@ -27,10 +27,10 @@ static func describe(named_keys: Array) -> Array:
 		var binding: Dictionary = {
 			"action": action, "inputs": ordered, "built_in": action.begins_with("ui_")
 		}
-		(built_in if binding.built_in else own).append(binding)
+		(built_in if binding.built_in else declared).append(binding)
 	for key: String in named_keys:
 		built_in.append({"action": "key " + key, "inputs": ["key:" + key], "built_in": true})
-	return own + built_in
+	return declared + built_in
 
 
 ## Empty for what the bot does not press: shortcuts with modifiers, and other players' pads.

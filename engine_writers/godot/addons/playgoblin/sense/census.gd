@@ -101,7 +101,8 @@ func _note_keys(node: Node) -> void:
 
 func _add(node: Node) -> void:
 	var id: int = node.get_instance_id()
-	flat_nodes += int(node is Node2D)
+	if node is Node2D:
+		flat_nodes += 1
 	if node.get_script():
 		_note_keys(node)
 	if node is Control:
@@ -137,7 +138,8 @@ func _add(node: Node) -> void:
 
 func _remove(node: Node) -> void:
 	var id: int = node.get_instance_id()
-	flat_nodes -= int(node is Node2D)
+	if node is Node2D:
+		flat_nodes -= 1
 	_controls.erase(id)
 	_buttons.erase(id)
 	_options.erase(id)

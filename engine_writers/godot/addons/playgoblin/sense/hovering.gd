@@ -19,12 +19,12 @@ static func has_tooltip(control: Control) -> bool:
 
 ## Whether it listens for the pointer in a way that no wired button does, as all do for a sound.
 static func has_own_handler(control: Control, buttons: Array) -> bool:
-	var own: Array = _handlers(control)
-	for other: BaseButton in buttons if own else []:
+	var unshared: Array = _handlers(control)
+	for other: BaseButton in buttons if unshared else []:
 		if GoblinButtons.is_wired(other):
 			var shared: Array = _handlers(other)
-			own = own.filter(func(handler: String) -> bool: return handler not in shared)
-	return not own.is_empty()
+			unshared = unshared.filter(func(handler: String) -> bool: return handler not in shared)
+	return not unshared.is_empty()
 
 
 ## Whether it shows only a picture, a sign or a figure, and stands in no menu.

@@ -102,12 +102,14 @@ static func _exported_paths(state: SceneState, root: Node) -> Array:
 	for index: int in state.get_node_count():
 		var node: Node = root.get_node_or_null(state.get_node_path(index))
 		var script: Script = node.get_script() if node else null
-		var own: Array = script.get_script_property_list() if script else []
-		own = own.map(func(property: Dictionary) -> String: return property.name)
-		for number: int in state.get_node_property_count(index) if own else 0:
+		var declared: Array = script.get_script_property_list() if script else []
+		declared = declared.map(func(property: Dictionary) -> String: return property.name)
+		for number: int in state.get_node_property_count(index) if declared else 0:
 			var property: String = state.get_node_property_name(index, number)
 			var value: Variant = state.get_node_property_value(index, number)
-			for path: Variant in (value if value is Array else [value]) if property in own else []:
+			for path: Variant in (
+				(value if value is Array else [value]) if property in declared else []
+			):
 				if path is NodePath and not path.is_empty():
 					paths.append([str(root.get_path_to(node)), property, str(path)])
 	return paths

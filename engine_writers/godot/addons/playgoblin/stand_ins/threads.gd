@@ -88,7 +88,8 @@ static func _is_any_working() -> bool:
 	var alive: int = 0
 	for reference: WeakRef in _threads:
 		var thread: Thread = reference.get_ref()
-		alive += int(thread != null and thread.is_alive())
+		if thread and thread.is_alive():
+			alive += 1
 	alive += _count_undone(_tasks)
 	_lock.unlock()
 	return alive > GoblinWaits.idle_threads()

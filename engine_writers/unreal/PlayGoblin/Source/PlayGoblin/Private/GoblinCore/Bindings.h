@@ -82,8 +82,8 @@ private:
 
     void add(const std::string& name, const std::string& input) {
         if (input.empty()) return;
-        auto own = std::find_if(found.begin(), found.end(), [&](const Action& other) { return other.name == name; });
-        std::vector<std::string>& inputs = (own == found.end() ? found.emplace_back(Action{name, {}}) : *own).inputs;
+        auto known = std::find_if(found.begin(), found.end(), [&](const Action& other) { return other.name == name; });
+        std::vector<std::string>& inputs = (known == found.end() ? found.emplace_back(Action{name, {}}) : *known).inputs;
         if (!holds(inputs, input)) inputs.push_back(input);
         std::stable_partition(inputs.begin(), inputs.end(), [](const std::string& other) { return other[0] == 'k'; });
     }

@@ -92,9 +92,9 @@ private:
         for (const Json& column : columns.items()) {
             const double x = 100 * column.items().at(0).number(), y = 100 * column.items().at(1).number();
             Json found = Json::list();
-            for (const Piece& own : scenery) {
-                if (own.isSlab && own.min.x <= x && x <= own.max.x && own.min.y <= y && y <= own.max.y) {
-                    found.add(Json::list({toMetres(own.max.z), own.shape, own.paint, Json()}));
+            for (const Piece& drawn : scenery) {
+                if (drawn.isSlab && drawn.min.x <= x && x <= drawn.max.x && drawn.min.y <= y && y <= drawn.max.y) {
+                    found.add(Json::list({toMetres(drawn.max.z), drawn.shape, drawn.paint, Json()}));
                 }
             }
             all.add(found);
