@@ -227,6 +227,8 @@ class _ScriptReader:
             if child.type == "annotation":
                 annotated_start = annotated_start or self._span(child)[0]
                 continue
+            if child.type == "pattern_section" and self._text(child) == "pass":
+                continue
             for part in (child, *child.children_by_field_name("alternative")):
                 statement = self._read_statement(
                     part, function, parent, statements[-1] if statements else None

@@ -73,6 +73,18 @@ def test_operators_bind_as_in_godot(source, wanted):
         'func f():\n\ta = "two\nlines"\n"""A comment."""\n',
         "class A:\n\t# Nothing yet.\n\tvar b\n\n\tfunc _init(c := 0x1F, ...d): pass",
         "@abstract class_name A extends Node\n@abstract func f() -> void",
+        "@abstract class A:\n\t@abstract func f();",
+        "@tool @icon('a.svg') extends Node",
+        "@warning_ignore(\n'unused_signal') signal a",
+        "func f():\n\t@warning_ignore('integer_division') return 1 / 2",
+        "func f():\n\t@warning_ignore('unused_variable') for a in 2:\n\t\tb()",
+        "extends Node; var a: int = 1; func f(): a = 2",
+        "signal a; enum B {C};",
+        "enum State {}",
+        "func f(): a(); if b: c()",
+        "func f():\n\ta.connect(func(): b({1: 2}); if c: d())",
+        "func f():\n\tmatch a:\n\t\tpass",
+        'var a = $B/"c d"/E',
     ],
 )
 def test_what_godot_accepts_is_read(source):
@@ -83,6 +95,16 @@ def test_an_else_belongs_to_the_last_if_of_its_line():
     script = parsed("func f():\n\tif a: if b:\n\t\tc()\n\telse:\n\t\td()\n")
     conditions = script.statements[-1].conditions()
     assert [(test.text, holds) for test, holds in conditions] == [("if b :", False), ("if a :", True)]
+
+
+def test_a_body_on_its_headers_line_takes_the_rest_of_the_line():
+    script = parsed("func f():\n\tif a: var b: int = 1; if c: d()\n")
+    assert [test.text for test, _ in script.statements[-1].conditions()] == ["if c :", "if a :"]
+
+
+def test_a_pass_among_the_branches_of_a_match_is_no_branch():
+    script = parsed("func f():\n\tmatch a:\n\t\t1:\n\t\t\tpass\n\n\t\tpass\n\tpass\n")
+    assert [statement.kind for statement in script.statements] == ["match", "case", "pass", "pass"]
 
 
 def test_conditions_are_the_branches_around_and_the_ways_out_before():
