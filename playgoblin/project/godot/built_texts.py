@@ -11,6 +11,7 @@ ANYTHING = "\0"
 
 _BLANK = re.compile(r"%[-+\d.*]*[a-zA-Z]|\{\w*\}")
 _JOINS = ("str", "String", "StringName")
+_REWRITES = ("join", "format", "replace", "insert")
 _MAX_DEPTH = 12
 """How far a text is followed through operators and variables."""
 
@@ -20,6 +21,20 @@ def is_built(expression: Expression) -> bool:
     if isinstance(expression, Binary):
         return expression.operator in ("+", "%")
     return isinstance(expression, Call) and expression.name in ("path_join", *_JOINS)
+
+
+def is_put_together(expression: Expression, statement: Statement) -> bool:
+    """Whether a text is made on the spot, or in the local that holds it, and not only handed on."""
+    values = [expression]
+    if isinstance(expression, Name):
+        for other in statement.function.outermost.statements():
+            written = other.variable or other.target
+            if isinstance(written, Variable | Name) and written.name == expression.name and other.value:
+                if other.operator == "+=":
+                    return True
+                values.append(other.value)
+    parts = (part for value in values for part in value.walk())
+    return any(is_built(part) or (isinstance(part, Call) and part.name in _REWRITES) for part in parts)
 
 
 def template_of(expression: Expression, statement: Statement, names: Names, depth: int = _MAX_DEPTH) -> str:

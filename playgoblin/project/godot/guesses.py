@@ -4,17 +4,18 @@ import mimetypes
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from playgoblin.project.godot.binary_resources import texts_of_binary
-from playgoblin.project.godot.built_texts import ANYTHING, is_built, may_become, template_of
+from playgoblin.project.godot.built_texts import ANYTHING, is_built, is_put_together, may_become, template_of
 from playgoblin.project.godot.files import ignored_folders
-from playgoblin.project.godot.model import RESOURCES, SETTINGS, GodotProject
+from playgoblin.project.godot.model import RESOURCES, SETTINGS, GodotProject, decoded
 from playgoblin.project.godot.names import Names
 from playgoblin.project.godot.namings import are_related, declared_class, texts_in
 from playgoblin.project.godot.resources import TextResource
-from playgoblin.project.godot.scripts import Function, Script, ScriptClass, Statement
-from playgoblin.project.godot.syntax import Call, Expression, Member, Name, Text
+from playgoblin.project.godot.scripts import Function, Script, ScriptClass, Statement, Variable
+from playgoblin.project.godot.syntax import Call, Expression, Lambda, Member, Name, Text
 
 BINARY_RESOURCES = (".scn", ".res")
 HOLDS_CODE = (".gd", *RESOURCES, *BINARY_RESOURCES)
@@ -22,14 +23,16 @@ WORD = re.compile(r"[^\W\d]\w*")
 
 _NAME_AT = {
     **dict.fromkeys(("call", "callv", "call_deferred", "call_thread_safe", "call_deferred_thread_group"), 0),
-    **dict.fromkeys(("rpc", "propagate_call", "call_recursive"), 0),
+    **dict.fromkeys(("rpc", "propagate_call", "call_recursive", "has_method"), 0),
     **dict.fromkeys(("Callable", "rpc_id", "call_group"), 1),
     "call_group_flags": 2,
 }
-"""The engine's functions that call a method by its name, and which argument that is."""
+"""The engine's functions that take a method by its name, and which argument that is."""
 _ON_ITS_OWNER = ("call", "callv", "call_deferred", "call_thread_safe", "rpc", "rpc_id")
 _LOADS = ("load", "load_threaded_request", "change_scene_to_file")
-_CALLS_ANYTHING = ("get_method_list", "get_script_method_list", "Expression")
+_CALLS_ANYTHING = ("get_method_list", "get_script_method_list", "source_code")
+_ALSO_OF_CALLABLES = ("call", "callv", "call_deferred", "rpc", "rpc_id")
+"""On a Callable, their arguments are no names."""
 _LOADS_ANYTHING = ("get_global_class_list", "load_resource_pack")
 _OWN_PATHS = ("scene_file_path", "resource_path")
 _EDITS_A_PATH = (
@@ -70,6 +73,8 @@ class Guesses:
         """The template of each name, and the class that it is called on, where that is known."""
         self._swapped_in: set[ScriptClass | None] = set()
         self._sets_scripts = False
+        self._joins_names = False
+        """Whether it calls by a name that it makes of parts, none of which is known there."""
         settings = project.files.get(SETTINGS)
         self._ignored_folders = list(ignored_folders(settings.parent)) if settings else []
         self._lists_folders: set[Script] = set()
@@ -96,6 +101,8 @@ class Guesses:
 
     def may_call(self, function: Function) -> bool:
         name = function.name.casefold()
+        if self._joins_names and _is_made_of(_folded(name), self._words):
+            return True
         return _folded(name) in self._words or any(
             may_become(template, name) and (not on or are_related(on, function.owner, self._names))
             for template, on in self._functions
@@ -121,7 +128,8 @@ class Guesses:
         """Dialogue, levels of other editors, import settings and the like. Any of them may be read."""
         for address in {**self._project.files, **self._project.texts}:
             if address.endswith(".gdextension"):
-                self._note_anything()
+                if not _is_for_the_editor_alone(self._project.files[address]):
+                    self._note_anything()
             elif address.endswith((*HOLDS_CODE, *_NOT_FOR_THE_GAME)):
                 continue
             elif address in self._project.texts:
@@ -203,6 +211,7 @@ class Guesses:
             self._note_text(template.partition(ANYTHING)[0])
         if known == template:
             self._words.add(_folded(template))
+            self.note_words(WORD.findall(template))
         if template.startswith("res://") or (template.endswith(HOLDS_CODE) and "://" not in template):
             self._note_path(template)
         elif known != template and re.fullmatch(r"\w+", known) and re.search(r"[^\W\d_]", known):
@@ -236,12 +245,47 @@ class Guesses:
             on = self._called_on(call, statement)
             if on or template.strip(ANYTHING):
                 self._note_function(template, on)
+            if not on and ANYTHING in template and self._may_join_a_name(call, position, statement):
+                self._joins_names = True
+        elif call.name == "execute" and len(call.arguments) > 1 and self._has_expressions:
+            self._note_function(ANYTHING)
+
+    def _may_join_a_name(self, call: Call, position: int, statement: Statement) -> bool:
+        if call.name not in _ALSO_OF_CALLABLES:
+            return True
+        receiver = self._names.definition(call.owner, statement) if call.owner else None
+        match receiver.member if receiver else None:
+            case Function() | Variable(type="Callable") | Variable(value=Lambda()):
+                return False
+        return is_put_together(call.arguments[position], statement)
+
+    @cached_property
+    def _has_expressions(self) -> bool:
+        """An Expression that is given a base object can call whatever a player types."""
+        scripts = self._project.scripts(naming=["Expression"])
+        parts = (part for script in scripts for part in script.expressions())
+        return any(isinstance(part, Name) and part.name == "Expression" for part in parts)
 
     def _called_on(self, call: Call, statement: Statement) -> ScriptClass | None:
         receiver: Expression | None = call.arguments[0] if call.name == "Callable" else call.owner
         if call.name not in ("Callable", *_ON_ITS_OWNER):
             return None
         return declared_class(receiver, statement, self._names) if receiver else statement.function.owner
+
+
+def _is_for_the_editor_alone(extension: Path) -> bool:
+    """Whether each of its libraries has the feature tag of the editor."""
+    groups = TextResource(extension.name, decoded(extension.read_bytes())).tagged("libraries")
+    tags = [key.split(".") for group in groups for key in group.properties]
+    return bool(tags) and all("editor" in each for each in tags)
+
+
+def _is_made_of(name: str, words: set[str]) -> bool:
+    ends = [0]
+    for end in range(1, len(name) + 1):
+        if any(name[start:end] in words for start in ends):
+            ends.append(end)
+    return ends[-1] == len(name)
 
 
 def _edits_a_path(function: Function) -> bool:
@@ -260,5 +304,5 @@ def _file_name(path: str) -> str:
 
 
 def _folded(word: str) -> str:
-    """The same for IDLE_STATE, IdleState and idle_state, which a game turns into each other."""
-    return word.replace("_", "").casefold()
+    """The same for IDLE_STATE, IdleState and "Idle state", which a game turns into each other."""
+    return word.replace("_", "").replace(" ", "").casefold()

@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.scripts import Function, ScriptClass, Signal, Statement, Variable
-from playgoblin.project.godot.syntax import Binary, Call, Expression, Member, Name, Text, dotted_name
+from playgoblin.project.godot.syntax import (
+    Binary,
+    Call,
+    Expression,
+    Member,
+    Name,
+    Text,
+    Wildcard,
+    dotted_name,
+)
 
 _LOADS = ("load", "preload", "ResourceLoader.load")
 
@@ -136,11 +145,14 @@ class Names:
 
 
 def local(name: str, statement: Statement) -> Definition | None:
-    """The local, loop variable or parameter of that name that the statement can see."""
+    """The local, loop variable, pattern's variable or parameter of that name that the statement can see."""
     owner = statement.function.owner
     for place in (statement, *statement.around()):
         if place is not statement and place.kind == "for" and place.variable and place.variable.name == name:
             return Definition(place.variable, owner, place)
+        bindings = (part for pattern in place.patterns for part in pattern.walk())
+        if any(isinstance(part, Wildcard) and part.name == name for part in bindings):
+            return Definition(Variable(name, place.line), owner, place)
         for declaration in place.function.declarations.get(name, ()):
             if (
                 declaration.parent is place.parent

@@ -56,11 +56,16 @@ def found_in(reachability):
 BASE = "class_name Base\nextends Node\nfunc act():\n\tfound()\n"
 DERIVED = "class_name Derived\nextends Base\nfunc act():\n\tpass\n"
 FAMILY = {"base.gd": BASE, "derived.gd": DERIVED}
+PARTS = 'var verb = "secret"\nvar noun = "move"\n'
+EXTENSION = '[libraries]\nlinux.editor.x86_64 = "a.so"\n'
 HANDLER = "func _on_timeout():\n\tfound()\n"
 CONNECTED = '[connection signal="timeout" from="." to="." method="_on_timeout"]\n'
 
 CANNOT_RUN = {
     "not named": ("never_called", SECRET, {}),
+    "an expression with no base": ("never_called", on_ready("Expression.new().execute([1])") + SECRET, {}),
+    "an extension of the editor": ("never_called", SECRET, {"a.gdextension": EXTENSION}),
+    "a Callable's argument": ("never_called", PARTS + on_ready("callback.call(verb)") + SECRET, {}),
     "named in a comment": ("never_called", "# secret_move()\n" + SECRET, {}),
     "named in an ignored folder": ("never_called", SECRET, {"old/.gdignore": "", "old/a.gd": SECRET}),
     "called by what is not called": ("never_called", "func other():\n\tsecret_move()\n" + SECRET, {}),
@@ -111,7 +116,18 @@ CAN_RUN = {
     ),
     "a node's name": (SECRET, {"main.tscn": scene("main.gd", '[node name="SecretMove" parent="."]\n')}),
     "a list of methods": (on_ready("other.get_method_list()") + SECRET, {}),
-    "an expression": (on_ready("Expression.new()") + SECRET, {}),
+    "an expression with a base": (on_ready("Expression.new().execute([], self)") + SECRET, {}),
+    "an expression's text": (on_ready('expression.parse("a.secret" + "_m" + "ove()")') + SECRET, {}),
+    "a script made of text": (on_ready("script.source_code = typed") + SECRET, {}),
+    "a sum of variables": (PARTS + on_ready("other.call(verb + noun)") + SECRET, {}),
+    "a join": (PARTS + on_ready('other.call("_".join([verb, noun]))') + SECRET, {}),
+    "a local that is added to": (PARTS + on_ready("var a = verb", "a += noun", "other.call(a)") + SECRET, {}),
+    "parts joined elsewhere": (PARTS + on_ready("if other.has_method(a): other.call(a)") + SECRET, {}),
+    "a label": (on_ready('for a in ["Secret move"]: other.call(a.to_snake_case())') + SECRET, {}),
+    "a pattern's variable": (
+        "const ON = false\n" + on_ready("match a:", "\tvar ON:", "\t\tif ON: found()"),
+        {},
+    ),
     "a connection": (HANDLER, {"main.tscn": scene("main.gd", CONNECTED)}),
     "a connection to a script that is swapped in": (
         on_ready('set_script(load("res://a.gd"))'),
@@ -123,7 +139,7 @@ CAN_RUN = {
         on_ready('go("res://mods/a.gd")') + SECRET,
         {"mods/.gdignore": "", "mods/a.gd": "Main.secret_move()"},
     ),
-    "a native extension": (SECRET, {"addons/a/a.gdextension": ""}),
+    "a native extension": (SECRET, {"a.gdextension": EXTENSION + 'linux.release = "a.so"\n'}),
     "C#": (SECRET, {"A.cs": 'node.Call("secret_move");'}),
     "a binary file": ('const A = preload("res://a.res")\n' + SECRET, {"a.res": packed("secret_move")}),
     "a torn binary file": ('const A = preload("res://a.res")\n' + SECRET, {"a.res": b"RSCC\2"}),
