@@ -5,12 +5,14 @@ from functools import cached_property
 
 from playgoblin.project.godot.built_texts import may_become
 from playgoblin.project.godot.files import is_games_own
+from playgoblin.project.godot.model import RESOURCES
+from playgoblin.project.godot.names import Definition
 from playgoblin.project.godot.reachability import Reachability
-from playgoblin.project.godot.scripts import Script
+from playgoblin.project.godot.scripts import Script, Variable
 from playgoblin.project.godot.sweep.defaults import ReplacedDefaults
-from playgoblin.project.godot.sweep.guards import is_always_evaluated, protection
+from playgoblin.project.godot.sweep.guards import Premise, is_always_evaluated, premises, protection
 from playgoblin.project.godot.sweep.values import Located, Values
-from playgoblin.project.godot.syntax import Call, Member, Name, NodeLookup, Text
+from playgoblin.project.godot.syntax import Call, Constant, Member, Name, NodeLookup, Text
 from playgoblin.project.godot.usages import Usages
 from playgoblin.project.swept import Broken
 from playgoblin.protocol.code_map import Obstacle
@@ -91,6 +93,8 @@ class SweptCode:
             return doubt
         if (obstacle := self.reachability.obstacle(statement)) in _OBSTACLES:
             return _OBSTACLES[obstacle]
+        if any(map(self._is_never_met, premises(self.values, use))):
+            return "It waits for a flag that nothing sets."
         return (
             ""
             if self.reachability.is_called(function)
@@ -115,6 +119,25 @@ class SweptCode:
         doubt = self.doubt_at(use) or doubt or (GUARDED_ELSEWHERE if protected == "perhaps" else "")
         always_fails = is_always_missing and is_always_evaluated(use)
         yield name, BrokenReference(kind, use.statement.script.file, use.line, note, doubt, always_fails)
+
+    def _is_never_met(self, premise: Premise) -> bool:
+        """Whether it tests an exported flag that begins as false, and that no script or scene changes."""
+        others = [each.expression for each in self.values.origins(premise.test) if each != premise.test]
+        match self.values.variable_at(premise.test), others:
+            case Definition(member=Variable(is_exported=True, name=name)), [] | [Constant(value=False)]:
+                return premise.holds and not self._may_be_set_from_outside(name)
+        return False
+
+    def _may_be_set_from_outside(self, variable: str) -> bool:
+        """By a scene, a resource or an animation, by its name as a text, or by code that is not parsed."""
+        files = (file for file in self.model.addresses(*RESOURCES) if variable in self.model.texts[file])
+        is_stored = any(
+            key == variable or any(text.endswith(f":{variable}") for text, _ in value.strings())
+            for file in files
+            for section in self.model.resource(file).sections
+            for key, value in section.properties.items()
+        )
+        return is_stored or bool(self.usages.of(variable, "text")) or self.is_in_unparsed_code(variable)
 
     @cached_property
     def _node_names(self) -> set[str]:

@@ -118,7 +118,15 @@ class MissingNodes:
             return "A script may add a node of that name."
         if path.startswith("..") and self._additions.may_move(use):
             return "The script moves its node."
+        if path.startswith("..") and self._looks_at_its_parent(use):
+            return "The script first looks at what its node has been put into."
         return f"The game may never load {scene}." if self._code.doubt_of_file(scene) else ""
+
+    def _looks_at_its_parent(self, use: Located) -> bool:
+        tests = (premise.test for premise in premises(self._values, use))
+        return any(
+            self._values.node_path(test.at(part)) == ".." for test in tests for part in test.expression.walk()
+        )
 
     def _failed_to_load(self, gap: Gap) -> bool:
         """Whether the scene's file has the node. Then the fault is the missing file that it comes from."""

@@ -218,3 +218,17 @@ def test_a_scene_that_only_a_replaced_default_leads_to_confirms_nothing(tmp_path
 def test_a_scene_that_nothing_uses_may_lack_a_node(tmp_path):
     code = code_of(tmp_path, "@onready var door = $Door\n", trial_tscn=MAIN.replace("Door", "Gate"))
     assert faults_in(code) == []
+
+
+@pytest.mark.parametrize(("stored", "faults"), [("", []), ("is_armed = true\n", ["Gun"])])
+def test_a_part_behind_an_exported_flag_is_only_missed_if_a_scene_sets_that(tmp_path, stored, faults):
+    script = "@export var is_armed := false\nfunc _ready():\n\tif is_armed: $Gun.show()\n"
+    scene = MAIN.replace('[node name="Door"', f'{stored}[node name="Door"')
+    assert confirmed(code_of(tmp_path, script, main_tscn=scene)) == faults
+
+
+@pytest.mark.parametrize(("test", "faults"), [('get_parent().name == "Arena"', []), ("visible", ["../Boss"])])
+def test_a_script_that_looks_at_its_parent_first_may_be_meant_for_another(tmp_path, test, faults):
+    scene = MAIN.replace('script = ExtResource("1")\n', "") + 'script = ExtResource("1")\n'
+    script = f'func _ready():\n\tif {test}: $"../Boss".show()\n'
+    assert confirmed(code_of(tmp_path, script, main_tscn=scene)) == faults
