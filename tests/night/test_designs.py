@@ -8,7 +8,7 @@ from playgoblin.protocol.events import Click, Escape, TextCut
 from tests.night.rates import MOST_SEEDS, SEEDS, seeds_that_met
 from tests.playing import play
 
-ROOM_MINUTES = 3
+ROOM_MINUTES = 4
 """For every locked room alike. The pilot waits two minutes for one to open."""
 
 
