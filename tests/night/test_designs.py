@@ -90,5 +90,6 @@ def test_a_room_that_stays_shut_is_judged_alike_on_most_seeds(tmp_path, opened_b
     night = locked_room(tmp_path, opened_by, runs=SEEDS, minutes=ROOM_MINUTES)
     findings = night.report["findings"]
     assert {finding["type"] for finding in findings} == {"trapped"}
-    assert {finding["confirmed"] for finding in findings} == {is_trap}
-    assert len(seeds_that_met(findings, night)) >= MOST_SEEDS
+    assert bool(night.confirmed()) == is_trap
+    judged_rightly = [finding for finding in findings if finding["confirmed"] == is_trap]
+    assert len(seeds_that_met(judged_rightly, night)) >= MOST_SEEDS

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain
 
 from playgoblin.pilot.memory import SceneMemory
+from playgoblin.pilot.navigation.bearings import way_to
 from playgoblin.pilot.navigation.controls import rotate
 from playgoblin.pilot.navigation.level import KnownLevel
 from playgoblin.pilot.navigation.moves import Move, straight_ways
@@ -172,6 +173,9 @@ class EscapeTest:
         until = self._game.t + MAP_TRY_S
         if failed := self._steering.follow(level, route, lambda: self._game.t > until):
             level.fail(failed)
+        elif route and not self._is_out():
+            # A route ends on the first cell that lies outside, and the player stops short of its middle.
+            self._walk(way_to(route[-1].source.pos, route[-1].target.pos))
 
     def _lies_outside(self, spot: Spot) -> bool:
         too_far = extent([*self._stood, spot.pos]) > max_room(self._game.height)
