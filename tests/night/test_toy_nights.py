@@ -113,10 +113,11 @@ def test_the_settings_give_the_first_steps_and_keep_the_pilot_off_a_key_and_a_bu
 
 
 def test_a_game_that_no_longer_answers_is_a_softlock_and_is_launched_again(tmp_path):
-    night = night_of("seized", tmp_path, minutes=4)
+    night = night_of("seized", tmp_path, minutes=7)
     assert {finding["type"] for finding in night.confirmed()} == {"softlock"}
     assert len(night.runs) > 1
-    assert sum(run.seconds for run in night.runs) == pytest.approx(240, abs=31)
+    # Less than 100 s is not worth another launch, and the 30 s of a test may come on top.
+    assert 420 - 100 < sum(run.seconds for run in night.runs) < 420 + 31
 
 
 def test_a_limit_of_time_ends_the_night_with_a_report(tmp_path):
