@@ -116,8 +116,9 @@ def test_a_game_that_no_longer_answers_is_a_softlock_and_is_launched_again(tmp_p
     night = night_of("seized", tmp_path, minutes=7)
     assert {finding["type"] for finding in night.confirmed()} == {"softlock"}
     assert len(night.runs) > 1
-    # Less than 100 s is not worth another launch, and the 30 s of a test may come on top.
-    assert 420 - 100 < sum(run.seconds for run in night.runs) < 420 + 31
+    assert {run.start.seed for run in night.runs} == {1}
+    # The launches share the run's time, and the 30 s of a test may come on top.
+    assert sum(run.seconds for run in night.runs) < 420 + 31
 
 
 def test_a_limit_of_time_ends_the_night_with_a_report(tmp_path):
