@@ -25,11 +25,11 @@ Severity = Literal["critical", "high", "medium", "low"]
 Action = Literal["fail", "warn", "off"]
 
 
-class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class SettingsTable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
-class Thresholds(Section, frozen=True):
+class Thresholds(SettingsTable, frozen=True):
     merge_radius_m: Annotated[float, Meta(ge=0.01, le=1e6)] = 2.0
     stuck_min_occurrences: Annotated[int, Meta(ge=1)] = 2
     stuck_radius_m: Positive = 2.0
@@ -48,7 +48,7 @@ class Thresholds(Section, frozen=True):
     changed_pixels: Annotated[int, Meta(ge=0)] = 100
 
 
-class Ignore(Section, frozen=True):
+class Ignore(SettingsTable, frozen=True):
     messages: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -59,7 +59,7 @@ class Ignore(Section, frozen=True):
                 raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
 
 
-class Intended(Section, frozen=True):
+class Intended(SettingsTable, frozen=True):
     """Matches the findings for which every given key holds."""
 
     id: str | None = None
@@ -75,7 +75,7 @@ class Intended(Section, frozen=True):
             raise ValueError("give at least one of id, type, scene, text and near")
 
 
-class RunSettings(Section, frozen=True):
+class RunSettings(SettingsTable, frozen=True):
     hang_seconds: Positive = 30.0
     picture_seconds: Positive = 30.0
     args: tuple[str, ...] = ()
@@ -83,7 +83,7 @@ class RunSettings(Section, frozen=True):
     network: bool = False
 
 
-class PilotSettings(Section, frozen=True):
+class PilotSettings(SettingsTable, frozen=True):
     start_scene: str = ""
     start_steps: tuple[str, ...] = ()
     level_starts: bool = True
@@ -97,7 +97,7 @@ class PilotSettings(Section, frozen=True):
             parse_step(step)
 
 
-class ListedStart(Section, frozen=True):
+class ListedStart(SettingsTable, frozen=True):
     """One more place for runs to begin. The save is a folder, relative to the game's."""
 
     scene: str = ""
@@ -109,13 +109,13 @@ class ListedStart(Section, frozen=True):
             raise ValueError("give at least one of scene, save and args")
 
 
-class MetricSettings(Section, frozen=True):
+class MetricSettings(SettingsTable, frozen=True):
     percent: Margin | None = None
     amount: Margin | None = None
     action: Action | None = None
 
 
-class PerfSettings(Section, frozen=True):
+class PerfSettings(SettingsTable, frozen=True):
     budget_ms: Positive = 1000 / 60
     warmup_seconds: Margin | None = None
     min_frames: Annotated[int, Meta(ge=1)] = 100
@@ -124,7 +124,7 @@ class PerfSettings(Section, frozen=True):
     metrics: dict[str, MetricSettings] = {}
 
 
-class ListedScenario(Section, frozen=True, kw_only=False):
+class ListedScenario(SettingsTable, frozen=True, kw_only=False):
     """One stretch of play to time: a recorded tape, or the pilot's from some scene."""
 
     name: Name
@@ -138,7 +138,7 @@ class ListedScenario(Section, frozen=True, kw_only=False):
             raise ValueError("a tape has its own scene and length")
 
 
-class Expect(Section, frozen=True):
+class Expect(SettingsTable, frozen=True):
     """One design rule: about an event, about reaching a scene, or about the cost of a tick."""
 
     event: str = ""
@@ -166,12 +166,12 @@ class Expect(Section, frozen=True):
             raise ValueError("value goes with event")
 
 
-class BalanceSettings(Section, frozen=True):
+class BalanceSettings(SettingsTable, frozen=True):
     levels: tuple[Name, ...] = ()
     score_event: Name = "score"
 
 
-class ListedScreen(Section, frozen=True):
+class ListedScreen(SettingsTable, frozen=True):
     """A screen to photograph, and the way to it from the game's start."""
 
     name: Name
@@ -185,7 +185,7 @@ class ListedScreen(Section, frozen=True):
             parse_step(step)
 
 
-class WebSettings(Section, frozen=True):
+class WebSettings(SettingsTable, frozen=True):
     phone: bool = False
     autoplay: bool = False
     real_time: bool = False
@@ -200,7 +200,7 @@ class WebSettings(Section, frozen=True):
                 raise ValueError(f"{host!r} in allow_hosts is no host; write it like {examples}")
 
 
-class Config(Section, frozen=True):
+class Config(SettingsTable, frozen=True):
     checks: Thresholds = field(default_factory=Thresholds)
     ignore: Ignore = field(default_factory=Ignore)
     intended: tuple[Intended, ...] = ()
@@ -269,7 +269,7 @@ def _explain(message: str) -> str:
     unknown = re.match(r"unknown key `(.*?)`", message)
     if not unknown:
         return message
-    keys = [key for section in Section.__subclasses__() for key in section.__struct_fields__]
+    keys = [key for section in SettingsTable.__subclasses__() for key in section.__struct_fields__]
     if unknown[1] in keys:
         return f"{message}; that key belongs in another section"
     close = difflib.get_close_matches(unknown[1], keys, n=1)

@@ -16,7 +16,7 @@ from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.errors import GoblinError
 from playgoblin.project.swept import Swept
-from playgoblin.protocol.code import Function
+from playgoblin.protocol.code import OutlinedFunction
 from playgoblin.protocol.project import Keys
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.traces import Trace
@@ -83,7 +83,7 @@ class GameTarget:
         """What the engine calls the file at that path within the folder."""
         return path
 
-    def functions_at(self, commit: str, files: Iterable[str]) -> list[Function]:
+    def functions_at(self, commit: str, files: Iterable[str]) -> list[OutlinedFunction]:
         """The outline of those files, as a commit has them."""
         return []
 

@@ -8,7 +8,7 @@ from playgoblin.engines import git
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.target import GameTarget
 from playgoblin.errors import GoblinError
-from playgoblin.protocol.code import Code, Function
+from playgoblin.protocol.code import Code, OutlinedFunction
 from playgoblin.protocol.project import Change, Project
 from playgoblin.protocol.secrets import scrub
 
@@ -49,7 +49,7 @@ def _from_last_night(game: Playable, project: Project, last: LastNight) -> Chang
     return _with_lines(change, last.code.functions if last.code else (), game.code)
 
 
-def _with_lines(change: Change, old: Iterable[Function], code: Code | None) -> Change:
+def _with_lines(change: Change, old: Iterable[OutlinedFunction], code: Code | None) -> Change:
     """Adds the statements that are new."""
     before = {(function.script, function.name): function.statements for function in old}
     touched = {*change.added, *change.changed}

@@ -12,7 +12,7 @@ from playgoblin.analysis.derived.behaviours import behaviours_shown, is_beyond_c
 from playgoblin.analysis.derived.features import Feature, button_feature
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.analysis.derived.words import short_name
-from playgoblin.protocol.code import Function
+from playgoblin.protocol.code import OutlinedFunction
 from playgoblin.protocol.events import Click, LossCause, OldWay
 from playgoblin.protocol.project import Connection, Project
 from playgoblin.protocol.run import Run
@@ -44,7 +44,7 @@ class Tonight:
 class Losses:
     last: LastNight
     project: Project
-    functions: tuple[Function, ...]
+    functions: tuple[OutlinedFunction, ...]
 
     def retired(self) -> list[str]:
         met = {feature for run in self._runs for feature in run if feature.kind in (*REACHED, "action")}
@@ -174,15 +174,15 @@ def _by_feature(stored: Mapping[str, T]) -> dict[Feature, T]:
     return {feature: value for key, value in stored.items() if (feature := Feature.from_key(key))}
 
 
-def _feature_of(function: Function) -> Feature:
+def _feature_of(function: OutlinedFunction) -> Feature:
     return Feature("function", function.name, function.script)
 
 
-def _actions_of(function: Function) -> list[Feature]:
+def _actions_of(function: OutlinedFunction) -> list[Feature]:
     return [Feature("action", action, function.script) for action, _ in function.actions]
 
 
-def _branches_of_readers(action: Feature, functions: tuple[Function, ...]) -> dict[str, int]:
+def _branches_of_readers(action: Feature, functions: tuple[OutlinedFunction, ...]) -> dict[str, int]:
     """Counts the blocks in each function that reads the action."""
     return {
         function.name: len({statement.block for statement in function.statements})

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterator, Set
 from typing import Protocol
 
-from playgoblin.protocol.code import Statement
+from playgoblin.protocol.code import OutlinedStatement
 
 
 class Meaning(Protocol):
@@ -65,5 +65,5 @@ class Meaning(Protocol):
         """Those that it may have had with a number off by one, or with another name of its script."""
 
 
-Meanings = Callable[[str, Statement], Meaning]
+Meanings = Callable[[str, OutlinedStatement], Meaning]
 """Given a script's address and a statement of its outline."""

@@ -8,7 +8,7 @@ from playgoblin.analysis.findings.model import Site
 from playgoblin.project.meaning import Meaning, Meanings
 from playgoblin.proof.corrections import Corrections, PlaceTest
 from playgoblin.proof.edits import BuildDiff, CodePlace, place_at, places_in
-from playgoblin.protocol.code import NO_OPENER, Code, Function
+from playgoblin.protocol.code import NO_OPENER, Code, OutlinedFunction
 from playgoblin.protocol.events import CodeCounted, CodeReached, Error, Event
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.tape import to_frame
@@ -86,7 +86,7 @@ class CodeTrail:
         return any(self._is_lead_up(frame) for frame in self._before.first_frames.values())
 
     @property
-    def successors(self) -> list[Function]:
+    def successors(self) -> list[OutlinedFunction]:
         """What has become of the functions on the fault's stack."""
         same = (self._diff.unchanged(frame) for frame in self._stack)
         heirs = (self._diff.successor(frame.function) for frame in self._stack)

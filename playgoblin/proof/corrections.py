@@ -9,7 +9,7 @@ from functools import cached_property
 
 from playgoblin.project.meaning import Meaning
 from playgoblin.proof.edits import BuildDiff, CodePlace, places_in
-from playgoblin.protocol.code import Code, Function
+from playgoblin.protocol.code import Code, OutlinedFunction
 
 STEPS = 3
 """A value is followed through so many assignments and calls."""
@@ -37,7 +37,7 @@ class Corrections:
             if had_run(CodePlace(function, 0)):
                 self._compare(function, diff)
 
-    def _compare(self, function: Function, diff: BuildDiff) -> None:
+    def _compare(self, function: OutlinedFunction, diff: BuildDiff) -> None:
         self.are_all_edits &= diff.successor(function) is not None
         for olds, news in diff.changes(function):
             keys, known = {place.statement.key for place in olds}, len(self.of_any_kind)

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from functools import cache
 from typing import NamedTuple
 
-from playgoblin.protocol.code import Code, Function, Statement
+from playgoblin.protocol.code import Code, OutlinedFunction, OutlinedStatement
 
 LEAST_LIKENESS = 0.5
 """Of a function's statements, this share must be left for it to be known again in another script."""
@@ -14,23 +14,23 @@ LEAST_LIKENESS = 0.5
 class CodePlace(NamedTuple):
     """A statement of an outline, by its number within its function."""
 
-    function: Function
+    function: OutlinedFunction
     number: int
 
     @property
-    def statement(self) -> Statement:
+    def statement(self) -> OutlinedStatement:
         return self.function.statements[self.number]
 
     def __str__(self) -> str:
         return f"{self.function.script}:{self.statement.line}"
 
 
-def places_in(function: Function) -> list[CodePlace]:
+def places_in(function: OutlinedFunction) -> list[CodePlace]:
     return [CodePlace(function, number) for number in range(len(function.statements))]
 
 
 def place_at(
-    functions: Iterable[Function], script: str, line: int, *, innermost: bool = False
+    functions: Iterable[OutlinedFunction], script: str, line: int, *, innermost: bool = False
 ) -> CodePlace | None:
     """The statement that holds this line. One line may hold several, such as a call and its lambda."""
     in_script = (function for function in functions if function.script == script)
@@ -46,7 +46,7 @@ def place_at(
 class BuildDiff:
     def __init__(self, old: Code, new: Code) -> None:
         self.is_same_source = old.sources == new.sources
-        self._new: dict[tuple[str, str], list[Function]] = {}
+        self._new: dict[tuple[str, str], list[OutlinedFunction]] = {}
         for function in new.functions:
             self._new.setdefault((function.script, function.name), []).append(function)
         known = {(function.script, function.name) for function in old.functions}
@@ -76,11 +76,11 @@ class BuildDiff:
                     return [CodePlace(heir, number) for number in range(first_now, end_now)]
         return []
 
-    def written_anew(self, old: Function) -> list[CodePlace]:
+    def written_anew(self, old: OutlinedFunction) -> list[CodePlace]:
         """The statements of its successor that it did not have."""
         return [place for _, news in self.changes(old) for place in news]
 
-    def changes(self, old: Function) -> list[tuple[list[CodePlace], list[CodePlace]]]:
+    def changes(self, old: OutlinedFunction) -> list[tuple[list[CodePlace], list[CodePlace]]]:
         """Each row of its statements that was changed, with what its successor has there."""
         if (heir := self.successor(old)) is None:
             return []
@@ -91,8 +91,8 @@ class BuildDiff:
             if kind != "equal"
         ]
 
-    def _successor(self, old: Function) -> Function | None:
-        def likeness(function: Function) -> float:
+    def _successor(self, old: OutlinedFunction) -> OutlinedFunction | None:
+        def likeness(function: OutlinedFunction) -> float:
             return self._align(old, function).ratio()
 
         if same_name := self._new.get((old.script, old.name)):
@@ -101,7 +101,7 @@ class BuildDiff:
         return max(near, key=lambda new: (likeness(new), new.name == old.name), default=None)
 
     @staticmethod
-    def _align(old: Function, new: Function) -> SequenceMatcher[str]:
+    def _align(old: OutlinedFunction, new: OutlinedFunction) -> SequenceMatcher[str]:
         before, after = ([statement.key for statement in function.statements] for function in (old, new))
         return SequenceMatcher(None, before, after, autojunk=False)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from playgoblin.analysis.derived.steps import LOOK, POINT, Step, steps_of
+from playgoblin.analysis.derived.steps import LOOK, POINT, TesterStep, steps_of
 from playgoblin.proof.attempt import Replayer
 from playgoblin.proof.case import Case
 from playgoblin.proof.omissions import Cut, Omission, Omissions
@@ -28,7 +28,7 @@ def only_needed_steps(replayer: Replayer, way: ProvenWay, has_time: Callable[[],
     return way
 
 
-def steps_to(case: Case) -> list[Step]:
+def steps_to(case: Case) -> list[TesterStep]:
     return steps_of(case.run, case.told_until)
 
 
@@ -42,24 +42,24 @@ def without_steps(replayer: Replayer, case: Case, omission: Omission) -> ProvenW
     )
 
 
-def _size(steps: list[Step]) -> tuple[int, int, int]:
+def _size(steps: list[TesterStep]) -> tuple[int, int, int]:
     """Where a step is left out, a wait may take its place, and is cut in its turn."""
     return (
-        sum(bool(own.inputs) for own in steps),
+        sum(bool(step.inputs) for step in steps),
         len(steps),
-        sum(own.repeated_at is not None for own in steps),
+        sum(step.repeated_at is not None for step in steps),
     )
 
 
 def _cuts(omission: Omission) -> list[Cut]:
     if omission.rejoins_at is None:
-        return [(own.began + SETTLE_S, own.ended - HOVER_S) for own in omission.steps if not own.inputs]
+        return [(step.began + SETTLE_S, step.ended - HOVER_S) for step in omission.steps if not step.inputs]
     start, end = omission.steps[0].began, omission.rejoins_at - HOVER_S
-    return [(start, end)] * (start < end)
+    return [(start, end)] if start < end else []
 
 
-def _without_presses(tape: Tape, steps: Sequence[Step]) -> Tape:
-    spans = [(to_frame(own.began), to_frame(own.ended), own.inputs) for own in steps if own.inputs]
+def _without_presses(tape: Tape, steps: Sequence[TesterStep]) -> Tape:
+    spans = [(to_frame(step.began), to_frame(step.ended), step.inputs) for step in steps if step.inputs]
 
     def change(given: Input) -> Input:
         gone = {name for began, ended, names in spans if began <= given.frame <= ended for name in names}

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from playgoblin.analysis.derived.steps import Step
+from playgoblin.analysis.derived.steps import TesterStep
 from playgoblin.protocol.events import CodeReached
 from playgoblin.protocol.run import TAPE_FPS, Run
 
@@ -31,7 +31,7 @@ Cut = tuple[float, float]
 
 @dataclass(frozen=True)
 class Omission:
-    steps: tuple[Step, ...]
+    steps: tuple[TesterStep, ...]
     rejoins_at: float | None = None
     """For a detour, when the way is back where it was. The time until then is cut too."""
 
@@ -43,20 +43,20 @@ class Omissions:
         self._failed_on_this_way: set[Omission] = set()
         self._detour_chance = DETOUR_CHANCE
 
-    def best(self, steps: Sequence[Step], run: Run) -> Omission | None:
+    def best(self, steps: Sequence[TesterStep], run: Run) -> Omission | None:
         """None once each step has been found to be needed."""
         if not steps:
             return None
         chances = self._chances(steps, run)
         rated = [*self._groups(steps, chances), *self._detours(steps, run), *_repeats(steps)]
-        untried = (own for own in rated if own[1] not in self._failed_on_this_way)
-        return max(untried, key=lambda own: own[0], default=(0, None))[1]
+        untried = (rating for rating in rated if rating[1] not in self._failed_on_this_way)
+        return max(untried, key=lambda rating: rating[0], default=(0, None))[1]
 
     def note_failure(self, omission: Omission) -> None:
         self._failed_on_this_way.add(omission)
         if omission.rejoins_at is None:
             self._failures.append(
-                [((own.began + own.ended) / 2, min(_inputs(own))) for own in omission.steps]
+                [((step.began + step.ended) / 2, min(_inputs(step))) for step in omission.steps]
             )
         else:
             self._detour_chance /= 2
@@ -72,7 +72,7 @@ class Omissions:
             for failure in self._failures
         ]
 
-    def _chances(self, steps: Sequence[Step], run: Run) -> list[float]:
+    def _chances(self, steps: Sequence[TesterStep], run: Run) -> list[float]:
         """That each step is needed."""
         chances = _first_chances(steps, run)
         with_input: dict[str, list[int]] = defaultdict(list)
@@ -90,7 +90,7 @@ class Omissions:
                 chances[at] = min(MOST_EVER, chances[at] / would_fail)
         return chances
 
-    def _groups(self, steps: Sequence[Step], chances: list[float]) -> Iterator[tuple[float, Omission]]:
+    def _groups(self, steps: Sequence[TesterStep], chances: list[float]) -> Iterator[tuple[float, Omission]]:
         """The best group of presses and of waits, and each step alone, with what each is expected to gain."""
         for is_wait in (True, False):
             group, best, gain, success = list[int](), (0.0, 0), 0.0, 1.0
@@ -98,7 +98,7 @@ class Omissions:
                 alone = Omission((steps[at],))
                 if is_wait == bool(steps[at].inputs) or alone in self._failed_on_this_way:
                     continue
-                worth = _worth(steps, 1, (steps[at].ended - steps[at].began) * is_wait)
+                worth = _worth(steps, 1, steps[at].ended - steps[at].began if is_wait else 0)
                 yield worth * (1 - chances[at]), alone
                 group.append(at)
                 gain, success = gain + worth, success * (1 - chances[at])
@@ -106,7 +106,7 @@ class Omissions:
             if group:
                 yield best[0], Omission(tuple(steps[at] for at in sorted(group[: best[1]])))
 
-    def _detours(self, steps: Sequence[Step], run: Run) -> Iterator[tuple[float, Omission]]:
+    def _detours(self, steps: Sequence[TesterStep], run: Run) -> Iterator[tuple[float, Omission]]:
         """From the first press on a screen, or in a scene, to the last time that the way comes there."""
         arrivals: dict[str, list[int]] = {}
         visit = -1
@@ -115,37 +115,39 @@ class Omissions:
                 arrivals.setdefault(step.button.rpartition("/")[0], []).append(at)
             if step.inputs and visit != (visit := run.visit_at(step.began)):
                 arrivals.setdefault(run.visits[visit].scene, []).append(at)
-        for first, last in ((own[0], own[-1]) for own in arrivals.values() if len(own) > 1):
+        for first, last in ((visits[0], visits[-1]) for visits in arrivals.values() if len(visits) > 1):
             if self._detour_chance >= LEAST_DETOUR_CHANCE:
                 worth = _worth(steps, last - first, steps[last].began - steps[first].began)
                 yield worth * self._detour_chance, Omission(tuple(steps[first:last]), steps[last].began)
 
 
-def _repeats(steps: Sequence[Step]) -> Iterator[tuple[float, Omission]]:
+def _repeats(steps: Sequence[TesterStep]) -> Iterator[tuple[float, Omission]]:
     """Once is often enough. That saves no step, so it is tried last."""
     for step in steps:
         if step.inputs and step.repeated_at is not None:
             yield 0, Omission((replace(step, began=step.repeated_at),))
 
 
-def _inputs(step: Step) -> frozenset[str]:
+def _inputs(step: TesterStep) -> frozenset[str]:
     return step.inputs or frozenset(["wait"])
 
 
-def _worth(steps: Sequence[Step], count: int, seconds: float) -> float:
+def _worth(steps: Sequence[TesterStep], count: int, seconds: float) -> float:
     """Time counts too, since each later try plays it."""
     return count / len(steps) + seconds / max(steps[-1].ended, 1)
 
 
-def _first_chances(steps: Sequence[Step], run: Run) -> list[float]:
+def _first_chances(steps: Sequence[TesterStep], run: Run) -> list[float]:
     new_code = [event.t for event in run.of(CodeReached)]
 
-    def weight(at: int, step: Step) -> float:
+    def weight(at: int, step: TesterStep) -> float:
         ran_new_code = bisect_right(new_code, step.ended + ANSWER_S) > bisect_left(new_code, step.began)
         is_late = at >= len(steps) - LATE_STEPS
         return WEIGHTS[step.kind] * NEW_CODE_WEIGHT**ran_new_code * LATE_WEIGHT**is_late
 
-    weights = [weight(at, own) if own.inputs else 0 for at, own in enumerate(steps)]
+    weights = [weight(at, step) if step.inputs else 0 for at, step in enumerate(steps)]
     whole = sum(weights)
-    chances = [min(MOST_AT_FIRST, USUALLY_NEEDED * own / whole) if own else WAIT_CHANCE for own in weights]
+    chances = [
+        min(MOST_AT_FIRST, USUALLY_NEEDED * share / whole) if share else WAIT_CHANCE for share in weights
+    ]
     return [*chances[:-1], LAST_STEP_CHANCE]

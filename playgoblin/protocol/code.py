@@ -21,7 +21,7 @@ NO_OPENER = -1
 Use = Literal["input", "network", "gpu"]
 
 
-class Statement(Struct, array_like=True, frozen=True, gc=False):
+class OutlinedStatement(Struct, array_like=True, frozen=True, gc=False):
     line: int
     key: str
     """A hash of its text, without the statements inside it, comments and spacing."""
@@ -34,10 +34,10 @@ def key_of(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:8]
 
 
-class Function(Struct, omit_defaults=True, frozen=True):
+class OutlinedFunction(Struct, omit_defaults=True, frozen=True):
     script: str
     name: str
-    statements: tuple[Statement, ...]
+    statements: tuple[OutlinedStatement, ...]
     uses: tuple[Use, ...] = ()
     actions: tuple[tuple[str, int], ...] = ()
     """Input actions, each with a block that runs when it is pressed."""
@@ -45,7 +45,7 @@ class Function(Struct, omit_defaults=True, frozen=True):
 
 class Code(Struct, frozen=True):
     blocks: int
-    functions: tuple[Function, ...]
+    functions: tuple[OutlinedFunction, ...]
     unknown: tuple[str, ...]
     """The scripts that could not be read, or not whole."""
     sources: str
@@ -55,7 +55,7 @@ class Code(Struct, frozen=True):
     unknown_blocks: int = 0
     """An estimate of those in what could not be read, where one was made."""
 
-    def joined(self, more: Iterable[Function], more_unknown: Iterable[str]) -> "Code":
+    def joined(self, more: Iterable[OutlinedFunction], more_unknown: Iterable[str]) -> "Code":
         functions = sorted(
             {*self.functions, *more},
             key=lambda function: (function.script, function.statements[0].line, function.statements[0].block),

@@ -173,7 +173,7 @@ class Inspection(Struct):
     """A node, its exported property or animation, and the path that this names."""
 
 
-class Names(Struct):
+class EngineNames(Struct):
     unknown_methods: list[str] = []
     actions: dict[str, int] = {}
     """With how many inputs each has."""
@@ -289,7 +289,7 @@ class Inspect(Request[Inspection], tag="inspect"):
     path: str
 
 
-class GetNames(Request[Names], tag="names"):
+class GetNames(Request[EngineNames], tag="names"):
     methods: list[str]
 
 

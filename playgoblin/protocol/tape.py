@@ -84,9 +84,13 @@ class Tape:
     def with_pause(self, at: int, samples: int) -> "Tape":
         """The same play a little later, so that random events differ."""
         later = samples * to_frame(SAMPLE_S)
-        cues = {frame + later * (frame >= at): cue for frame, cue in self.cues.items()}
+
+        def shifted(frame: int) -> int:
+            return frame + later if frame >= at else frame
+
+        cues = {shifted(frame): cue for frame, cue in self.cues.items()}
         path, test_path = (
-            {frame + later * (frame >= at): place for frame, place in places.items()}
+            {shifted(frame): place for frame, place in places.items()}
             for places in (self.path, self.test_path)
         )
         return Tape(cues, self.frames + later, path, test_path)

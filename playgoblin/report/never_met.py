@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from playgoblin.analysis.derived.met import Meetings
-from playgoblin.protocol.code import Function
+from playgoblin.protocol.code import OutlinedFunction
 from playgoblin.protocol.code_map import Obstacle
 from playgoblin.protocol.project import Scene
 from playgoblin.report.reasons import Reasons
@@ -80,7 +80,7 @@ def _missed_scenes(meetings: Meetings, reasons: Reasons) -> list[MissedScene]:
 
 
 def _missed_scripts(
-    functions: tuple[Function, ...], meetings: Meetings, reasons: Reasons
+    functions: tuple[OutlinedFunction, ...], meetings: Meetings, reasons: Reasons
 ) -> list[MissedScript]:
     scripts: dict[str, MissedScript] = {}
     behind = Counter(reasons.frontier.values())
@@ -109,7 +109,7 @@ def _by_folder(scripts: list[MissedScript]) -> list[tuple[str, list[MissedScript
 
 
 def _dead_code(
-    functions: tuple[Function, ...], cannot_run: dict[int, Obstacle], reasons: Reasons
+    functions: tuple[OutlinedFunction, ...], cannot_run: dict[int, Obstacle], reasons: Reasons
 ) -> list[tuple[str, list[DeadCode]]]:
     rows: dict[Obstacle, list[DeadCode]] = defaultdict(list)
     for function in functions if cannot_run else ():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from playgoblin.analysis.derived.met import Meetings
 from playgoblin.analysis.derived.words import short_name
-from playgoblin.protocol.code import NO_OPENER, Function, Statement
+from playgoblin.protocol.code import NO_OPENER, OutlinedFunction, OutlinedStatement
 from playgoblin.protocol.code_map import NO_BLOCK, Entrance, HurdleKind
 from playgoblin.protocol.project import Project, Scene
 
@@ -55,7 +55,7 @@ class Reasons:
         self._scripts_run = {function.script for function in entered}
         self._names_run = {function.name for function in entered}
         self._function_of: dict[int, int] = {}
-        self._openers: dict[int, Statement] = {}
+        self._openers: dict[int, OutlinedStatement] = {}
         self.frontier: dict[int, int] = {}
         """For each block that never ran, the outermost one around it that never did either."""
         for first, function in self._functions.items():
@@ -69,7 +69,7 @@ class Reasons:
             f"{self._map.accessors.get(first, '')} {_ACCESSORS[name]}".strip() if name in _ACCESSORS else name
         )
 
-    def line_of(self, statement: Statement) -> int:
+    def line_of(self, statement: OutlinedStatement) -> int:
         """That of what decides whether its block runs."""
         decider = self._map.hurdles.get(statement.block) or self._openers.get(statement.block) or statement
         return decider.line
@@ -99,7 +99,7 @@ class Reasons:
             return f"It is named in {_code(short_name(holders[0]))}, which was never met."
         return "It was never opened." if scene.is_screen else "Play never got to it."
 
-    def _add(self, first: int, function: Function) -> None:
+    def _add(self, first: int, function: OutlinedFunction) -> None:
         for statement in function.statements:
             if (block := statement.block) in self._function_of:
                 continue

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from playgoblin.analysis.derived.features import Feature, block_features, text_features
-from playgoblin.protocol.code import Code, Function, Statement
+from playgoblin.protocol.code import Code, OutlinedFunction, OutlinedStatement
 
 STORED = {
     "scene:res://hall.tscn": Feature("scene", "res://hall.tscn"),
@@ -48,8 +48,8 @@ def test_a_number_is_new_each_time_that_it_has_doubled():
 
 def test_blocks_that_begin_alike_stay_apart_and_keep_their_names_in_the_next_build():
     def names(first):
-        statements = tuple(Statement(line, "same", first + line, -1) for line in range(3))
-        return list(block_features(Code(3, (Function("a.gd", "f", statements),), (), "")).values())
+        statements = tuple(OutlinedStatement(line, "same", first + line, -1) for line in range(3))
+        return list(block_features(Code(3, (OutlinedFunction("a.gd", "f", statements),), (), "")).values())
 
     assert len(set(names(0))) == 3
     assert names(0) == names(40)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from playgoblin import analyze, read_run
 from playgoblin.protocol.build import write_build
-from playgoblin.protocol.code import Code, Function, Statement
+from playgoblin.protocol.code import Code, OutlinedFunction, OutlinedStatement
 from playgoblin.protocol.excerpts import Excerpt, write_excerpts
 from playgoblin.protocol.project import Connection, Project, write_project
 from playgoblin.protocol.traces import Trace, write_traces
@@ -29,7 +29,8 @@ def night(run):
     def play(events, functions=(), previous=None, **start):
         folder = run(events, **start)
         outline = tuple(
-            Function(file, name, (Statement(line, key, 0, -1),)) for file, name, line, key in functions
+            OutlinedFunction(file, name, (OutlinedStatement(line, key, 0, -1),))
+            for file, name, line, key in functions
         )
         if outline:
             (folder / "code.json").write_bytes(msgspec.json.encode(Code(1, outline, (), repr(functions))))

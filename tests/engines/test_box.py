@@ -28,10 +28,10 @@ NIGHTS = GAMES / "nights"
 def servers():
     """For HTTP, a WebSocket and UDP. Each can be read once something has come."""
     with ExitStack() as stack:
-        own = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(2)]
-        own.append(stack.enter_context(socket.socket(type=socket.SOCK_DGRAM)))
-        own[-1].bind(("127.0.0.1", 0))
-        yield own
+        sockets = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(2)]
+        sockets.append(stack.enter_context(socket.socket(type=socket.SOCK_DGRAM)))
+        sockets[-1].bind(("127.0.0.1", 0))
+        yield sockets
 
 
 def reached(servers):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from playgoblin.protocol.code import Code, Function, Statement
+from playgoblin.protocol.code import Code, OutlinedFunction, OutlinedStatement
 from tests.github.nights import file_issues, night, noon
 from tests.helpers import event
 
@@ -14,7 +14,12 @@ def test_a_function_that_is_renamed_and_then_moved_keeps_its_issue(github, tmp_p
         (("door.gd", "open"), ("door.gd", "unlock"), ("gate.gd", "unlock")), 1
     ):
         github.now = noon(day)
-        code = Code(1, (Function(f"res://{file}", name, (Statement(10, "hash", 0, -1),)),), (), str(day))
+        code = Code(
+            1,
+            (OutlinedFunction(f"res://{file}", name, (OutlinedStatement(10, "hash", 0, -1),)),),
+            (),
+            str(day),
+        )
         error = event(
             20, "error", "key is null", kind="exception", file=f"res://{file}", line=10, function=name
         )

@@ -5,7 +5,7 @@ import pytest
 from playgoblin.analysis.derived.features import Feature
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.night.losses import Losses, Tonight
-from playgoblin.protocol.code import Code, Function, Statement
+from playgoblin.protocol.code import Code, OutlinedFunction, OutlinedStatement
 from playgoblin.protocol.events import OldWay
 from playgoblin.protocol.project import Project
 
@@ -44,8 +44,8 @@ def test_a_scene_that_a_file_no_longer_names_may_have_been_replaced(mentions, is
 @pytest.mark.parametrize(("blocks", "is_doubted"), [(2, False), (4, True)])
 def test_an_action_behind_a_new_condition_may_have_been_put_off(blocks, is_doubted):
     def reader(count):
-        statements = tuple(Statement(at, "", at, 0) for at in range(count))
-        return (Function("res://card.gd", "_input", statements, actions=(("sell", count - 1),)),)
+        statements = tuple(OutlinedStatement(at, "", at, 0) for at in range(count))
+        return (OutlinedFunction("res://card.gd", "_input", statements, actions=(("sell", count - 1),)),)
 
     sell, code = Feature("action", "sell", "res://card.gd"), Code(2, reader(2), (), "")
     losses = Losses(

@@ -81,12 +81,16 @@ def test_the_sweep_finds_slips_where_the_bot_never_goes_and_verify_sees_them_men
         "vault.gd plays an animation that does not exist: opne",
         "vault.gd reads an input action that does not exist: knok",
     ]
-    (unused,) = (own for own in night.report["findings"] if not own["confirmed"])
+    (unused,) = (finding for finding in night.report["findings"] if not finding["confirmed"])
     assert "sketch.png" in unused["title"]
     slip(game, "vault.gd", '"opne"', '"open"')
-    ids = [own["id"] for own in night.confirmed() if "opne" in own["title"] or "knok" in own["title"]]
+    ids = [
+        finding["id"]
+        for finding in night.confirmed()
+        if "opne" in finding["title"] or "knok" in finding["title"]
+    ]
     results = verify(night.out, tmp_path, None, *ids, code=1)
-    assert {title[-4:]: own["result"] for title, own in results.items()} == {
+    assert {title[-4:]: verified["result"] for title, verified in results.items()} == {
         "opne": "fixed",
         "knok": "still_there",
     }
@@ -109,7 +113,7 @@ def test_what_worked_last_night_and_no_longer_does_is_reported_with_its_commits(
     assert night.report["runs"][0]["commit"].endswith("-dirty")
     slip(game, "hall.gd", "is_cellar_open: bool = false", "is_cellar_open: bool = true")
     results = verify(night.out, tmp_path, None, code=1)
-    assert [own["result"] for title, own in sorted(results.items())] == [
+    assert [verified["result"] for title, verified in sorted(results.items())] == [
         "still_there",
         "still_there",
         "fixed",
@@ -126,7 +130,7 @@ def test_a_cut_signal_is_found_by_playing_only_the_change(first, game, tmp_path)
     assert titles(night) == ["“_on_clock_timeout” of hall.gd no longer runs"]
     change = night.report["met"]["change"]
     assert (change["lines_run"], change["lines_not_run"]) == (["res://cellar.gd:5"], ["res://vault.gd:9"])
-    kept = (json.loads((own.out / "proof" / "last-night.json").read_text()) for own in (first, night))
+    kept = (json.loads((played.out / "proof" / "last-night.json").read_text()) for played in (first, night))
     assert next(kept) == next(kept)
 
 
@@ -136,10 +140,14 @@ def test_a_cut_signal_that_the_bot_never_met_is_confirmed_by_the_files_and_verif
     flags = ["--headless", "--changed", "last-night", "--since", first.out]
     night = play(game, tmp_path, *flags, runs=1, minutes=0.1)
     assert titles(night) == ["“_on_vault_pressed” of hall.gd no longer runs"]
-    assert [own["result"] for own in verify(night.out, tmp_path, None, code=1).values()] == ["still_there"]
+    assert [verified["result"] for verified in verify(night.out, tmp_path, None, code=1).values()] == [
+        "still_there"
+    ]
     with (game / "hall.tscn").open("a") as scene:
         scene.write(f"\n{wire}\n")
-    assert [own["result"] for own in verify(night.out, tmp_path, None, code=0).values()] == ["fixed"]
+    assert [verified["result"] for verified in verify(night.out, tmp_path, None, code=0).values()] == [
+        "fixed"
+    ]
 
 
 def test_text_that_outgrew_a_screen_which_the_bot_never_met_is_confirmed_until_it_fits(first, game, tmp_path):
@@ -149,17 +157,19 @@ def test_text_that_outgrew_a_screen_which_the_bot_never_met_is_confirmed_until_i
     flags = ["--headless", "--changed", "last-night", "--since", first.out]
     night = play(game, tmp_path, *flags, runs=1, minutes=0.1)
     # Play met the title, and what it saw there is one finding with the sweep's.
-    assert {own["type"]: own["scene"] for own in night.confirmed()} == {
+    assert {finding["type"]: finding["scene"] for finding in night.confirmed()} == {
         "outgrown_text": "res://vault.tscn",
         "clipped_text": "res://title.tscn",
     }
     assert len(night.confirmed()) == 2
     unmet = night.confirmed("outgrown_text")[0]["id"]
-    assert [own["result"] for own in verify(night.out, tmp_path, None, unmet, code=1).values()] == [
+    assert [verified["result"] for verified in verify(night.out, tmp_path, None, unmet, code=1).values()] == [
         "still_there"
     ]
     slip(game, "vault.tscn", 'text = "Heaps', 'autowrap_mode = 2\ntext = "Heaps')
-    assert [own["result"] for own in verify(night.out, tmp_path, None, unmet, code=0).values()] == ["fixed"]
+    assert [verified["result"] for verified in verify(night.out, tmp_path, None, unmet, code=0).values()] == [
+        "fixed"
+    ]
 
 
 @pytest.mark.long
@@ -169,7 +179,9 @@ def test_a_key_renamed_on_one_side_is_found_against_a_commit_and_verified(game, 
     slip(game, "vault.gd", '{"coins"', '{"riches"')
     night = play(game, tmp_path, "--headless", "--changed", "HEAD", minutes=0.1)
     assert titles(night) == ["vault.gd writes a key that nothing reads: riches"]
-    assert [own["result"] for own in verify(night.out, tmp_path, None, code=1).values()] == ["still_there"]
+    assert [verified["result"] for verified in verify(night.out, tmp_path, None, code=1).values()] == [
+        "still_there"
+    ]
 
 
 @pytest.mark.long
@@ -195,8 +207,8 @@ def test_a_lost_option_and_wrong_text_are_confirmed_and_replay(game, tmp_path):
     slip(game, "title.tscn", "every traveller", "every traveller" + ", and for a horse" * 8)
     slip(game, "hall.tscn", "The hall is quiet", "Welcome, {guest}")
     night = play(game, tmp_path, minutes=0.5, proof=True)
-    assert all(own["replay"]["clip"] for own in night.confirmed())
-    assert {own["type"]: own["replay"]["happened"] for own in night.confirmed()} == {
+    assert all(finding["replay"]["clip"] for finding in night.confirmed())
+    assert {finding["type"]: finding["replay"]["happened"] for finding in night.confirmed()} == {
         "lost_setting": 3,
         "clipped_text": 3,
         "placeholder_text": 3,

@@ -7,14 +7,15 @@ from msgspec.structs import replace
 from playgoblin.analysis.derived.features import Feature, text_features, tile_feature
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.novelty import KNOWN_WORTH, Novelty
-from playgoblin.protocol.code import Code, Function, Statement
+from playgoblin.protocol.code import Code, OutlinedFunction, OutlinedStatement
 from playgoblin.protocol.events import Text
 from playgoblin.session.session import Session
 from tests.pilot.toy import Toy, played
 
 SCRIPTED = ("title", "options", "intro", "play", "shop")
 FUNCTIONS = [
-    Function("toy.gd", name, (Statement(1, "key", block, -1),)) for block, name in enumerate(SCRIPTED)
+    OutlinedFunction("toy.gd", name, (OutlinedStatement(1, "key", block, -1),))
+    for block, name in enumerate(SCRIPTED)
 ]
 CODE = Code(len(FUNCTIONS), tuple(FUNCTIONS), (), "")
 

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from playgoblin.protocol.code import Code, Function, Statement
+from playgoblin.protocol.code import Code, OutlinedFunction, OutlinedStatement
 from playgoblin.protocol.events import CLICK_S
 from playgoblin.protocol.excerpts import Excerpt, write_excerpts
 from playgoblin.protocol.files import CODE
@@ -67,7 +67,14 @@ def write_menu_game(folder):
     write_excerpts(run, {"res://shop.gd:3": Excerpt(3, 2, ("func buy():", '\tpay(gold["<b>"])'))})
     write_project(run, Project(scenes=scenes))
     code = Code(
-        2, (Function(LONG, "open_" * 12, (Statement(1, "a", 0, -1), Statement(2, "b", 1, 0))),), (), ""
+        2,
+        (
+            OutlinedFunction(
+                LONG, "open_" * 12, (OutlinedStatement(1, "a", 0, -1), OutlinedStatement(2, "b", 1, 0))
+            ),
+        ),
+        (),
+        "",
     )
     (run / CODE).write_bytes(msgspec.json.encode(code))
     return run

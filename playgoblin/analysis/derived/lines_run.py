@@ -2,7 +2,7 @@
 
 import sys
 
-from playgoblin.protocol.code import Code, Statement
+from playgoblin.protocol.code import Code, OutlinedStatement
 from playgoblin.protocol.events import CodeReached, Error
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.traces import Frame
@@ -39,7 +39,7 @@ class LinesRun:
         return not any(failed in lines for failed in self._failed.get(script, ()))
 
 
-def _lines_up_to(statements: list[Statement], blocks: set[int], line: int) -> range:
+def _lines_up_to(statements: list[OutlinedStatement], blocks: set[int], line: int) -> range:
     """From the start of the blocks to the end of the statement on that line, which may take several."""
     start = min(each.line for each in statements if each.block in blocks)
     following = min((each.line for each in statements if each.line > line), default=sys.maxsize)

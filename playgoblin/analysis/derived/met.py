@@ -10,7 +10,7 @@ from playgoblin.analysis.derived.behaviours import behaviours
 from playgoblin.analysis.derived.code_count import CodeCount, count_code, set_apart
 from playgoblin.analysis.derived.game_events import is_fresh, stays
 from playgoblin.analysis.derived.words import short_name, without_instance_ids
-from playgoblin.protocol.code import Code, Function
+from playgoblin.protocol.code import Code, OutlinedFunction
 from playgoblin.protocol.code_map import CodeMap, Obstacle
 from playgoblin.protocol.events import Click, CodeReached, KeptOff, OldWay, SceneMet, Text
 from playgoblin.protocol.project import Project
@@ -77,7 +77,7 @@ class Meetings:
         """The labels and names of the buttons that the pilot would not click."""
         self.behaviours: set[str] = set()
         self._code: Code | None = None
-        self._more_functions: set[Function] = set()
+        self._more_functions: set[OutlinedFunction] = set()
         self._more_unknown: set[str] = set()
         """From runs that each have a part of the outline. Joining sorts it all, so that waits until asked."""
         self._blocks: dict[str, Counter[int]] = {}

@@ -24,7 +24,7 @@ _WHEEL = {"mouse:wheel_up": "Scroll up", "mouse:wheel_down": "Scroll down"}
 
 
 @dataclass(frozen=True)
-class Step:
+class TesterStep:
     text: str
     began: float
     ended: float
@@ -47,18 +47,18 @@ def steps_until(run: Run, t: float) -> list[str]:
     return steps
 
 
-def steps_of(run: Run, t: float) -> list[Step]:
-    steps: list[Step] = []
+def steps_of(run: Run, t: float) -> list[TesterStep]:
+    steps: list[TesterStep] = []
     busy_until = 0.0
-    for step in [*_joined(run, _presses(run, t), t), Step("", t, t)]:
+    for step in [*_joined(run, _presses(run, t), t), TesterStep("", t, t)]:
         if (idle_s := step.began - busy_until) >= WAIT_S:
-            steps.append(Step(f"Wait {idle_s:.0f} s", busy_until, step.began))
+            steps.append(TesterStep(f"Wait {idle_s:.0f} s", busy_until, step.began))
         steps.append(step)
         busy_until = max(busy_until, step.ended)
     return [_repeated(list(same)) for _, same in groupby(steps[:-1], lambda step: (step.text, step.button))]
 
 
-def _repeated(same: list[Step]) -> Step:
+def _repeated(same: list[TesterStep]) -> TesterStep:
     first, *later = same
     return replace(
         first,
@@ -69,11 +69,11 @@ def _repeated(same: list[Step]) -> Step:
     )
 
 
-def _presses(run: Run, t: float) -> list[Step]:
+def _presses(run: Run, t: float) -> list[TesterStep]:
     """Makes a step of each input, from its press to its release. Moves have no text yet."""
     controls = [event.data for event in run.of(Learned)]
     moves = {name for learned in controls for name in (*learned.moves.values(), learned.jump)}
-    inputs, presses = run.between(Input, 0, t), list[Step]()
+    inputs, presses = run.between(Input, 0, t), list[TesterStep]()
     down: dict[str, tuple[float, tuple[float, float]]] = {}
     pointer = (0.0, 0.0)
     for event in [*inputs, Event(0, t, Input.TYPE, "", None, Input(0))]:
@@ -81,22 +81,24 @@ def _presses(run: Run, t: float) -> list[Step]:
         for name in [name for name in down if name not in event.data.hold]:
             began, place = down.pop(name)
             is_move = name in moves and setting_out_from(run, began) is not None
-            step = Step("", began, event.t, frozenset([name]))
+            step = TesterStep("", began, event.t, frozenset([name]))
             presses.append(step if is_move else _press(run, name, step, place, pointer))
         down |= {name: (event.t, pointer) for name in event.data.hold if name not in down}
         if event.data.look:
-            presses.append(Step("", event.t, event.t, frozenset([LOOK])))
+            presses.append(TesterStep("", event.t, event.t, frozenset([LOOK])))
     if (
         inputs
         and inputs[-1].data.pointer
         and not inputs[-1].data.hold
         and t - inputs[-1].t < POINTED_WITHIN_S
     ):
-        presses.append(Step(f"Point at {_point(pointer)}", inputs[-1].t, t, frozenset([POINT])))
+        presses.append(TesterStep(f"Point at {_point(pointer)}", inputs[-1].t, t, frozenset([POINT])))
     return sorted(presses, key=lambda step: step.began)
 
 
-def _press(run: Run, name: str, step: Step, start: tuple[float, float], end: tuple[float, float]) -> Step:
+def _press(
+    run: Run, name: str, step: TesterStep, start: tuple[float, float], end: tuple[float, float]
+) -> TesterStep:
     if name == _LEFT and math.dist(start, end) >= DRAGGED_PX:
         return replace(step, text=f"Drag from {_point(start)} to {_point(end)}", kind="drag")
     if name == _LEFT and (click := click_after(run, step.began)):
@@ -116,13 +118,13 @@ def _point(place: tuple[float, float]) -> str:
     return f"({place[0]:.0f}, {place[1]:.0f})"
 
 
-def _joined(run: Run, presses: list[Step], t: float) -> Iterator[Step]:
+def _joined(run: Run, presses: list[TesterStep], t: float) -> Iterator[TesterStep]:
     """Joins the moves between two other presses into one walk, unless it pauses or leaves the scene."""
-    walk: Step | None = None
+    walk: TesterStep | None = None
     for step in presses:
         is_same_visit = walk and run.visit_at(walk.began) == run.visit_at(step.began)
         if walk and is_same_visit and not step.text and step.began - walk.ended < WAIT_S:
-            walk = Step("", walk.began, max(walk.ended, step.ended), walk.inputs | step.inputs)
+            walk = TesterStep("", walk.began, max(walk.ended, step.ended), walk.inputs | step.inputs)
             continue
         if walk:
             yield _told(run, walk, min(t, step.began if is_same_visit else walk.ended + WAIT_S))
@@ -133,7 +135,7 @@ def _joined(run: Run, presses: list[Step], t: float) -> Iterator[Step]:
         yield _told(run, walk, t)
 
 
-def _told(run: Run, walk: Step, until: float) -> Step:
+def _told(run: Run, walk: TesterStep, until: float) -> TesterStep:
     # A fall or a door's fade goes on after the keys are let go.
     went = journey(run, walk.began, min(max(until, walk.ended + SAMPLE_S), walk.ended + WAIT_S))
     keys = sorted(input_name(name) for name in walk.inputs - {LOOK})

@@ -18,7 +18,7 @@ from playgoblin.project.godot.sweep.references import broken_references
 from playgoblin.project.godot.sweep.texts import SavedTexts
 from playgoblin.project.swept import Outgrown, Swept
 from playgoblin.protocol.events import Error, Event
-from playgoblin.protocol.messages import GetNames, Inspect, Inspection, Link, Names
+from playgoblin.protocol.messages import EngineNames, GetNames, Inspect, Inspection, Link
 from playgoblin.protocol.project import Texts
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.start import Start
@@ -34,7 +34,7 @@ class _Loading:
     old_texts: Texts
     outgrown: list[Outgrown] = field(default_factory=list)
     inspections: dict[str, Inspection] = field(default_factory=dict)
-    names: Names = field(default_factory=Names)
+    names: EngineNames = field(default_factory=EngineNames)
     fatal: list[str] = field(default_factory=list)
     is_done: bool = False
 

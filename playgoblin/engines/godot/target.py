@@ -18,7 +18,7 @@ from playgoblin.project.godot.sweep.keys import keys_by_function
 from playgoblin.project.godot.tracing.tracer import traces_of
 from playgoblin.project.script_wrappers import wrappers_in
 from playgoblin.project.swept import Swept
-from playgoblin.protocol.code import Function
+from playgoblin.protocol.code import OutlinedFunction
 from playgoblin.protocol.project import Keys
 
 
@@ -54,7 +54,7 @@ class GodotProjectTarget(GameTarget):
     def address_of(self, path: str) -> str:
         return f"res://{path}"
 
-    def functions_at(self, commit: str, files: Iterable[str]) -> list[Function]:
+    def functions_at(self, commit: str, files: Iterable[str]) -> list[OutlinedFunction]:
         outlines = (
             outline(parse_script(name, text)) for name, text in self._scripts_at(commit, files).items()
         )

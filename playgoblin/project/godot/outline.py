@@ -20,7 +20,7 @@ _LINES_A_BLOCK = 4
 
 
 class Outline(NamedTuple):
-    functions: list[code.Function]
+    functions: list[code.OutlinedFunction]
     blocks: list[Statement]
     """The first statement of each block, in the order of their numbers."""
 
@@ -33,7 +33,7 @@ class _Placed(NamedTuple):
 
 def outline_of(project: GodotProject, sources: str) -> tuple[code.Code, list[Statement]]:
     """The game's own code, and the first statement of each of its blocks. `sources` names the build."""
-    functions: list[code.Function] = []
+    functions: list[code.OutlinedFunction] = []
     blocks: list[Statement] = []
     for script in project.own_scripts():
         found = outline(script, len(blocks))
@@ -60,12 +60,14 @@ def outline(script: Script, first_block: int = 0) -> Outline:
         division = _Division(found.blocks, first_block)
         division.divide(function.body, NO_OPENER)
         statements = tuple(
-            code.Statement(statement.line, key_of(statement.text), block, opener)
+            code.OutlinedStatement(statement.line, key_of(statement.text), block, opener)
             for statement, block, opener in division.placed
         )
         actions = tuple(_actions(division.placed))
         name = _STORED_NAMES.get(function.kind, function.name)
-        found.functions.append(code.Function(script.address, name, statements, uses_of(function), actions))
+        found.functions.append(
+            code.OutlinedFunction(script.address, name, statements, uses_of(function), actions)
+        )
     return found
 
 

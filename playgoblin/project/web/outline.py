@@ -10,7 +10,7 @@ from msgspec import Struct
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from playgoblin.project.web.source_map import SourceMap, SourcePosition
-from playgoblin.protocol.code import NO_OPENER, Function, Statement
+from playgoblin.protocol.code import NO_OPENER, OutlinedFunction, OutlinedStatement
 
 LETTERS_KEPT = 80
 """Of a function's name, and of the code by which a block is known again."""
@@ -50,7 +50,7 @@ _KEY = re.compile(
 
 
 class WebOutline(Struct):
-    functions: list[Function] = []
+    functions: list[OutlinedFunction] = []
     blocks: dict[int, list[tuple[int, int]]] = {}
     """By the end of their function: where each starts, and its number."""
     keys: list[str] = []
@@ -86,9 +86,11 @@ def outline_of(name: str, text: str, source_map: SourceMap | None, first_line: i
             words = (source_map and source_map.line_of(origin)) or as_built
             seen[identity := f"{file}|{words}"] += 1
             digest = hashlib.sha256(f"{identity}|{seen[identity]}".encode(errors="replace")).hexdigest()
-            statements.append(Statement(origin.line, digest[:8], block := int(digest[:12], 16), NO_OPENER))
+            statements.append(
+                OutlinedStatement(origin.line, digest[:8], block := int(digest[:12], 16), NO_OPENER)
+            )
             outline.blocks.setdefault(function.end_byte, []).append((first.start_byte, block))
-        outline.functions.append(Function(file, label, tuple(statements)))
+        outline.functions.append(OutlinedFunction(file, label, tuple(statements)))
     files = {function.script for function in outline.functions}
     games_code = map(source_map.text_of, files) if source_map else [text]
     outline.keys = sorted({key for code in games_code for key in _keys_in(code)})

@@ -72,8 +72,8 @@ def test_with_the_flag_alone_it_wanders_on_throwaway_saves(project, tmp_path):
         [],
     )
     assert len(set(run.track.xyz[:, 0])) > 10
-    own = {event.type: event.data for event in run.events}
-    assert (own["coin"], own["game_click"]) == ({"text": "a\x0b\\v\u2028b", "nan": None}, [1])
+    logged = {event.type: event.data for event in run.events}
+    assert (logged["coin"], logged["game_click"]) == ({"text": "a\x0b\\v\u2028b", "nan": None}, [1])
     (storm,) = [finding for finding in found("exception", run.folder) if "Storm" in finding.title]
     assert (storm.occurrences, storm.stack) == (pytest.approx(1800, abs=2), ["_process (res://probe.gd:9)"])
     assert sum(event.type == "error" for event in run.events) < 70

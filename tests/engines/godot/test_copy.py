@@ -80,13 +80,13 @@ def test_the_import_is_told_where_blender_and_other_programs_are(project, tmp_pa
     (project / "rock.blend").touch()
     (blender := tmp_path / place).parent.mkdir(exist_ok=True)
     blender.touch(0o755)
-    own = '[resource]\npaint/command = "x"\n'
-    own += f'filesystem/import/blender/blender_path = "{tmp_path}/opt/blender-4"\n'
+    settings = '[resource]\npaint/command = "x"\n'
+    settings += f'filesystem/import/blender/blender_path = "{tmp_path}/opt/blender-4"\n'
     (tmp_path / "config" / "godot").mkdir(parents=True)
-    (tmp_path / "config" / "godot" / "editor_settings-4.6.tres").write_text(own)
+    (tmp_path / "config" / "godot" / "editor_settings-4.6.tres").write_text(settings)
     copy = prepared(project, "scratch").project
     carried = (tmp_path / "scratch" / "editor" / "godot" / "editor_settings-4.6.tres").read_text()
-    assert carried.startswith(own) and carried.endswith(f'blender_path = "{blender}"\n')
+    assert carried.startswith(settings) and carried.endswith(f'blender_path = "{blender}"\n')
     assert "import/blender/enabled" not in (copy / "project.godot").read_text()
 
 

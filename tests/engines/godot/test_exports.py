@@ -21,7 +21,7 @@ def project(tmp_path_factory):
 
 
 def said(night):
-    return " ".join(own["title"] + own["detail"] for own in night.confirmed())
+    return " ".join(finding["title"] + finding["detail"] for finding in night.confirmed())
 
 
 def test_the_project_is_clean(project, tmp_path):

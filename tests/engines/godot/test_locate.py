@@ -62,7 +62,7 @@ def test_a_path_from_here_is_not_looked_for_on_the_path(install, tmp_path, monke
 @pytest.mark.skipif(sys.platform != "linux", reason="it lays out Linux's folders")
 def test_the_one_that_suits_the_project_is_chosen(install):
     versions = ("4.3.stable", "4.5.stable", "4.6.stable", "4.7.stable.mono")
-    old, near, newer, mono = (install(f"Downloads/Godot_v{own}", own) for own in versions)
+    old, near, newer, mono = (install(f"Downloads/Godot_v{version}", version) for version in versions)
     install("bin/godot", "3.5.stable")
     wanted = {'"4.3"': near, '"4.6"': newer, '"4.5", "C#"': mono, '"4.9"': mono}
     assert {features: find_godot(None, None, features) for features in wanted} == wanted

@@ -32,7 +32,7 @@ def test_a_copy_has_the_changes_and_all_else(tmp_path, seed):
     changes = {name: rng.choice([None, b"new"]) for name in [*rng.sample(list(files), 6), "added"]}
     read_pack(packed(tmp_path / "a.pck", files)).write(tmp_path / "b.pck", changes)
     assert contents(tmp_path / "b.pck") == {
-        name: own for name, own in (files | changes).items() if own is not None
+        name: data for name, data in (files | changes).items() if data is not None
     }
 
 

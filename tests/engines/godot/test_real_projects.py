@@ -22,8 +22,8 @@ def test_a_game_is_drawn_with_its_own_renderer(tmp_path):
 def test_what_follows_from_the_lack_of_it_is_the_bots_fault(tmp_path, monkeypatch, flags):
     monkeypatch.setenv("VK_DRIVER_FILES", str(tmp_path / "none.json"))
     night = play(HEALTHY / "forward-plus", tmp_path, *flags, minutes=0.1, code=3)
-    errors = [own for own in night.report["findings"] if own["type"] == "exception"]
-    assert {(own["fault"], own["confirmed"]) for own in errors} == {("bot", False)}
+    errors = [finding for finding in night.report["findings"] if finding["type"] == "exception"]
+    assert {(finding["fault"], finding["confirmed"]) for finding in errors} == {("bot", False)}
     assert ("own renderer did not start" in str(night.report["findings"])) == (not flags)
 
 
@@ -43,7 +43,9 @@ def test_warnings_as_errors_spare_the_writer_and_not_the_game(tmp_path):
     game = with_autoload("healthy/warnings-as-errors", tmp_path, "extends Node\nvar untyped = 1\n")
     night = play(game, tmp_path, "--headless", minutes=0.1, code=3)
     assert night.runs[0].seconds > 1
-    assert {own.data.file for own in night.runs[0].of(Error) if "Parse" in own.detail} >= {"res://added.gd"}
+    assert {event.data.file for event in night.runs[0].of(Error) if "Parse" in event.detail} >= {
+        "res://added.gd"
+    }
     assert "addons/playgoblin" not in (night.runs[0].folder / "engine.log").read_text()
 
 
@@ -60,6 +62,6 @@ def test_an_error_of_the_newer_engine_is_named_and_not_confirmed(tmp_path, made_
     (game / "project.godot").write_text((game / "project.godot").read_text().replace("4.5", made_with))
     (game / "title.gd").write_text(f"extends VBoxContainer\n{line}\n")
     night = play(game, tmp_path, "--headless", minutes=0.1, code=3)
-    (finding,) = (own for own in night.report["findings"] if own["fault"] == "game")
+    (finding,) = (finding for finding in night.report["findings"] if finding["fault"] == "game")
     assert finding["confirmed"] == is_confirmed
     assert ("made with Godot 4.4, and played in 4.6" in finding["detail"]) == (not is_confirmed)

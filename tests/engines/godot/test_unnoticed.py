@@ -124,7 +124,9 @@ def test_a_tape_repeats_in_a_game_with_threads(tmp_path):
     game = with_autoload("nights/one-screen", tmp_path, LOGS_WHEN_A_THREAD_IS_DONE)
     first = play(game, tmp_path / "first", "--headless", minutes=0.3).runs[0]
     (again,) = play(game, tmp_path / "again", "--tape", first.folder).runs
-    done, redone = ([(own.t, own.data) for own in run.events if own.type == "done"] for run in (first, again))
+    done, redone = (
+        [(event.t, event.data) for event in run.events if event.type == "done"] for run in (first, again)
+    )
     assert len(done) > 1000
     assert redone == done
     assert path_of(again) == path_of(first)

@@ -61,8 +61,8 @@ def csharp_program(out, sources, *flags):
 
 def unreal_headers(folder):
     """Leads the adapter's engine headers to our declarations. Returns the compiler's flags."""
-    own = {path.name: path.read_text() for path in UNREAL.glob("P*/*.*")}
-    for header in set(re.findall(r'#include "(?!GoblinCore)(.*)"', "".join(own.values()))) - set(own):
+    sources = {path.name: path.read_text() for path in UNREAL.glob("P*/*.*")}
+    for header in set(re.findall(r'#include "(?!GoblinCore)(.*)"', "".join(sources.values()))) - set(sources):
         (folder / header).parent.mkdir(parents=True, exist_ok=True)
         (folder / header).write_text('#include "Unreal.h"\n')
     return [f"-I{place}" for place in (folder, Path(__file__).parent / "unreal_api", UNREAL / "Public")]

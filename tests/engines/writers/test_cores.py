@@ -55,9 +55,9 @@ def test_the_pilot_finds_the_faults_and_replays_them(game, tmp_path):
 def test_the_clean_twin_is_covered_while_looking_ahead(game, tmp_path):
     night = play(game.parent, tmp_path, faults="", minutes=1.2)
     (run,), (coverage,) = night.runs, night.report["coverage"]
-    assert (night.report["findings"]) == []
+    assert night.report["findings"] == []
     assert coverage["percent"] > 90
-    assert (bool(run.pictures)) is True
+    assert run.pictures
     learned = run.of(Learned)[0]
     assert (learned.data.genre, learned.data.mouse_look) == ("first person", True)
     assert sorted(learned.data.moves.values()) == ["key:A", "key:D", "key:S", "key:W"]
@@ -97,12 +97,13 @@ def test_with_no_flag_it_does_nothing(game, tmp_path):
 def test_the_flag_alone_wanders_and_keeps_the_games_events(game, tmp_path):
     flag = "-playgoblin-run" if is_unity(game) else "-playgoblin"
     done = start(game, tmp_path, flag, "--faults=no_menu,throws")
-    assert (done.returncode, "The game goes on" in done.stdout) == (0, True), done.stderr
+    assert done.returncode == 0, done.stderr
+    assert "The game goes on" in done.stdout
     run = run_in(tmp_path / "PlayGoblinRuns")
     assert (run.start.source, run.seconds, list(validate_run(run.folder))) == ("wander", 300, [])
     assert len(set(run.track.xyz[:, 0])) > 10
-    (own,) = [event.data for event in run.events if event.type == "game_click"]
-    assert own == {"price": -1.5, "name": 'a"\\\n€', "odds": None}
+    (logged,) = [event.data for event in run.events if event.type == "game_click"]
+    assert logged == {"price": -1.5, "name": 'a"\\\n€', "odds": None}
     (storm,) = found("exception", run.folder)
     assert storm.occurrences == pytest.approx(18_000, abs=2)
     assert ("Assets/Door.cs:12" if is_unity(game) else "/Game/Door.Door_C") in storm.detail
@@ -115,7 +116,8 @@ def test_the_originals_flags_start_the_pilot(game, german, tmp_path):
         else "-playgoblin -PlayGoblinSeed=9 -PlayGoblinSeconds=15 -PlayGoblinOut=there -PlayGoblinExit"
     )
     done = start(game, tmp_path, *flags.split(), path=str(Path(sys.executable).parent), **german)
-    assert (done.returncode, "The bot quit" in done.stdout) == (0, True), done.stderr
+    assert done.returncode == 0, done.stderr
+    assert "The bot quit" in done.stdout
     run = run_in(tmp_path / ("PlayGoblinRuns" if is_unity(game) else "there"))
     assert (run.start.source, run.start.seed, round(run.seconds), bool(run.of(Learned))) == (
         "pilot",

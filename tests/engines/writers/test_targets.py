@@ -106,15 +106,15 @@ def test_a_uproject_is_played_by_the_editor_once_it_has_the_writer(tmp_path, mon
     ("encoding", "newline", "indent"),
     [("utf-8", "\n", "  "), ("utf-8-sig", "\r\n", "\t"), ("utf-16", "\r\n", "\t")],
 )
-@pytest.mark.parametrize("own", [[], [{"Name": "PlayGoblin", "Enabled": False}]])
-def test_install_enables_the_plugin_and_changes_nothing_else(tmp_path, encoding, newline, indent, own):
+@pytest.mark.parametrize("plugins", [[], [{"Name": "PlayGoblin", "Enabled": False}]])
+def test_install_enables_the_plugin_and_changes_nothing_else(tmp_path, encoding, newline, indent, plugins):
     def saved(*plugins):
         descriptor = {"FileVersion": 3, "Description": "Größe", "Plugins": [{"Name": "Water"}, *plugins]}
         return (
             json.dumps(descriptor, indent=indent, ensure_ascii=False).replace("\n", newline).encode(encoding)
         )
 
-    (project := tmp_path / "Game.uproject").write_bytes(saved(*own))
+    (project := tmp_path / "Game.uproject").write_bytes(saved(*plugins))
     for _ in range(2):
         _, plugin = install_writer(tmp_path)
         assert project.read_bytes() == saved({"Name": "PlayGoblin", "Enabled": True})
@@ -160,12 +160,12 @@ def test_unreals_command_line_has_no_flag_that_the_engine_could_take_for_its_own
     assert invitation.stat().st_mtime > time.time() + 3600
 
 
-@pytest.mark.parametrize("own", ["-NoPlayGoblinMenus", "-PlayGoblinSeed=3", "--playgoblin-network=open"])
-def test_a_writers_flag_among_the_games_arguments_keeps_ours_on_the_command_line(tmp_path, own):
+@pytest.mark.parametrize("flag", ["-NoPlayGoblinMenus", "-PlayGoblinSeed=3", "--playgoblin-network=open"])
+def test_a_writers_flag_among_the_games_arguments_keeps_ours_on_the_command_line(tmp_path, flag):
     make(tmp_path, "Game.sh", "Engine/x", "Game/Binaries/Linux/Game")
-    assert command(tmp_path, tmp_path, flags={"port": 4321}, args=[own])[-2:] == [
+    assert command(tmp_path, tmp_path, flags={"port": 4321}, args=[flag])[-2:] == [
         "--playgoblin-port=4321",
-        own,
+        flag,
     ]
 
 

@@ -38,8 +38,8 @@ def script_using_all_of_input(symbols):
 
 def build(folder, core, symbols):
     (script := folder / "Script.cs").write_text(script_using_all_of_input(symbols))
-    own = [UNITY / "Runtime" / f"{name}.cs" for name in ADAPTER]
-    sources = [*HERE.glob("unity_model/*.cs"), INPUT, *own, script]
+    adapter = [UNITY / "Runtime" / f"{name}.cs" for name in ADAPTER]
+    sources = [*HERE.glob("unity_model/*.cs"), INPUT, *adapter, script]
     flags = (f"-r:{shutil.copy(core, folder)}", f"-define:{symbols}")
     command = csharp_program(folder / "Trials.dll", sources, *flags)
     return lambda trial, **given: json.loads(call(*command, trial, json.dumps(given)))
@@ -56,7 +56,7 @@ def action(map_name, name, *paths, in_asset=True):
 
 
 def pilots_view(read):
-    bindings = [Binding(**own) for own in read["bindings"]]
+    bindings = [Binding(**binding) for binding in read["bindings"]]
     safety = Safety(Mock(), PilotSettings(), Memory(), is_boxed=False)
     safety.read(bindings)
     return safety, Actions(bindings, safety.may_press)
@@ -91,7 +91,7 @@ def test_the_rendering_debugger_takes_no_keys_from_the_pilot_and_cannot_be_opene
     ]
     read = trial("bindings", actions=engines + games)
     safety, _ = pilots_view(read)
-    assert [own["action"] for own in read["bindings"]] == ["Sprint", "God Mode"]
+    assert [binding["action"] for binding in read["bindings"]] == ["Sprint", "God Mode"]
     assert [
         key for key in ("Left", "Right", "Enter", "Shift", "G") if not safety.may_press(f"key:{key}")
     ] == ["G"]
@@ -105,7 +105,7 @@ def test_the_default_ui_actions_give_the_pilot_its_pause_and_accept_keys(trial):
         "bindings", actions=[action("UI", "Cancel", "*/{Cancel}"), action("UI", "Submit", "*/{Submit}")]
     )
     safety, actions = pilots_view(read)
-    assert [own.input for own in actions.pause] == ["key:Escape"]
+    assert [action_read.input for action_read in actions.pause] == ["key:Escape"]
     assert actions.accept[0].input == "key:Enter"
     assert "pad:0" in safety.pressing_focus
 
@@ -146,9 +146,11 @@ PATHS = {
 
 def test_a_control_path_means_the_inputs_of_the_bots_devices_that_match_it(trial):
     found = {path: {} for path in PATHS}
-    for own in trial("bindings", actions=[action("Player", f"{path}|", path) for path in PATHS])["bindings"]:
-        path, way = own["action"].split("|")
-        found[path][way] = own["inputs"]
+    for binding in trial("bindings", actions=[action("Player", f"{path}|", path) for path in PATHS])[
+        "bindings"
+    ]:
+        path, way = binding["action"].split("|")
+        found[path][way] = binding["inputs"]
     assert found == PATHS
 
 
@@ -221,7 +223,7 @@ def test_the_alias_knows_keys_by_code_and_by_name(trial):
         "key:PageUp": {"page up"},
         "mouse:middle": {"KeyCode.Mouse2", "mouse 2", "Fire3"},
     }
-    names = [name for own in keys.values() for name in own if name == name.lower()]
+    names = [name for inputs in keys.values() for name in inputs if name == name.lower()]
     frames = legacy(trial, *([key] for key in keys), names=names)
     down = [{name for name, state in frame.items() if state == "down"} - {"anyKey"} for frame in frames]
     assert dict(zip(keys, down, strict=True)) == keys

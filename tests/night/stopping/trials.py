@@ -85,7 +85,7 @@ def trials():
         code, printed = goblin(*words)
         assert code == 0, printed
         changes = range(1, int((OWN / "changes").read_text()) + 1)
-        in_play = POINTS[name] // 2 * (name == "run")
+        in_play = POINTS[name] // 2 if name == "run" else 0
         points = [{"at_change": number} for number in rng.sample(changes, POINTS[name] - in_play)]
         for point in points + [{"at_line": rng.randint(1, 203)} for _ in range(in_play)]:
             fresh_folder()

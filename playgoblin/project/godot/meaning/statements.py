@@ -27,7 +27,7 @@ def meanings_in(project: GodotProject) -> Meanings:
     program = Program(project)
 
     @cache
-    def meaning(address: str, outlined: code.Statement) -> Meaning:
+    def meaning(address: str, outlined: code.OutlinedStatement) -> Meaning:
         script = project.script(address)
         for statement in script.statements_at(outlined.line) if script else ():
             if key_of(statement.text) == outlined.key:

@@ -8,7 +8,7 @@ from pathlib import Path
 from playgoblin.project.godot.resources import TextResource
 from playgoblin.project.godot.sweep.calls import actions_read
 from playgoblin.project.godot.sweep.code import SweptCode
-from playgoblin.protocol.messages import Inspection, Names
+from playgoblin.protocol.messages import EngineNames, Inspection
 from playgoblin.protocol.project import Connection, Project, Scene
 
 PHONE, ULTRA_WIDE = 19.5 / 9, 32 / 9
@@ -21,7 +21,9 @@ _UPRIGHT = ("1", "3", "5", "6")
 _HASHED_BYTES = 4 << 20
 
 
-def inventory(code: SweptCode, source: Path, inspections: Mapping[str, Inspection], names: Names) -> Project:
+def inventory(
+    code: SweptCode, source: Path, inspections: Mapping[str, Inspection], names: EngineNames
+) -> Project:
     """`source` is the project's own folder."""
     originals = {name: source / name.removeprefix("res://") for name in code.model.files}
     named = (mention.address for name in code.reachability.used for mention in code.mentions.within(name))

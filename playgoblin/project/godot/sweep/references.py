@@ -12,7 +12,7 @@ from playgoblin.project.godot.sweep.nodes import MissingNodes
 from playgoblin.project.godot.sweep.trees import Trees
 from playgoblin.project.swept import Broken
 from playgoblin.protocol.events import BrokenReference, Error, Event
-from playgoblin.protocol.messages import Inspection, Names
+from playgoblin.protocol.messages import EngineNames, Inspection
 
 _MAY_ECHO_A_MISSING_FILE = re.compile("preload|super ?class|parser error|depended", re.IGNORECASE)
 """In the compiler's message."""
@@ -21,7 +21,7 @@ _MAY_ECHO_A_MISSING_FILE = re.compile("preload|super ?class|parser error|depende
 def broken_references(
     code: SweptCode,
     inspections: Mapping[str, Inspection],
-    names: Names,
+    names: EngineNames,
     errors: list[Event[Error]],
     left_out: Set[str],
 ) -> list[Broken]:

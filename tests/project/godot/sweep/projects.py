@@ -5,7 +5,7 @@ from playgoblin.project.godot.reachability import Reachability
 from playgoblin.project.godot.sweep.calls import undefined_methods
 from playgoblin.project.godot.sweep.code import SweptCode
 from playgoblin.project.godot.sweep.references import broken_references
-from playgoblin.protocol.messages import Inspection, Names, TreeNode
+from playgoblin.protocol.messages import EngineNames, Inspection, TreeNode
 
 SETTINGS = '[application]\nrun/main_scene="res://main.tscn"\n'
 MAIN = """[gd_scene format=3]
@@ -31,7 +31,9 @@ def faults_in(code, wires=()):
     scenes = [scene for scene in code.own_files(".tscn") if scene in code.used]
     inspections = {scene: Inspection(loaded=True, nodes=_nodes(code.model, scene)) for scene in scenes}
     inspections["res://main.tscn"].wires = list(wires)
-    names = Names([name for name in undefined_methods(code) if name in UNKNOWN_TO_THE_ENGINE], {"jump": 1})
+    names = EngineNames(
+        [name for name in undefined_methods(code) if name in UNKNOWN_TO_THE_ENGINE], {"jump": 1}
+    )
     return broken_references(code, inspections, names, [], set())
 
 

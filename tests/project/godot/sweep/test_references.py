@@ -3,7 +3,7 @@
 import pytest
 
 from playgoblin.project.godot.sweep.inventory import inventory
-from playgoblin.protocol.messages import Names, Wire
+from playgoblin.protocol.messages import EngineNames, Wire
 from tests.project.godot.sweep.projects import MAIN, code_of, confirmed, faults_in
 
 
@@ -105,4 +105,4 @@ def test_a_handler_is_unused_though_another_script_connects_its_own_of_that_name
     handler = "func _on_pressed():\n\tpass\n"
     script = 'const PET = preload("pet.gd")\nfunc _ready():\n\tready.connect(Callable(self, "_on_pressed"))\n'
     code = code_of(tmp_path, script + handler, pet_gd=handler)
-    assert inventory(code, tmp_path, {}, Names()).unused == ["res://pet.gd:_on_pressed"]
+    assert inventory(code, tmp_path, {}, EngineNames()).unused == ["res://pet.gd:_on_pressed"]
