@@ -10,7 +10,13 @@ from playgoblin.project.godot.names import Definition
 from playgoblin.project.godot.reachability import Reachability
 from playgoblin.project.godot.scripts import Script, Variable
 from playgoblin.project.godot.sweep.defaults import ReplacedDefaults
-from playgoblin.project.godot.sweep.guards import Premise, is_always_evaluated, premises, protection
+from playgoblin.project.godot.sweep.guards import (
+    Premise,
+    is_always_evaluated,
+    is_looked_for,
+    premises,
+    protection,
+)
 from playgoblin.project.godot.sweep.values import Located, Values
 from playgoblin.project.godot.syntax import Call, Constant, Member, Name, NodeLookup, Text
 from playgoblin.project.godot.usages import Usages
@@ -114,7 +120,7 @@ class SweptCode:
     ) -> Iterator[Broken]:
         """The fault of using what is missing, unless the code has asked one of the questions first."""
         protected = protection(self.values, use, questions)
-        if protected == "guarded":
+        if protected == "guarded" or is_looked_for(self.values, use, name):
             return
         doubt = self.doubt_at(use) or doubt or (GUARDED_ELSEWHERE if protected == "perhaps" else "")
         always_fails = is_always_missing and is_always_evaluated(use)

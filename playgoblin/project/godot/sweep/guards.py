@@ -1,13 +1,32 @@
 """Tells whether code makes sure that a thing is there before it uses it."""
 
+import posixpath
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
-from playgoblin.project.godot.scripts import Statement
+from playgoblin.project.godot.scripts import Function, Statement
 from playgoblin.project.godot.sweep.values import MAX_DEPTH, Located, Values
-from playgoblin.project.godot.syntax import Binary, Call, Conditional, Constant, Expression, Name, Unary
+from playgoblin.project.godot.syntax import (
+    Binary,
+    Call,
+    Conditional,
+    Constant,
+    Expression,
+    Lambda,
+    Name,
+    Unary,
+)
 
 Protection = Literal["guarded", "perhaps", "none"]
+
+_SEARCHES = (
+    *("get_children", "get_actions", "get_animation_list", "get_animation_names"),
+    *("get_files", "get_files_at", "list_directory", "dir_exists", "dir_exists_absolute"),
+)
+_ASKS_FOR_ONE = (
+    *("has_node", "get_node_or_null", "find_child", "exists", "file_exists"),
+    *("has_action", "has_animation", "has_method"),
+)
 
 
 class Premise(NamedTuple):
@@ -34,6 +53,37 @@ def protection(values: Values, use: Located, questions: Collection[Located]) -> 
         elif question.expression.start < use.expression.start and (known or _acts_on_a_no(values, question)):
             return "perhaps"
     return "none"
+
+
+def is_looked_for(values: Values, use: Located, name: str) -> bool:
+    """Whether a test before it looks for the name in one of the engine's lists, or through a helper."""
+    spellings = {name, posixpath.basename(name)} - {""}
+    if "/" in name.partition("://")[2]:
+        spellings.add(posixpath.dirname(name))
+    for test, holds in premises(values, use):
+        if holds:
+            parts = list(_with_lambdas(test))
+            texts = {values.text(part).rstrip("/") for part in parts}
+            if texts & spellings and any(_searches(values, part) for part in parts):
+                return True
+    return False
+
+
+def _with_lambdas(test: Located) -> Iterator[Located]:
+    for part in test.expression.walk():
+        yield test.at(part)
+        for statement in part.function.statements() if isinstance(part, Lambda) else ():
+            yield from (Located(inner, statement) for inner in statement.expressions)
+
+
+def _searches(values: Values, part: Located) -> bool:
+    if not isinstance(call := part.expression, Call):
+        return False
+    definition = values.names.definition(call.callee, part.statement)
+    if definition and isinstance(helper := definition.member, Function):
+        calls = (inner for statement in helper.statements() for inner in statement.calls())
+        return any(inner.name in (*_SEARCHES, *_ASKS_FOR_ONE) for inner in calls)
+    return call.name in _SEARCHES
 
 
 def is_always_evaluated(use: Located) -> bool:
