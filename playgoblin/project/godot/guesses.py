@@ -11,7 +11,7 @@ from playgoblin.project.godot.binary_resources import texts_of_binary
 from playgoblin.project.godot.built_texts import ANYTHING, is_built, is_put_together, may_become, template_of
 from playgoblin.project.godot.files import ignored_folders
 from playgoblin.project.godot.model import RESOURCES, SETTINGS, GodotProject, decoded
-from playgoblin.project.godot.names import Names
+from playgoblin.project.godot.names import Names, local
 from playgoblin.project.godot.namings import are_related, declared_class, texts_in
 from playgoblin.project.godot.resources import TextResource
 from playgoblin.project.godot.scripts import Function, Script, ScriptClass, Statement, Variable
@@ -48,8 +48,12 @@ _EDITS_A_PATH = (
 _TAKES_A_PATH_APART = ("begins_with", "trim_prefix", "contains")
 _LISTS_A_FOLDER = ("DirAccess", "list_directory")
 _PATH_PART = re.compile(r"[\w./:-]+")
+_UNKNOWN_PATH = re.compile(rf"(?:res://addons|res:)?[/{ANYTHING}]+(?:\.\w+)?")
 _MEDIA = ("image", "audio", "video", "font", "model")
-_NOT_FOR_THE_GAME = (".md", ".uid", "/export_presets.cfg", "/project.godot", "/plugin.cfg")
+_NOT_FOR_THE_GAME = (
+    *(".md", "/LICENSE", "/LICENSE.txt"),
+    *(".uid", "/export_presets.cfg", "/project.godot", "/plugin.cfg"),
+)
 _HEAD_BYTES = 1024
 """A file with no zero among them is text."""
 _LONGEST_PATH = 300
@@ -73,20 +77,30 @@ class Guesses:
         """The template of each name, and the class that it is called on, where that is known."""
         self._swapped_in: set[ScriptClass | None] = set()
         self._sets_scripts = False
+        self._add_ons: set[str] = set()
+        """Those of which a file is loaded."""
         self._joins_names = False
         """Whether it calls by a name that it makes of parts, none of which is known there."""
         settings = project.files.get(SETTINGS)
         self._ignored_folders = list(ignored_folders(settings.parent)) if settings else []
         self._lists_folders: set[Script] = set()
 
-    def new_files(self) -> list[str]:
-        """Those that may be loaded."""
+    def new_files(self, loaded: Iterable[str]) -> list[str]:
+        """Those that may be loaded. A path of which nothing is known leads only to add-ons in use."""
+        add_ons = {_add_on_of(file) for file in loaded if not file.endswith(_NOT_FOR_THE_GAME)} | {""}
+        if added := add_ons - self._add_ons:
+            self._add_ons |= added
+            self._tried_paths.clear()
+            self._note_data_files(added)
+        self._note_ignored_folders()
+        in_use = {file: folded for file, folded in self._files.items() if _add_on_of(file) in add_ons}
         found = {file for file in self._files if _file_name(file) in self._file_names}
         templates = {path.casefold() for path in self._paths - self._tried_paths}
         found.update(file for file, folded in self._files.items() if folded in templates)
         for template in templates:
             if ANYTHING in template and len(template) <= _LONGEST_PATH:
-                found.update(file for file, folded in self._files.items() if may_become(template, folded))
+                files = in_use if _UNKNOWN_PATH.fullmatch(template) else self._files
+                found.update(file for file, folded in files.items() if may_become(template, folded))
         self._tried_paths |= self._paths
         self._files = {file: folded for file, folded in self._files.items() if file not in found}
         classes = self._names.classes
@@ -124,20 +138,23 @@ class Guesses:
             elif "/" in part and (folder := part.removeprefix("res://").strip("./")):
                 self._paths.add(f"res://{folder}{ANYTHING}")
 
-    def note_data_files(self) -> None:
+    def note_extensions(self) -> None:
+        """Native code may load or call anything."""
+        for address, path in self._project.files.items():
+            if address.endswith(".gdextension") and not _is_for_the_editor_alone(path):
+                self._note_anything()
+
+    def _note_data_files(self, add_ons: set[str]) -> None:
         """Dialogue, levels of other editors, import settings and the like. Any of them may be read."""
         for address in {**self._project.files, **self._project.texts}:
-            if address.endswith(".gdextension"):
-                if not _is_for_the_editor_alone(self._project.files[address]):
-                    self._note_anything()
-            elif address.endswith((*HOLDS_CODE, *_NOT_FOR_THE_GAME)):
+            if address.endswith((*HOLDS_CODE, *_NOT_FOR_THE_GAME)) or _add_on_of(address) not in add_ons:
                 continue
-            elif address in self._project.texts:
+            if address in self._project.texts:
                 self.note_unread(self._project.texts[address])
             else:
                 self._note_file(self._project.files[address])
 
-    def note_ignored_folders(self) -> None:
+    def _note_ignored_folders(self) -> None:
         """The editor passes over a folder with a .gdignore, but a game that names it can load from it."""
         for folder in list(self._ignored_folders):
             if self._words_in_texts.issuperset(WORD.findall(folder.name)):
@@ -181,6 +198,8 @@ class Guesses:
             match expression:
                 case Text(value=text) if expression not in taken_apart or text != "res://":
                     self._note_literal(text)
+                case Name(name=name) if local(name, statement):
+                    pass
                 case Name(name=name) | Member(name=name):
                     self._note_name(name, statement)
                 case Call():
@@ -271,6 +290,12 @@ class Guesses:
         if call.name not in ("Callable", *_ON_ITS_OWNER):
             return None
         return declared_class(receiver, statement, self._names) if receiver else statement.function.owner
+
+
+def _add_on_of(address: str) -> str:
+    """The name of its folder. Empty for a file of the game, and for C#, whose uses are not followed."""
+    is_an_add_ons = address.startswith("res://addons/") and not address.endswith(".cs")
+    return address.split("/")[3] if is_an_add_ons else ""
 
 
 def _is_for_the_editor_alone(extension: Path) -> bool:

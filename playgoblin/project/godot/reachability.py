@@ -122,11 +122,10 @@ class Reachability:
         for script in self.project.scripts(naming=_MADE_BY_THE_ENGINE):
             if self._engine_class(script.top).startswith(_MADE_BY_THE_ENGINE):
                 self._load(script.address)
-        self._guesses.note_data_files()
+        self._guesses.note_extensions()
         while True:
             self._follow()
-            self._guesses.note_ignored_folders()
-            for address in self._guesses.new_files():
+            for address in self._guesses.new_files(self._files):
                 self._load(address)
             for function in self._all_waiting():
                 if function.kind == "setter" or self._may_be_guessed(function):

@@ -66,6 +66,26 @@ CANNOT_RUN = {
     "an expression with no base": ("never_called", on_ready("Expression.new().execute([1])") + SECRET, {}),
     "an extension of the editor": ("never_called", SECRET, {"a.gdextension": EXTENSION}),
     "a Callable's argument": ("never_called", PARTS + on_ready("callback.call(verb)") + SECRET, {}),
+    "an add-on that only an unknown path could lead to": (
+        "never_called",
+        on_ready('load(folder + ".gd")') + SECRET,
+        {"addons/a/a.gd": on_ready("other.get_method_list()")},
+    ),
+    "a local that is named like a script's path": (
+        "unused_script",
+        "func _init(resource_path):\n\tresource_path.get_basename()\n",
+        {"a.gd": LOADED},
+    ),
+    "an add-on of the editor that names its own folder": (
+        "never_called",
+        SECRET,
+        {
+            "project.godot": SETTINGS + '[editor_plugins]\nenabled=["res://addons/a/plugin.cfg"]\n',
+            "addons/a/plugin.cfg": "",
+            "addons/a/state.json": '"res://addons/a/"',
+            "addons/a/a.gd": on_ready("other.get_method_list()"),
+        },
+    ),
     "named in a comment": ("never_called", "# secret_move()\n" + SECRET, {}),
     "named in an ignored folder": ("never_called", SECRET, {"old/.gdignore": "", "old/a.gd": SECRET}),
     "called by what is not called": ("never_called", "func other():\n\tsecret_move()\n" + SECRET, {}),
@@ -147,6 +167,14 @@ CAN_RUN = {
     "an add-on": (
         'const A = preload("res://addons/a/a.gd")\n' + SECRET,
         {"addons/a/a.gd": on_ready("get_parent().secret_move()")},
+    ),
+    "an add-on in use, by an unknown path": (
+        'const B = preload("res://addons/a/b.gd")\n' + on_ready('load(folder + ".gd")') + SECRET,
+        {"addons/a/a.gd": on_ready("other.secret_move()"), "addons/a/b.gd": ""},
+    ),
+    "the data of an add-on that is guessed": (
+        on_ready('load("res://%s/a.gd" % folder)') + SECRET,
+        {"addons/a/a.gd": "", "addons/a/moves.json": '["secret_move"]'},
     ),
     "super": (
         on_ready("Derived.new().act()"),
