@@ -41,6 +41,17 @@ def keys_run(night: Path) -> set[StatementKey]:
     return ran
 
 
+def refuted_claims(night: Path) -> set[StatementKey]:
+    """The blocks that ran, though the night's own sweep set them apart. It has also asked the engine."""
+    claimed: set[StatementKey] = set()
+    for events in (night / RUNS).glob(f"*/{EVENTS}"):
+        run = read_run(events.parent)
+        if run.code and run.project and run.project.code_map:
+            apart = {block for blocks in run.project.code_map.cannot_run.values() for block in blocks}
+            claimed.update(key for key, block in blocks_by_key(run.code).items() if block in apart)
+    return claimed & keys_run(night)
+
+
 def judge(game: Path, night: Path) -> bool:
     """Prints the game's figures, and says whether no block that cannot run ran."""
     project = GodotProject.read(game)
@@ -58,9 +69,10 @@ def judge(game: Path, night: Path) -> bool:
     for script in code.unknown:
         print(f"  not counted: {script}")
     wrong = [(key, why) for key in ran if (why := obstacles[blocks[key]])]
-    for (script, function, line, _), why in wrong:
-        print(f"  RAN, though {why}: {script}:{line} in {function}")
-    return not wrong
+    refuted = [(key, "set apart that night") for key in sorted(refuted_claims(night))]
+    for (script, function, line, _), reason in [*wrong, *refuted]:
+        print(f"  RAN, though {reason}: {script}:{line} in {function}")
+    return not (wrong or refuted)
 
 
 def main() -> None:

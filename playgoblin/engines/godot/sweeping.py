@@ -9,7 +9,7 @@ from playgoblin.engines.godot.longer_texts import LongerTexts, texts_in
 from playgoblin.engines.godot.writer import IN_THE_COPY
 from playgoblin.engines.launch import RunPlan, launched
 from playgoblin.project.godot.code_map import code_map_of
-from playgoblin.project.godot.reachability import Reachability
+from playgoblin.project.godot.reachability import Reachability, callback_like_names
 from playgoblin.project.godot.sweep.calls import undefined_methods
 from playgoblin.project.godot.sweep.code import SweptCode
 from playgoblin.project.godot.sweep.inventory import inventory
@@ -39,7 +39,9 @@ class _Loading:
     is_done: bool = False
 
     def go_on(self, link: Link) -> None:
-        self.names = link.ask(GetNames(undefined_methods(self.code)))
+        self.names = link.ask(
+            GetNames([*undefined_methods(self.code), *callback_like_names(self.code.model)])
+        )
         for file in [name for name in self.files if name not in self.inspections and name not in self.fatal]:
             self.fatal.append(file)
             self.inspections[file] = link.ask(Inspect(file))
@@ -61,7 +63,8 @@ def sweep(like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None
     if not isinstance(game := like.game, GodotGame) or not game.has_sources:
         return None
     starts = [level.scene for level in game.levels] + [listed.scene for listed in like.config.start]
-    code = SweptCode(Reachability(game.model, [*starts, like.config.pilot.start_scene]))
+    starts.append(like.config.pilot.start_scene)
+    code = SweptCode(Reachability(game.model, starts))
     loadable = code.own_files(".gd", ".tres", ".res", ".tscn", ".scn")
     files = [name for name in loadable if name in code.used and name not in game.left_out]
     loading = _Loading(code, files, last.project.texts if last else {})
@@ -82,6 +85,7 @@ def sweep(like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None
     project.commit, project.unswept = game.commit, loading.shortfall
     project.texts = texts_in(loading.inspections)
     if game.code:
-        project.code_map = code_map_of(code.reachability, game.code.sources)
+        reachability = Reachability(game.model, starts, loading.names.unknown_methods)
+        project.code_map = code_map_of(reachability, game.code.sources)
     project.keys, lone = lone_keys(code)
     return Swept(project, broken + lone, loading.outgrown)

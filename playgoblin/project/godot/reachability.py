@@ -38,16 +38,26 @@ _STRING_OR_COMMENT = re.compile(COMMENT_OR_STRING)
 _UNPARSED_CODE = (".cs", ".dialogue", ".dtl")
 
 
+def callback_like_names(project: GodotProject) -> list[str]:
+    """The names of the game's functions that begin with _. Only the engine knows which it calls."""
+    functions = (function for script in project.own_scripts() for function in script.functions)
+    return sorted({function.name for function in functions if function.name.startswith("_")})
+
+
 class Reachability:
     """Walks from the settings in three rounds: by what is plainly named, by guesses, and as the editor.
 
     What neither of the first two finds cannot run. `starts` are further scenes in which runs begin.
+    `unknown_methods` are those of `callback_like_names` that the engine has said it does not have.
     """
 
-    def __init__(self, project: GodotProject, starts: Iterable[str] = ()) -> None:
+    def __init__(
+        self, project: GodotProject, starts: Iterable[str] = (), unknown_methods: Iterable[str] = ()
+    ) -> None:
         self.project = project
         self.names = Names(project)
         self.mentions = Mentions(project)
+        self._never_called_by_the_engine = {*unknown_methods, *_EDITORS_CALLBACKS}
         self._guesses = Guesses(project, self.names)
         self._files: dict[str, _Round] = {}
         self._functions: dict[Function, _Round] = {}
@@ -216,7 +226,7 @@ class Reachability:
             return True
         if function.name.startswith("_on_"):
             return self._engine_class(function.owner).startswith("OpenXR")
-        return function.name.startswith("_") and function.name not in _EDITORS_CALLBACKS
+        return function.name.startswith("_") and function.name not in self._never_called_by_the_engine
 
     def _engine_class(self, derived: ScriptClass) -> str:
         return self.names.family(derived)[-1].extends

@@ -9,7 +9,7 @@ import zstandard
 
 from playgoblin.project.godot.built_texts import ANYTHING, may_become
 from playgoblin.project.godot.model import GodotProject
-from playgoblin.project.godot.reachability import Reachability
+from playgoblin.project.godot.reachability import Reachability, callback_like_names
 
 SETTINGS = '[application]\nrun/main_scene="res://main.tscn"\n'
 SECRET = "func secret_move():\n\tfound()\n"
@@ -223,6 +223,23 @@ def test_a_scene_in_which_a_run_starts_can_run_though_the_game_does_not_use_it(r
     reachability = reach("", {"a.tscn": scene("a.gd"), "a.gd": LOADED}, starts=["res://a.tscn"])
     assert reachability.obstacle(found_in(reachability)) is None
     assert not reachability.is_used("res://a.gd")
+
+
+@pytest.mark.parametrize(
+    ("name", "more", "obstacle"),
+    [
+        ("_helper", "", "never_called"),
+        ("_helper", on_ready("_helper()"), None),
+        ("_helper", on_ready('other.call("_" + "helper")'), None),
+        ("_static_init", "", None),
+        ("_draw", "", None),
+    ],
+)
+def test_a_private_function_that_the_engine_does_not_know_needs_a_caller(reach, name, more, obstacle):
+    project = reach(f"func {name}():\n\tfound()\n{more}").project
+    unknown = set(callback_like_names(project)) - {"_ready", "_draw"}
+    reachability = Reachability(project, unknown_methods=unknown)
+    assert reachability.obstacle(found_in(reachability)) == obstacle
 
 
 def test_a_guess_is_no_plain_call(reach):
