@@ -31,7 +31,7 @@ def test_a_night_against_a_baseline_places_what_got_worse(tmp_path):
     assert drawing["title"] == "More draw calls at one place in gallery.tscn"
     assert 512 <= drawing["engine_position"][0] <= 768
     (leak,) = (finding for finding in night.report["findings"] if finding["type"] == "memory_leak")
-    assert "loads, each left about 200 orphan nodes" in leak["detail"]
+    assert "Over 4 loads, each left about 200 orphan nodes" in leak["detail"]
     timed = list((night.out / "timing").iterdir())
     assert len(timed) == 6
     assert [problem for folder in timed for problem in validate_run(folder)] == []

@@ -23,6 +23,8 @@ REACTION_S = 0.5
 """Text that comes sooner after the take-off is no answer to the fall."""
 BELOW_GROUND_M = 0.5
 """A point this far under the last ground is in the void."""
+HOLE_M = 6
+"""Falls this close are into one hole. The corners of a missing floor tile of 4 m lie 5.7 m apart."""
 
 _WORDS = {
     "invalid_position": ("The player's position stopped being a number", "This was the last good position."),
@@ -49,7 +51,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             position=event.pos if reason in _WORDS else _last_ground(run, event),
             # A level with no fence is one fault, not one for each metre of its edge.
             key=f"{reason}|{event.scene}" if reason == "left_level" else "",
-            radius_m=4 if reason == "through_ground" else 0,
+            radius_m=HOLE_M if reason == "through_ground" else 0,
             proven=reason != "off_navmesh",
             proven_by_repeats=2,
         )
@@ -81,7 +83,7 @@ def _judge(run: Run, fall: Descent, config: Config) -> Iterator[Sighting]:
         f"Nothing brought them back. The place is {place}.{remark}",
         events=[takeoff, last, *noticed[:1]],
         position=run.track.point(fall.edge),
-        radius_m=4,
+        radius_m=HOLE_M,
         # A slow descent from a start in the air may be a parachute.
         proven=endless
         and not noticed

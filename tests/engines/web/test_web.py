@@ -70,8 +70,8 @@ def test_a_black_canvas_and_a_growing_heap_under_the_games_own_bot(tmp_path):
 @pytest.mark.long
 def test_a_phone_finds_a_game_that_needs_keys(tmp_path):
     nights = [
-        run(tmp_path / name, f"faults={name} hooks=0", "--phone", minutes=minutes, code=code)
-        for name, minutes, code in (("keyboard", 0.02, 3), ("none", 0.1, 0))
+        run(tmp_path / name, f"faults={name} hooks=0", "--phone", minutes=0.1)
+        for name in ("keyboard", "none")
     ]
     assert [types(night) for night in nights] == [["dead_input"], []]
 

@@ -39,12 +39,11 @@ def test_the_pilot_finds_the_faults_and_replays_them(game, tmp_path):
     night = play(game, tmp_path / "broken", "--headless", runs=5, minutes=1, proof=True)
     findings = {finding["type"]: finding for finding in night.confirmed()}
     assert sorted(findings) == ["dead_button", "out_of_world", "trapped"]
-    # The hole's opposite corners are too far apart to be one place.
-    assert len(night.confirmed()) - len(night.confirmed("out_of_world")) == 2
+    assert len(night.confirmed()) == 3
     assert all(f["replay"]["happened"] == f["replay"]["tries"] == 3 for f in findings.values())
     assert findings["dead_button"]["detail"].endswith("Nothing is wired to it.")
     hole, shown = findings["out_of_world"], (14, 0, 6) if is_unity(game) else (1400, 600, 0)
-    assert max(math.dist(fall["position"], (14, 0, 6)) for fall in night.confirmed("out_of_world")) < 3
+    assert math.dist(hole["position"], (14, 0, 6)) < 3
     assert math.dist(hole["engine_position"], shown) < (3 if is_unity(game) else 300)
     assert math.dist(findings["trapped"]["position"], (6, -3, 18)) < 3
     assert {
