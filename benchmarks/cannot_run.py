@@ -13,7 +13,7 @@ from playgoblin.project.godot.files import is_games_own
 from playgoblin.project.godot.levels import find_levels
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.outline import outline_of
-from playgoblin.project.godot.reachability import Reachability
+from playgoblin.project.godot.reach.reachability import Reachability
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import CodeReached
 from playgoblin.protocol.files import EVENTS, RUNS

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from playgoblin.project.godot.outline import outline
-from playgoblin.project.godot.parsing import parse_script
+from playgoblin.project.godot.parsing.scripts import parse_script
 from playgoblin.proof.edits import place_at
 
 _FRAME = re.compile(r"(.*) \(res://(?!addons/)(.*):(\d+)\)")

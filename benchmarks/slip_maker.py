@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from playgoblin.project.godot.model import SETTINGS, GodotProject
-from playgoblin.project.godot.reachability import Reachability
-from playgoblin.project.godot.respelling import COMMENT_OR_STRING
+from playgoblin.project.godot.parsing.respelling import COMMENT_OR_STRING
+from playgoblin.project.godot.reach.reachability import Reachability
 from playgoblin.project.godot.sweep.code import SweptCode
 
 LONGER = " and then a good deal more that the writer added at the last moment, with no look at the screen"

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from playgoblin.project.godot.outline import outline
-from playgoblin.project.godot.parsing import parse_script
+from playgoblin.project.godot.parsing.scripts import parse_script
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.project import Project, write_project
 from tests.helpers import event, found

@@ -3,10 +3,10 @@
 import msgspec
 import pytest
 
-from playgoblin.project.godot.code_map import code_map_of
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.outline import outline_of
-from playgoblin.project.godot.reachability import Reachability
+from playgoblin.project.godot.reach.code_map import code_map_of
+from playgoblin.project.godot.reach.reachability import Reachability
 from playgoblin.protocol.project import Project, Scene, write_project
 from playgoblin.report.never_met import NeverMet
 from playgoblin.report.render import write_report

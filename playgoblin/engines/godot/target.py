@@ -13,7 +13,7 @@ from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.target import GameTarget, Tracer
 from playgoblin.project.godot.outline import outline
-from playgoblin.project.godot.parsing import parse_script
+from playgoblin.project.godot.parsing.scripts import parse_script
 from playgoblin.project.godot.sweep.keys import keys_by_function
 from playgoblin.project.godot.tracing.tracer import traces_of
 from playgoblin.project.script_wrappers import wrappers_in

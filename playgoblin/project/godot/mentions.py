@@ -11,7 +11,7 @@ from typing import NamedTuple
 from playgoblin.project.godot.model import RESOURCES, SETTINGS, WRITER, GodotProject
 from playgoblin.project.godot.resources import Section, TextResource
 from playgoblin.project.godot.scripts import Script, Statement
-from playgoblin.project.godot.syntax import Binary, Call, Expression, Text
+from playgoblin.project.godot.syntax import Binary, Call, Expression, StringLiteral
 
 _SCHEMES = ("res://", "uid://")
 _QUOTED_ADDRESS = re.compile(r"""(["'])\*?((?:res|uid)://.*?)\\?\1(\s*\+)?""")
@@ -29,7 +29,7 @@ class Mention(NamedTuple):
     is_part: bool = False
     """The game adds to it or fills it in, or it is a folder."""
     statement: Statement | None = None
-    text: Text | None = None
+    text: StringLiteral | None = None
     """In a script."""
     section: Section | None = None
     """In a scene, a resource or the settings."""
@@ -118,7 +118,7 @@ class Mentions:
                     continued.add(expression.owner)
                 case Call(name="preload", arguments=(path,)):
                     preloaded.add(path)
-                case Text(value=written) if written.startswith(_SCHEMES) or expression in preloaded:
+                case StringLiteral(value=written) if written.startswith(_SCHEMES) or expression in preloaded:
                     address = self._project.resolve(written, script.address)
                     mention = self._mention(address, expression.start, is_continued=expression in continued)
                     yield mention._replace(statement=statement, text=expression)

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from playgoblin.project.godot.files import INSTALLED, PROJECT_FILE, address_of, is_games_own, project_files
-from playgoblin.project.godot.parsing import parse_script
+from playgoblin.project.godot.parsing.scripts import parse_script
 from playgoblin.project.godot.resources import Section, TextResource, Value
 from playgoblin.project.godot.scripts import Script
 

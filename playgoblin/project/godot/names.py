@@ -11,7 +11,7 @@ from playgoblin.project.godot.syntax import (
     Expression,
     Member,
     Name,
-    Text,
+    StringLiteral,
     Wildcard,
     dotted_name,
 )
@@ -100,7 +100,7 @@ class Names:
                 return self.base(within)
             case Binary(operator="as", right=type_name):
                 return self.class_named(dotted_name(type_name), within)
-            case Call(arguments=(Text(value=path), *_)) if dotted_name(expression.callee) in _LOADS:
+            case Call(arguments=(StringLiteral(value=path), *_)) if dotted_name(expression.callee) in _LOADS:
                 return self.class_at(self.project.resolve(path, within.script.address))
             case Call(name="new" | "instantiate", owner=Expression() as maker):
                 return self.class_of(maker, statement)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from playgoblin.project.godot.respelling import COMMENT_OR_STRING
+from playgoblin.project.godot.parsing.respelling import COMMENT_OR_STRING
 from playgoblin.project.godot.syntax import Call, Expression, Lambda, Unary
 
 StatementKind = Literal[

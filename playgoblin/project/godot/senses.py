@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterator
 
 from playgoblin.project.godot.scripts import Condition, Function
-from playgoblin.project.godot.syntax import Binary, Call, Constant, Expression, Name, Text, Unary, dotted_name
+from playgoblin.project.godot.syntax import (
+    Binary,
+    Call,
+    Constant,
+    Expression,
+    Name,
+    StringLiteral,
+    Unary,
+    dotted_name,
+)
 from playgoblin.protocol.code import Use
 
 _POLLS_A_CONNECTION = (
@@ -48,7 +57,9 @@ def pressed_actions(condition: Condition) -> Iterator[str]:
     while stack:
         expression, is_wanted = stack.pop()
         match expression:
-            case Call(name=name, arguments=(Text(value=action), *_)) if name in _IS_PRESSED and is_wanted:
+            case Call(name=name, arguments=(StringLiteral(value=action), *_)) if (
+                name in _IS_PRESSED and is_wanted
+            ):
                 yield action
             case Unary(operator="not", operand=operand):
                 stack.append((operand, not is_wanted))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.scripts import Script, Statement
-from playgoblin.project.godot.syntax import Call, Expression, Member, Name, Text, dotted_name
+from playgoblin.project.godot.syntax import Call, Expression, Member, Name, StringLiteral, dotted_name
 
 _SAME_FUNCTION = ("bind", "bindv", "unbind")
 
@@ -54,7 +54,7 @@ def emitted_by(statement: Statement) -> Iterator[str]:
 def _signal_and_rest(call: Call) -> tuple[str, Expression | None, tuple[Expression, ...]] | None:
     """A signal is named by a text, as in `connect("hit", …)`, or stands before the dot."""
     match call.arguments, call.owner:
-        case (Text(value=signal), *rest), sender if call.name != "emit":
+        case (StringLiteral(value=signal), *rest), sender if call.name != "emit":
             return signal, sender, tuple(rest)
         case arguments, Name(name=signal) if call.name != "emit_signal":
             return signal, None, arguments
@@ -67,6 +67,8 @@ def _function_in(handler: Expression) -> Expression:
     while isinstance(handler, Call) and handler.name in _SAME_FUNCTION and handler.owner:
         handler = handler.owner
     match handler:
-        case Call(arguments=(receiver, Text(value=method))) if dotted_name(handler.callee) == "Callable":
+        case Call(arguments=(receiver, StringLiteral(value=method))) if (
+            dotted_name(handler.callee) == "Callable"
+        ):
             return Member(handler.start, handler.end, receiver, method)
     return handler

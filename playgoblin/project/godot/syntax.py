@@ -33,7 +33,7 @@ class Name(Expression):
 
 
 @dataclass(eq=False, slots=True)
-class Text(Expression):
+class StringLiteral(Expression):
     """A string, a &"name" or a ^"path"."""
 
     value: str
@@ -132,7 +132,7 @@ class ArrayLiteral(Expression):
 @dataclass(eq=False, slots=True)
 class DictionaryLiteral(Expression):
     pairs: tuple[tuple[Expression, Expression], ...]
-    """The key of `{name = value}` is a Text."""
+    """The key of `{name = value}` is a StringLiteral."""
 
     def parts(self) -> tuple[Expression, ...]:
         return tuple(part for pair in self.pairs for part in pair)

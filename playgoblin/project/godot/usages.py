@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.scripts import Script, Statement
-from playgoblin.project.godot.syntax import Expression, Index, Member, Name, Text
+from playgoblin.project.godot.syntax import Expression, Index, Member, Name, StringLiteral
 
 Access = Literal["read", "write", "change", "call", "text"]
 """A change writes to a part of it, as `a.b = 1` and `a[0] = 1` do to `a`. A text only spells the name."""
@@ -15,7 +15,7 @@ Access = Literal["read", "write", "change", "call", "text"]
 class Usage(NamedTuple):
     name: str
     access: Access
-    expression: Name | Member | Text
+    expression: Name | Member | StringLiteral
     statement: Statement
 
 
@@ -52,5 +52,5 @@ def usages_in(statement: Statement) -> Iterator[Usage]:
     for expression in statement.expressions:
         if isinstance(expression, Name | Member):
             yield Usage(expression.name, accesses.get(expression, "read"), expression, statement)
-        elif isinstance(expression, Text):
+        elif isinstance(expression, StringLiteral):
             yield Usage(expression.value, "text", expression, statement)

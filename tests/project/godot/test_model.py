@@ -10,7 +10,7 @@ from playgoblin.project.godot.mentions import Mentions
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.names import Names
 from playgoblin.project.godot.outline import outline
-from playgoblin.project.godot.parsing import parse_script
+from playgoblin.project.godot.parsing.scripts import parse_script
 from playgoblin.project.godot.script_facts import script_facts
 from playgoblin.project.godot.signals import code_connections, emitted_by, scene_connections
 from playgoblin.project.godot.usages import Usages

@@ -7,9 +7,9 @@ import struct
 import pytest
 import zstandard
 
-from playgoblin.project.godot.built_texts import ANYTHING, may_become
 from playgoblin.project.godot.model import GodotProject
-from playgoblin.project.godot.reachability import Reachability, callback_like_names
+from playgoblin.project.godot.reach.built_texts import ANYTHING, may_become
+from playgoblin.project.godot.reach.reachability import Reachability, callback_like_names
 
 SETTINGS = '[application]\nrun/main_scene="res://main.tscn"\n'
 SECRET = "func secret_move():\n\tfound()\n"

@@ -8,7 +8,7 @@ from playgoblin.project.godot.meaning import outcomes, slips
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.names import local
 from playgoblin.project.godot.scripts import Statement
-from playgoblin.project.godot.syntax import Index, Member, Name, NodeLookup, Text, dotted_name
+from playgoblin.project.godot.syntax import Index, Member, Name, NodeLookup, StringLiteral, dotted_name
 from playgoblin.project.godot.tracing.conditions import parts_of, statements_before
 from playgoblin.project.godot.tracing.program import Program
 from playgoblin.project.godot.tracing.values import holders
@@ -139,7 +139,7 @@ def _names_in(statement: Statement) -> set[str]:
 
 def _words_in(statement: Statement) -> set[str]:
     spelt = [*_names_in(statement), statement.variable.type if statement.variable else ""]
-    spelt += [part.value for part in statement.expressions if isinstance(part, Text)]
+    spelt += [part.value for part in statement.expressions if isinstance(part, StringLiteral)]
     spelt += [part.path for part in statement.expressions if isinstance(part, NodeLookup)]
     words = {word.lower() for word in _WORD.findall(" ".join(spelt))}
     return {word.removesuffix("s") for word in words.difference(_SAY_NOTHING.split())}

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from playgoblin.project.godot.built_texts import ANYTHING, may_become
+from playgoblin.project.godot.reach.built_texts import ANYTHING, may_become
 from playgoblin.project.godot.scripts import AT_READY, Statement
 from playgoblin.project.godot.sweep.code import SweptCode
 from playgoblin.project.godot.sweep.trees import Gap, Trees
 from playgoblin.project.godot.sweep.values import Located, is_unknown
-from playgoblin.project.godot.syntax import Call, Expression, Member, Name, Text, dotted_name
+from playgoblin.project.godot.syntax import Call, Expression, Member, Name, StringLiteral, dotted_name
 
 Likelihood = Literal["added", "perhaps", "no"]
 
@@ -209,7 +209,7 @@ def _plain_call(call: Call) -> tuple[str, Expression | None, tuple[Expression, .
     """The method, its object and its arguments, also where the call is deferred."""
     if call.name in ("call_deferred", "call"):
         match call.owner, call.arguments:
-            case owner, (Text(value=method), *arguments):
+            case owner, (StringLiteral(value=method), *arguments):
                 return method, owner, tuple(arguments)
             case Name(name=method), arguments:
                 return method, None, arguments

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from playgoblin.project.godot.built_texts import may_become
 from playgoblin.project.godot.files import is_games_own
 from playgoblin.project.godot.model import RESOURCES
 from playgoblin.project.godot.names import Definition
-from playgoblin.project.godot.reachability import Reachability
+from playgoblin.project.godot.reach.built_texts import may_become
+from playgoblin.project.godot.reach.reachability import Reachability
 from playgoblin.project.godot.scripts import Script, Variable
 from playgoblin.project.godot.sweep.defaults import ReplacedDefaults
 from playgoblin.project.godot.sweep.guards import (
@@ -18,7 +18,7 @@ from playgoblin.project.godot.sweep.guards import (
     protection,
 )
 from playgoblin.project.godot.sweep.values import Located, Values
-from playgoblin.project.godot.syntax import Call, Constant, Member, Name, NodeLookup, Text
+from playgoblin.project.godot.syntax import Call, Constant, Member, Name, NodeLookup, StringLiteral
 from playgoblin.project.godot.usages import Usages
 from playgoblin.project.swept import Broken
 from playgoblin.protocol.code_map import Obstacle
@@ -151,7 +151,7 @@ class SweptCode:
         scripts = filter(None, map(self.model.script, self.used))
         for expression in (each for script in scripts for each in script.expressions()):
             match expression:
-                case NodeLookup(path=path) | Text(value=path) | Name(name=path) | Member(name=path):
+                case NodeLookup(path=path) | StringLiteral(value=path) | Name(name=path) | Member(name=path):
                     names.update(path.replace("%", "").split("/"))
         return names
 

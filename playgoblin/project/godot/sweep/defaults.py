@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from playgoblin.project.godot.mentions import Mention
-from playgoblin.project.godot.reachability import Reachability
+from playgoblin.project.godot.reach.reachability import Reachability
 
 
 class _Default(NamedTuple):

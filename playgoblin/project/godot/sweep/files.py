@@ -7,10 +7,10 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from playgoblin.analysis.derived.errors import folders_of
-from playgoblin.project.godot.built_texts import ANYTHING, may_become
 from playgoblin.project.godot.files import is_games_own
 from playgoblin.project.godot.mentions import Mention
 from playgoblin.project.godot.model import SETTINGS
+from playgoblin.project.godot.reach.built_texts import ANYTHING, may_become
 from playgoblin.project.godot.scripts import Script
 from playgoblin.project.godot.sweep.code import SweptCode
 from playgoblin.project.godot.sweep.flows import WRITERS, Destination, destinations, written_path

@@ -8,7 +8,15 @@ from typing import Literal, NamedTuple
 from playgoblin.project.godot.scripts import Script, Statement
 from playgoblin.project.godot.sweep.code import SweptCode
 from playgoblin.project.godot.sweep.values import Located
-from playgoblin.project.godot.syntax import Call, DictionaryLiteral, Expression, Index, Member, Name, Text
+from playgoblin.project.godot.syntax import (
+    Call,
+    DictionaryLiteral,
+    Expression,
+    Index,
+    Member,
+    Name,
+    StringLiteral,
+)
 from playgoblin.project.swept import Broken
 from playgoblin.protocol.events import BrokenReference
 from playgoblin.protocol.project import Keys
@@ -76,7 +84,7 @@ def _count_names(code: SweptCode) -> Counter[str]:
         for expression in script.expressions():
             if isinstance(expression, Name | Member):
                 counts[expression.name] += 1
-            elif isinstance(expression, Text):
+            elif isinstance(expression, StringLiteral):
                 texts.append(expression.value)
     return counts + Counter(word for text in texts for word in _WORD.findall(text))
 
@@ -86,7 +94,7 @@ def _key_uses(script: Script) -> list[KeyUse]:
         KeyUse(key.value, access, Located(key, statement))
         for statement in script.statements
         for key, access in _keys_in(statement)
-        if isinstance(key, Text) and key.value.isidentifier() and len(key.value) in KEY_LENGTHS
+        if isinstance(key, StringLiteral) and key.value.isidentifier() and len(key.value) in KEY_LENGTHS
     )
     return sorted(uses, key=lambda use: use.at.expression.start)
 

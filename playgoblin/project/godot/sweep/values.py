@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playgoblin.project.godot.built_texts import ANYTHING, template_of
 from playgoblin.project.godot.names import Definition, Names
+from playgoblin.project.godot.reach.built_texts import ANYTHING, template_of
 from playgoblin.project.godot.scripts import Function, Statement, Variable
 from playgoblin.project.godot.syntax import (
     ArrayLiteral,

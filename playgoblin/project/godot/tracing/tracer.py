@@ -7,7 +7,15 @@ from collections.abc import Iterator
 from playgoblin.analysis.derived.errors import compile_errors, games_own_frames, missing_file
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.scripts import Statement, Variable
-from playgoblin.project.godot.syntax import Call, Expression, Member, Name, NodeLookup, Text, dotted_name
+from playgoblin.project.godot.syntax import (
+    Call,
+    Expression,
+    Member,
+    Name,
+    NodeLookup,
+    StringLiteral,
+    dotted_name,
+)
 from playgoblin.project.godot.tracing.conditions import absent_in, reasons_for, statements_after
 from playgoblin.project.godot.tracing.failed_values import (
     failed_values,
@@ -225,7 +233,9 @@ def _stores(statements: list[Statement]) -> Iterator[str]:
         if store := store_in(statement):
             yield _place(statement)
             if isinstance(store.target, Name | Member) and store.target.name == "name" and store.value:
-                yield from (f"node {part.value}" for part in store.value.walk() if isinstance(part, Text))
+                yield from (
+                    f"node {part.value}" for part in store.value.walk() if isinstance(part, StringLiteral)
+                )
 
 
 def _spelling(suspect: Suspect) -> tuple[str, ...]:

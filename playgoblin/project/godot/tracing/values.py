@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from playgoblin.project.godot.scripts import Statement
-from playgoblin.project.godot.syntax import Binary, Call, Expression, Index, Member, Name, NodeLookup, Text
+from playgoblin.project.godot.syntax import (
+    Binary,
+    Call,
+    Expression,
+    Index,
+    Member,
+    Name,
+    NodeLookup,
+    StringLiteral,
+)
 
 Keys = tuple[str, ...]
 """The members and items that lead from a value to a part of it."""
@@ -105,7 +114,7 @@ def holders(expression: Expression, keys: Keys = ()) -> Iterator[tuple[Expressio
 
 def key_in(given: tuple[Expression, ...]) -> str:
     """The key that these arguments or indexes ask for."""
-    return given[0].value if given and isinstance(given[0], Text) else ANY
+    return given[0].value if given and isinstance(given[0], StringLiteral) else ANY
 
 
 def keys_beyond(stored: Keys, wanted: Keys) -> Keys | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from playgoblin.project.godot.scripts import Function, Statement
-from playgoblin.project.godot.syntax import Call, Expression, Name, Text, dotted_name
+from playgoblin.project.godot.syntax import Call, Expression, Name, StringLiteral, dotted_name
 from playgoblin.project.godot.tracing.conditions import BRANCHES, reasons_for, statements_before
 from playgoblin.project.godot.tracing.program import Program, Stack, calls_of, is_local
 from playgoblin.project.godot.tracing.values import first_link, operands, store_in
@@ -82,7 +82,7 @@ def _only_checks(report: Statement, conditions: Sequence[Expression]) -> bool:
         return False
     if any(_is_work(statement, report) for statement in report.function.statements()):
         return False
-    has_words = any(isinstance(part, Text) for part in report.expressions)
+    has_words = any(isinstance(part, StringLiteral) for part in report.expressions)
     return engines_report(report) == "assert" or bool(reasons_for(report)) or not has_words
 
 
@@ -115,5 +115,5 @@ def _names_among(parts: Iterable[Expression]) -> set[str]:
 
 def _words_spelt(parts: Iterable[Expression], message: str | None) -> set[str]:
     """The words of their texts. Where the message is known, only those that it holds."""
-    spelt = {word for part in parts if isinstance(part, Text) for word in _WORD.findall(part.value)}
+    spelt = {word for part in parts if isinstance(part, StringLiteral) for word in _WORD.findall(part.value)}
     return spelt if message is None else spelt.intersection(_WORD.findall(message))

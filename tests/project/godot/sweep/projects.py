@@ -1,7 +1,7 @@
 """Writes a small project, and sweeps it with a stand-in for what the engine says of its scenes."""
 
 from playgoblin.project.godot.model import GodotProject
-from playgoblin.project.godot.reachability import Reachability
+from playgoblin.project.godot.reach.reachability import Reachability
 from playgoblin.project.godot.sweep.calls import undefined_methods
 from playgoblin.project.godot.sweep.code import SweptCode
 from playgoblin.project.godot.sweep.references import broken_references

@@ -4,6 +4,8 @@ extends RefCounted
 const GoblinCensus := preload("census.gd")
 const GoblinTrialLayout := preload("trial_layout.gd")
 
+static var _engines_methods: Dictionary[String, bool] = {}
+
 
 static func inspect(path: String) -> Dictionary:
 	var resource: Resource = load(path)
@@ -29,15 +31,15 @@ static func inspect(path: String) -> Dictionary:
 
 ## Of these method names, those that no class or type of the engine has.
 static func names(methods: Array) -> Dictionary:
-	var known: Dictionary[String, bool] = {}
-	for type: String in ClassDB.get_class_list():
-		for method: Dictionary in ClassDB.class_get_method_list(type, true):
-			known[method.name] = true
+	if _engines_methods.is_empty():
+		for type: String in ClassDB.get_class_list():
+			for method: Dictionary in ClassDB.class_get_method_list(type, true):
+				_engines_methods[method.name] = true
 	var values: Array = range(TYPE_BOOL, TYPE_MAX).map(
 		func(type: int) -> Variant: return "" if type == TYPE_OBJECT else type_convert(null, type)
 	)
 	var is_unknown: Callable = func(method: String) -> bool:
-		return not (known.has(method) or values.any(_has_method.bind(method)))
+		return not (_engines_methods.has(method) or values.any(_has_method.bind(method)))
 	var actions: Dictionary[String, int] = {}
 	for action: String in InputMap.get_actions():
 		actions[action] = InputMap.action_get_events(action).size()

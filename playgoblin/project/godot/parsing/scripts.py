@@ -8,8 +8,8 @@ from itertools import pairwise
 import tree_sitter_gdscript
 from tree_sitter import Language, Node, Parser
 
-from playgoblin.project.godot.expression_parsing import ExpressionParser
-from playgoblin.project.godot.respelling import Respelled, respelled
+from playgoblin.project.godot.parsing.expressions import ExpressionParser
+from playgoblin.project.godot.parsing.respelling import Respelled, respelled
 from playgoblin.project.godot.scripts import (
     AT_CREATION,
     AT_READY,

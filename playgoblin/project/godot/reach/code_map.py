@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from playgoblin.project.godot.namings import Cause
 from playgoblin.project.godot.outline import outline_of
-from playgoblin.project.godot.reachability import Reachability
-from playgoblin.project.godot.respelling import COMMENT_OR_STRING
+from playgoblin.project.godot.parsing.respelling import COMMENT_OR_STRING
+from playgoblin.project.godot.reach.namings import Cause
+from playgoblin.project.godot.reach.reachability import Reachability
 from playgoblin.project.godot.scripts import Function, Statement
 from playgoblin.project.godot.signals import CodeConnection, SceneConnection, code_connections, emitted_by
 from playgoblin.project.godot.syntax import Member, Name

@@ -8,7 +8,15 @@ from playgoblin.project.godot.names import Names, local
 from playgoblin.project.godot.resources import TextResource
 from playgoblin.project.godot.scripts import Function, ScriptClass, Statement, Variable
 from playgoblin.project.godot.signals import SceneConnection, scene_connections
-from playgoblin.project.godot.syntax import Binary, Expression, Index, Member, Name, Text, dotted_name
+from playgoblin.project.godot.syntax import (
+    Binary,
+    Expression,
+    Index,
+    Member,
+    Name,
+    StringLiteral,
+    dotted_name,
+)
 
 Cause = Statement | SceneConnection | str
 """What names a function: a statement, a connection in a scene, or the address of a file."""
@@ -65,10 +73,10 @@ def namings_in_statement(statement: Statement, names: Names) -> Iterator[Naming]
     }
     for expression in statement.expressions:
         match expression:
-            case Text(value=text) if expression in objects:
+            case StringLiteral(value=text) if expression in objects:
                 on = declared_class(objects[expression], statement, names)
                 yield Naming(text, statement, on if on and names.member(on, text) else None)
-            case Text(value=text) if text.isidentifier():
+            case StringLiteral(value=text) if text.isidentifier():
                 yield Naming(text, statement)
                 yield Naming(_setter_of(text), statement)
             case Name(name="super") if expression in called:

@@ -5,19 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from playgoblin.project.godot.dead_ends import obstacles_in
-from playgoblin.project.godot.guesses import BINARY_RESOURCES, WORD, Guesses
 from playgoblin.project.godot.mentions import Mentions
 from playgoblin.project.godot.model import RESOURCES, SETTINGS, GodotProject
 from playgoblin.project.godot.names import Names
-from playgoblin.project.godot.namings import (
+from playgoblin.project.godot.parsing.respelling import COMMENT_OR_STRING
+from playgoblin.project.godot.reach.dead_ends import obstacles_in
+from playgoblin.project.godot.reach.guesses import BINARY_RESOURCES, WORD, Guesses
+from playgoblin.project.godot.reach.namings import (
     Cause,
     Naming,
     classes_made_by,
     namings_in_resource,
     namings_in_statement,
 )
-from playgoblin.project.godot.respelling import COMMENT_OR_STRING
 from playgoblin.project.godot.scripts import Function, Script, ScriptClass, Statement
 from playgoblin.project.godot.signals import SceneConnection
 from playgoblin.protocol.code_map import Obstacle

@@ -7,15 +7,21 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from playgoblin.project.godot.binary_resources import texts_of_binary
-from playgoblin.project.godot.built_texts import ANYTHING, is_built, is_put_together, may_become, template_of
 from playgoblin.project.godot.files import ignored_folders
 from playgoblin.project.godot.model import RESOURCES, SETTINGS, GodotProject, decoded
 from playgoblin.project.godot.names import Names, local
-from playgoblin.project.godot.namings import are_related, declared_class, texts_in
+from playgoblin.project.godot.reach.binary_resources import texts_of_binary
+from playgoblin.project.godot.reach.built_texts import (
+    ANYTHING,
+    is_built,
+    is_put_together,
+    may_become,
+    template_of,
+)
+from playgoblin.project.godot.reach.namings import are_related, declared_class, texts_in
 from playgoblin.project.godot.resources import TextResource
 from playgoblin.project.godot.scripts import Function, Script, ScriptClass, Statement, Variable
-from playgoblin.project.godot.syntax import Call, Expression, Lambda, Member, Name, Text
+from playgoblin.project.godot.syntax import Call, Expression, Lambda, Member, Name, StringLiteral
 
 BINARY_RESOURCES = (".scn", ".res")
 HOLDS_CODE = (".gd", *RESOURCES, *BINARY_RESOURCES)
@@ -196,7 +202,7 @@ class Guesses:
         }
         for expression in statement.expressions:
             match expression:
-                case Text(value=text) if expression not in taken_apart or text != "res://":
+                case StringLiteral(value=text) if expression not in taken_apart or text != "res://":
                     self._note_literal(text)
                 case Name(name=name) if local(name, statement):
                     pass
@@ -320,7 +326,7 @@ def _edits_a_path(function: Function) -> bool:
 
 
 def _texts_in_script(script: Script) -> Iterator[str]:
-    return (part.value for part in script.expressions() if isinstance(part, Text))
+    return (part.value for part in script.expressions() if isinstance(part, StringLiteral))
 
 
 def _file_name(path: str) -> str:

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node
 
 from playgoblin.project.godot import syntax
-from playgoblin.project.godot.respelling import Respelled
+from playgoblin.project.godot.parsing.respelling import Respelled
 from playgoblin.project.godot.scripts import Function
 from playgoblin.project.godot.syntax import Expression
 
@@ -107,7 +107,7 @@ class ExpressionParser:
             case "identifier":
                 return syntax.Name(start, end, self._source[start:end])
             case "string":
-                return syntax.Text(start, end, _value_of_text(self._source[start:end]))
+                return syntax.StringLiteral(start, end, _value_of_text(self._source[start:end]))
             case "integer" | "float":
                 return syntax.Constant(start, end, _number(self._source[start:end]))
             case "true" | "false" | "null":
@@ -136,7 +136,7 @@ class ExpressionParser:
             return self.parse(node), syntax.Wildcard(*self.span(node), "")
         key, value = self._each(node)
         if isinstance(key, syntax.Name) and node.children[1].type == "=":
-            return syntax.Text(key.start, key.end, key.name), value
+            return syntax.StringLiteral(key.start, key.end, key.name), value
         return key, value
 
 

@@ -4,7 +4,7 @@ import re
 
 from playgoblin.project.godot.names import Names
 from playgoblin.project.godot.scripts import Statement, Variable
-from playgoblin.project.godot.syntax import Binary, Call, Expression, Member, Name, Text
+from playgoblin.project.godot.syntax import Binary, Call, Expression, Member, Name, StringLiteral
 
 ANYTHING = "\0"
 """Stands for a part that is not known. No path and no name holds it."""
@@ -44,7 +44,7 @@ def template_of(expression: Expression, statement: Statement, names: Names, dept
         return template_of(part, place, names, depth - 1)
 
     match expression if depth else None:
-        case Text(value=text):
+        case StringLiteral(value=text):
             return _BLANK.sub(ANYTHING, text)
         case Binary(operator="+", left=left, right=right):
             return inner(left) + inner(right)

@@ -1,0 +1,1 @@
+"""From GDScript's text to the model, through tree-sitter."""

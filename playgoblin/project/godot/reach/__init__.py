@@ -1,0 +1,1 @@
+"""What can run in a game, and what leads to it."""
