@@ -27,7 +27,7 @@ from playgoblin.engines.link import Listener
 from playgoblin.night.playing import play_run
 from playgoblin.pilot.memory import Memory
 from playgoblin.protocol.events import Frames, Learned
-from playgoblin.protocol.messages import Request, Step
+from playgoblin.protocol.messages import Request, Step, Steps
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.start import Start
@@ -87,7 +87,7 @@ def thinking_time() -> Iterator[Thinking]:
     answered: dict[Listener, float] = {}
 
     def timed(link: Listener, request: Request[Any]) -> Any:
-        if not isinstance(request, Step):
+        if not isinstance(request, Step | Steps):
             return ask(link, request)
         if link in answered:
             thinking.decisions += 1

@@ -20,7 +20,7 @@ class PacedLink:
     """A link like the one that it wraps. The pilot's steps are the same whatever the mode."""
 
     def __init__(self, link: Link, mode: Mode, is_rolling: Callable[[int], bool]) -> None:
-        self.supports = link.supports
+        self.supports = link.supports - {"steps"}  # It paces each step by itself.
         self.mode = mode
         self._link = link
         self._is_rolling = is_rolling

@@ -240,6 +240,14 @@ class Step(Request[State], tag="step"):
         return Step(frames, self.hold)
 
 
+class Steps(Request[State], tag="steps"):
+    steps: list[Step]
+
+    @property
+    def frames(self) -> int:
+        return sum(step.frames for step in self.steps)
+
+
 class End(Request[None], tag="end"):
     reason: str
 

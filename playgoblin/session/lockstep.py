@@ -1,8 +1,11 @@
 """Runs a game some frames at a time, and asks it questions in between."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -21,6 +24,7 @@ from playgoblin.protocol.messages import (
     Screen,
     State,
     Step,
+    Steps,
     TakePicture,
     Target,
 )
@@ -40,6 +44,12 @@ FRAME_SLACK = 0.01
 
 class TimeUpError(Exception):
     """The run has had its game time."""
+
+
+class Hold(NamedTuple):
+    inputs: Sequence[str]
+    seconds: float
+    pointer: Flat | None = None
 
 
 class Lockstep:
@@ -106,8 +116,15 @@ class Lockstep:
         self, inputs: Sequence[str], seconds: float, *, look: Flat | None = None, pointer: Flat | None = None
     ) -> None:
         """Holds these inputs and no others. Observers see each position of a player that is logged."""
-        step = Step(max(1, round(seconds * self._fps)), list(inputs), look, pointer)
+        step = Step(self._frames_in(seconds), list(inputs), look, pointer)
         self._run(step, self.gate, SAMPLE_S if self.state.player else LONGEST_STEP_S)
+
+    def hold_in_turn(self, *holds: Hold) -> None:
+        """Gives each hold in turn, with one request where nothing needs to be looked at between them."""
+        batch = Steps([Step(self._frames_in(s), list(inputs), None, pointer) for inputs, s, pointer in holds])
+        done = self._run_batch(batch) if self._may_batch(batch) else 0
+        for hold in holds[done:]:
+            self.hold(hold.inputs, hold.seconds, pointer=hold.pointer)
 
     def hold_to_the_beat(self, inputs: Sequence[str], beat_s: float, *, look: Flat | None = None) -> None:
         """Holds until the next multiple of `beat_s`. A loop whose beat divides SAMPLE_S has no step split."""
@@ -122,8 +139,7 @@ class Lockstep:
         self.hold((), seconds)
 
     def tap(self, name: str, then_wait: float = TAP_S) -> None:
-        self.hold([name], TAP_S)
-        self.wait(then_wait)
+        self.hold_in_turn(Hold([name], TAP_S), Hold((), then_wait))
 
     def supports(self, request: str) -> bool:
         return request in self.link.supports
@@ -162,6 +178,29 @@ class Lockstep:
             for observer in self.observers:
                 observer()
             step = step.continued(step.frames - frames)
+
+    def _may_batch(self, batch: Steps) -> bool:
+        """Only its first step may press anything, since the gate must see the game before each press."""
+        if not self.supports(batch.name) or self.state.player or self._reaction:
+            return False
+        presses_later = any(not set(step.hold) <= set(before.hold) for before, step in pairwise(batch.steps))
+        ends_in_time = self.t + batch.frames / self._fps < self.deadline
+        first = batch.steps[0].hold
+        return ends_in_time and not presses_later and self.gate(first) == first
+
+    def _run_batch(self, batch: Steps) -> int:
+        """Returns how many of its steps were run, since the writer stops where the game has moved on."""
+        began = self.state.frame
+        self._last_reaction, self.state = None, self.link.ask(batch)
+        ends = list(accumulate(step.frames for step in batch.steps))
+        done = bisect_right(ends, self.state.frame - began)
+        self.held = batch.steps[done - 1].hold
+        for observer in self.observers:
+            observer()
+        return done
+
+    def _frames_in(self, seconds: float) -> int:
+        return max(1, round(seconds * self._fps))
 
     def _frames_to_next(self, beat_s: float) -> int:
         slack_s = FRAME_SLACK / self._fps

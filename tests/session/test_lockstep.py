@@ -1,6 +1,7 @@
 import pytest
 
-from playgoblin.protocol.messages import Pose, State
+from playgoblin.protocol.messages import Pose, State, Steps
+from playgoblin.session.lockstep import Hold
 from playgoblin.session.session import Session
 
 
@@ -57,3 +58,36 @@ def test_steps_on_a_beat_fall_in_with_the_logged_positions():
             game.hold_to_the_beat(["A"], 5 / 60)
 
     assert frames_observed(CountingLink(Pose((0, 0, 0))), play) == [2, *range(5, 1001, 5)]
+
+
+class BatchingLink(CountingLink):
+    """Takes batches, and drops what is left of one after so many steps."""
+
+    supports = frozenset({"step", "steps"})
+
+    def __init__(self, most_steps):
+        super().__init__()
+        self.most_steps, self.requests = most_steps, 0
+
+    def ask(self, request):
+        self.requests += 1
+        for step in request.steps[: self.most_steps] if isinstance(request, Steps) else [request]:
+            super().ask(step)
+        return self.first_state()
+
+
+@pytest.mark.parametrize(("most_steps", "requests"), [(3, 1), (2, 2), (1, 3)])
+def test_holds_in_turn_give_the_same_inputs_wherever_the_writer_stops(most_steps, requests):
+    game = Session(link := BatchingLink(most_steps))
+    game.hold_in_turn(Hold("AB", 0.1), Hold("A", 0.05), Hold("", 0.1))
+    assert link.held == ["AB"] * 6 + ["A"] * 3 + [""] * 6
+    assert link.requests == requests
+    assert game.held == []
+
+
+@pytest.mark.parametrize(("first", "second"), [("AQ", "Q"), ("A", "AQ")])
+def test_no_press_in_a_batch_gets_round_the_gate(first, second):
+    game = Session(link := BatchingLink(2))
+    game.gate = lambda inputs: [name for name in inputs if name != "Q"]
+    game.hold_in_turn(Hold(first, 0.1), Hold(second, 0.1))
+    assert "Q" not in "".join(link.held)

@@ -23,6 +23,7 @@ from playgoblin.protocol.messages import (
     Pose,
     Request,
     Step,
+    Steps,
     TakePicture,
 )
 from playgoblin.protocol.run import TAPE_FPS
@@ -80,6 +81,10 @@ def _question(link: Listener, frame: int, player: str) -> None:
         state = link.ask(Step(frames, []))
         require(state.frame == frame, f"a step of {frames} ended at frame {state.frame}, not {frame}")
         require(abs(state.t - frame / TAPE_FPS) < 1e-3, f"frame {frame} has the time {state.t}")
+    if "steps" in link.supports:
+        frame += 5
+        state = link.ask(Steps([Step(2, []), Step(3, [])]))
+        require(state.frame == frame, f"steps of 2 and 3 ended at frame {state.frame}, not {frame}")
     require(link.ask(_Unknown()).error, "an unknown request is not answered with an error")
     if "event" in link.supports:
         link.ask(LogEvent("echo", AWKWARD, [-1.5, 2, 1000.25], json.dumps(NUMBERS)))

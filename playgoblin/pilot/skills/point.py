@@ -13,6 +13,7 @@ from playgoblin.pilot.world.screen_graph import CHANGE_WORTH, worth_of_change
 from playgoblin.pilot.world.sight import Eyes
 from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Flat, Target
+from playgoblin.session.lockstep import Hold
 
 BEAT_S = 0.07
 REST_S = 0.25
@@ -100,8 +101,7 @@ class Gestures(Skill):
         if target.role == "text":
             names = (CLICK, *("key:" + key.replace(" ", "Space") for key in (*rng.choice(TYPED), "Enter")))
         for name in names:
-            game.hold([name], BEAT_S)
-            game.wait(BEAT_S)
+            game.hold_in_turn(Hold([name], BEAT_S), Hold((), BEAT_S))
         game.wait(REST_S if names else HOVER_S)
 
     def _drag(self, source: Target) -> Target | None:
@@ -114,11 +114,11 @@ class Gestures(Skill):
         onto = self._drops.choose(others) if others and is_free and rng.random() < ONTO_CHANCE else None
         start, end = point_in(source, rng), point_in(onto or source, rng)
         end = anywhere(game.screen(max_age_s=LOOK_EVERY_S).size, rng) if is_free and not onto else end
-        game.hold([CLICK], BEAT_S)
+        holds = [Hold([CLICK], BEAT_S)]
         for share in DRAG_SHARES:
             x, y = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
-            game.hold([CLICK], BEAT_S, pointer=(x, y))
-        game.wait(REST_S)
+            holds.append(Hold([CLICK], BEAT_S, (x, y)))
+        game.hold_in_turn(*holds, Hold((), REST_S))
         now = next((target for target in game.targets() if target.path == source.path), None)
         if onto and now and self._is_at(now, end) and not self._is_at(source, end) and onto.role == "area":
             self._placed[source.path] = end

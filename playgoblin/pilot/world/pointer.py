@@ -10,6 +10,7 @@ from playgoblin.pilot.world.screen_graph import ScreenGraph
 from playgoblin.pilot.world.sight import Eyes, Sight, name_of
 from playgoblin.protocol.events import CLICK, CLICK_S, KeptOff
 from playgoblin.protocol.messages import Button, Target
+from playgoblin.session.lockstep import Hold
 from playgoblin.session.session import Session
 
 HOVER_S = 0.3
@@ -108,10 +109,8 @@ class Pointer:
                 self._meet_cover(button, hovered)
             return False
         if twice:
-            game.hold([CLICK], PRESS_S)
-            game.wait(DOUBLE_CLICK_S)
-        game.hold([CLICK], PRESS_S)
-        game.wait(QUICK_S if is_known else SETTLE_S)
+            game.hold_in_turn(Hold([CLICK], PRESS_S), Hold((), DOUBLE_CLICK_S))
+        game.hold_in_turn(Hold([CLICK], PRESS_S), Hold((), QUICK_S if is_known else SETTLE_S))
         self._safety.vouched_for = ""
         self._note_press(button, hovered)
         return True

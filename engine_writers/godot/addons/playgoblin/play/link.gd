@@ -16,6 +16,8 @@ var _port: int
 var _token: String
 var _prelude: GoblinTape
 var _resume_frame: int = 0
+var _queued_steps: Array = []
+var _situation_of_steps: Array = []
 
 
 func _init(game: GoblinGame, port: int, token: String) -> void:
@@ -63,6 +65,10 @@ func tick() -> void:
 	if _prelude:
 		_prelude = null
 		_game.pictures.automatic = true
+	if _queued_steps and _situation() == _situation_of_steps:
+		_begin_step(_queued_steps.pop_front())
+		return
+	_queued_steps.clear()
 	_game.meter.pause()
 	_send(_requests.state())
 	while not _game.ended():
@@ -80,11 +86,26 @@ func tick() -> void:
 				return
 			"step":
 				_game.meter.resume()
-				_resume_frame = _game.run.frame + int(request.frames)
-				_game.hands.apply(request)
+				_begin_step(request)
+				return
+			"steps":
+				_game.meter.resume()
+				_queued_steps = request.steps
+				_situation_of_steps = _situation()
+				_begin_step(_queued_steps.pop_front())
 				return
 			_:
 				_send(_requests.answer(request))
+
+
+func _begin_step(step: Dictionary) -> void:
+	_resume_frame = _game.run.frame + int(step.frames)
+	_game.hands.apply(step)
+
+
+## The rest of a batch of steps is dropped once this has changed.
+func _situation() -> Array:
+	return [_game.scenes.loads, _game.tree.paused, _game.player.is_here()]
 
 
 func _send(message: Dictionary) -> void:

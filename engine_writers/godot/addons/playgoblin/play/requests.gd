@@ -18,6 +18,7 @@ const GoblinSpace := preload("../sense/space.gd")
 
 const SUPPORTED: PackedStringArray = [
 	"step",
+	"steps",
 	"end",
 	"scripts",
 	"bindings",
