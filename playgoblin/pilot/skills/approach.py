@@ -26,6 +26,8 @@ NEAR_M = 1.5
 """Beyond the player's own width: about the reach of an arm."""
 USE_S, FIGHT_S = 1.5, 8.0
 """At a thing that stands still, and at one that moves."""
+CLOSER_M = 0.5
+"""Less than this may be a body that sways against a wall."""
 BEAT_S, AIM_S = 0.12, 0.02
 FIND_AGAIN_S = 0.3
 """A thing's place is asked for this often."""
@@ -84,7 +86,11 @@ class WalkUp(Skill):
         game, rng, actions, steering = self.game, self.rng, self.keymap.actions, self.avatar.walker.steering
         declared = [action for action in (*actions.accept, *actions.others) if action.declared]
         keys, began = list(dict.fromkeys(action.input for action in declared or actions.accept)), game.t
+        nearest_m = math.inf
         while now := self._found_again(target):
+            # Its time counts from when the player gets no closer, or it might never be touched.
+            if (apart_m := math.dist(game.pos, self._place(now))) < nearest_m - CLOSER_M:
+                nearest_m, began = apart_m, game.t
             if game.t - began >= (USE_S if now.pos == target.pos else FIGHT_S):
                 return
             if now.rect and not game.state.captured:

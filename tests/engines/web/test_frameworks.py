@@ -48,5 +48,5 @@ def test_a_bundle_with_no_map_is_played_but_not_counted_and_its_tape_repeats(tmp
 
 @pytest.mark.long
 def test_it_walks_up_to_another_body(tmp_path):
-    (run,) = play(built("phaser-field", tmp_path / "dist"), tmp_path, "--headless", minutes=2).runs
-    assert "Rich" in {text.detail for text in run.of(Text)}
+    runs = play(built("phaser-field", tmp_path / "dist"), tmp_path, "--headless", runs=4, minutes=0.7).runs
+    assert sum("Rich" in {text.detail for text in run.of(Text)} for run in runs) >= 3

@@ -37,7 +37,7 @@ static func settings_of(nodes: Array) -> Dictionary:
 	var state: Dictionary = {}
 	for node: Variant in nodes:
 		if is_instance_valid(node) and node is Node:
-			var prefix: String = "setting %s." % node.name
+			var prefix: String = "setting %s." % node.get_name()
 			for variable: StringName in variable_names(node):
 				state[prefix + variable] = hash(node.get(variable))
 	return state
