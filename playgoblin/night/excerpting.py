@@ -13,13 +13,12 @@ from playgoblin.errors import GoblinError
 from playgoblin.project.excerpts import code_file, excerpt_of, scrubbed_lines
 from playgoblin.protocol.events import BrokenReference, Error
 from playgoblin.protocol.excerpts import Excerpt, write_excerpts
-from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import Run
 
 MAX_PLACES_A_RUN = 200
 
 
-def keep_excerpts(source: Path, folders: Iterable[Path]) -> None:
+def keep_excerpts(source: Path, runs: Iterable[Run]) -> None:
     lines_of, place_in_git = cache(scrubbed_lines), cache(committed_place)
 
     @cache
@@ -30,11 +29,11 @@ def keep_excerpts(source: Path, folders: Iterable[Path]) -> None:
         inside, commit, repository = place_in_git(path)
         return replace(excerpt, path=inside, commit=commit, repository=repository)
 
-    for folder in folders:
+    for run in runs:
         with suppress(GoblinError):
-            excerpts = {f"{file}:{line}": excerpt_at(file, line) for file, line in _places(read_run(folder))}
+            excerpts = {f"{file}:{line}": excerpt_at(file, line) for file, line in _places(run)}
             if found := {place: excerpt for place, excerpt in excerpts.items() if excerpt}:
-                write_excerpts(folder, found)
+                write_excerpts(run.folder, found)
 
 
 def _places(run: Run) -> list[tuple[str, int]]:

@@ -9,6 +9,7 @@ from playgoblin.config import Config
 from playgoblin.github.body import Links, section, titles
 from playgoblin.night.excerpting import keep_excerpts
 from playgoblin.protocol.excerpts import read_excerpts
+from playgoblin.protocol.reader import read_run
 from tests.helpers import event
 
 SCRIPT = 'extends Node\r\nvar token = "ghp_' + "a1" * 18 + '"\r\nfunc open():\r\n\tdoor.swing()  # ```\r\n'
@@ -30,7 +31,7 @@ def game(tmp_path):
 
 
 def issue(game, folder, repository):
-    keep_excerpts(game, [folder])
+    keep_excerpts(game, [read_run(folder)])
     report = analyze_folders([folder], Config(), History.of(game / "none", None)).as_report()
     (finding,) = report.findings
     return titles(report)[finding.id], section(finding, report, Links(repository=repository))
@@ -64,5 +65,6 @@ def test_a_file_that_differs_from_its_commit_is_not_linked(game, run):
 def test_only_the_projects_own_code_is_read(game, run, file):
     for other in (game.parent / "outside.gd", game / "notes.txt"):
         other.write_text("private")
-    keep_excerpts(game, [folder := run([error_at(file, 1)])])
+    folder = run([error_at(file, 1)])
+    keep_excerpts(game, [read_run(folder)])
     assert read_excerpts(folder) == {}
