@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from playgoblin.batch_work import prepare_for_batch_work
 from playgoblin.caller import Caller
-from playgoblin.cli.batch_work import prepare_for_batch_work
 from playgoblin.cli.options import (
     DEFAULT_OUT,
     Approve,

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from playgoblin.batch_work import prepare_for_batch_work
 from playgoblin.cli.options import (
     DEFAULT_OUT,
     GAME_HELP,
@@ -92,6 +93,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Play a game, then report on it. Its source is never changed."""
+    prepare_for_batch_work()
     from playgoblin.night.night import run_night
     from playgoblin.night.request import NightRequest
 

@@ -1,28 +1,19 @@
 """Spreads runs over cores. Each wave learns from the ones before, so the number of jobs changes nothing."""
 
-import gc
 import multiprocessing
-import os
-import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, wait
 from pathlib import Path
-from typing import Any
 
 from playgoblin.night.planning import NightPlan
-from playgoblin.night.playing import Hand, HandPlayer, Launched
+from playgoblin.night.playing import Launched
 from playgoblin.night.starts.dealer import Dealer
+from playgoblin.night.worker import CUT_SHORT, STOPPED, play_hand, start_worker
 
 WAVE_SIZES = (4, 4, 8)
 LATER_WAVE_SIZE = 16
 POLL_S = 0.2
-STOPPED, CUT_SHORT = 1, 2
-OBJECTS_A_COLLECTION = 50_000
-"""Python's own 700 has a worker search the pilot's whole map for garbage again and again."""
-
-_shared: dict[str, Any] = {}
-_playing = threading.Lock()
 
 
 def play_waves(
@@ -51,7 +42,7 @@ def play_waves(
 
     def play(wave: range) -> list[Launched]:
         hands = dealer.deal(plan.seeds[wave.start : wave.stop])
-        futures = [pool.submit(_work, index, hand) for index, hand in zip(wave, hands, strict=True)]
+        futures = [pool.submit(play_hand, index, hand) for index, hand in zip(wave, hands, strict=True)]
         pending = set(futures)
         while pending:
             done, pending = wait(pending, POLL_S)
@@ -61,7 +52,7 @@ def play_waves(
         return [launch for future in futures for launch in future.result()]
 
     workers = min(plan.jobs, max(map(len, all_waves)))
-    with ProcessPoolExecutor(workers, context, _start_worker, (halt, seconds)) as pool:
+    with ProcessPoolExecutor(workers, context, start_worker, (halt, seconds)) as pool:
         try:
             for wave in all_waves:
                 poll()
@@ -85,32 +76,3 @@ def waves(runs: int, size: int | None = None) -> Iterator[range]:
         end = min(runs, start + (size or next(sizes, LATER_WAVE_SIZE)))
         yield range(start, end)
         start = end
-
-
-def _start_worker(stop: Any, seconds: Any) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGINT)):
-        signal.signal(number, lambda *_: setattr(stop, "value", STOPPED))
-    gc.set_threshold(OBJECTS_A_COLLECTION)
-    _shared.update(stop=stop, seconds=seconds)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-
-
-def _leave_with_parent() -> None:
-    """A parent that is killed outright cannot end its workers, nor their games."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        _shared["stop"].value = STOPPED
-        with _playing:
-            os._exit(1)
-
-
-def _should_stop() -> bool:
-    return bool(_shared["stop"].value)
-
-
-def _work(index: int, hand: Hand) -> list[Launched]:
-    def progress(seconds: float) -> None:
-        _shared["seconds"][index] = seconds
-
-    with _playing:
-        return HandPlayer(hand, _should_stop, progress).play()

@@ -1,4 +1,4 @@
-"""Sets the process up for a command that reads much, keeps most of it, and then ends."""
+"""Sets up a process that reads much, keeps most of it, and then ends."""
 
 import atexit
 import gc
@@ -11,7 +11,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 def prepare_for_batch_work() -> None:
     """Must come before the heavy imports."""
-    # Modules and findings are no garbage, and Python's default walks through them again and again.
+    # Modules, findings and the pilot's map are no garbage, and Python's default walks through them often.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     if _BLAS_THREADS not in os.environ:
