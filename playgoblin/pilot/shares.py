@@ -12,6 +12,8 @@ HALF = 0.4
 USUAL = 1.0
 LARGE = 1.5
 """For what is likeliest to pay once the usual work is done or cannot be done."""
+BEFORE_MASHING = 2.0
+"""For what may lead to aimed play, and so goes ahead of random input."""
 MAIN = 4.0
 """For what seems to be the way that this game is played."""
 FOREMOST = 8.0

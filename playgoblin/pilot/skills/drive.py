@@ -81,7 +81,7 @@ class Drive(Skill):
         if not (seen.may_drive and seen.bodies):
             return
         if self._vehicle and any(body.path == self._vehicle.path for body in seen.bodies):
-            yield Offer("drive", self.run, weight=shares.LARGE)
+            yield Offer("drive", self.run, weight=shares.BEFORE_MASHING)
         elif seen.t >= self._next_t.get(seen.scene, 0) and _may_be_a_vehicle(seen.bodies[0]):
             yield Offer("drive trial", self._find_throttle)
 

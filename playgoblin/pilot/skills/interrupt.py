@@ -44,7 +44,7 @@ class Interrupt(Skill):
             button for name, button in buttons.items() if leads(button) >= Leads.TO_TITLE and presses[name]
         ]
         if onward:
-            yield Offer("interrupt click", partial(self._click, onward), weight=shares.LARGE)
+            yield Offer("interrupt click", partial(self._click, onward), weight=shares.BEFORE_MASHING)
 
     def _click(self, buttons: list[Button], until: float) -> None:
         button = self.rng.choice(buttons)

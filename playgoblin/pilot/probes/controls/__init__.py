@@ -45,7 +45,7 @@ class ControlsProbe(Probe):
         # By the body, so that a long trial of a crowd does not put off that of a player who comes later.
         name, is_solid = _name(seen.bodies[0]), "solid" in seen.bodies[0].hints
         if seen.t >= self._next_t.get(name, 0):
-            weight = shares.FOREMOST if is_solid else shares.LARGE
+            weight = shares.FOREMOST if is_solid else shares.BEFORE_MASHING
             yield Offer(f"controls {name}", partial(self._try, seen.bodies[0]), weight)
 
     def _try(self, likeliest: Body, until: float) -> None:
