@@ -1,11 +1,22 @@
 """Which edited texts are laid out, against an engine in which ten letters fit."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from playgoblin.engines.godot.longer_texts import LongerTexts
 from playgoblin.engines.godot.sweeping import _Loading
 from playgoblin.project.godot.sweep.texts import SavedTexts
-from playgoblin.protocol.messages import Cut, CutTexts, Inspection, LayOut, LinkClosedError, TreeNode
+from playgoblin.protocol.messages import (
+    Cut,
+    CutTexts,
+    EngineNames,
+    GetNames,
+    Inspection,
+    LayOut,
+    LinkClosedError,
+    TreeNode,
+)
 from tests.project.godot.sweep.projects import code_of
 
 SCENE, LONG = "res://shop.tscn", "Buy this fine thing"
@@ -65,9 +76,12 @@ def test_a_sweep_whose_engine_ends_during_a_layout_is_not_done(tmp_path):
         def ask(self, request):
             if isinstance(request, LayOut):
                 raise LinkClosedError
+            if isinstance(request, GetNames):
+                return EngineNames()
             return Inspection(nodes=[TreeNode("Offer", text=LONG)])
 
-    loading = _Loading(code_of(tmp_path, ""), [SCENE], {SCENE: {"Offer": "Buy"}})
+    game = SimpleNamespace(model=code_of(tmp_path, "").model, left_out=())
+    loading = _Loading(game, [SCENE], {SCENE: {"Offer": "Buy"}})
     with pytest.raises(LinkClosedError):
         loading.go_on(Ending())
     assert not loading.is_done
