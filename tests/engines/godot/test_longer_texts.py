@@ -81,7 +81,7 @@ def test_a_sweep_whose_engine_ends_during_a_layout_is_not_done(tmp_path):
             return Inspection(nodes=[TreeNode("Offer", text=LONG)])
 
     game = SimpleNamespace(model=code_of(tmp_path, "").model, left_out=())
-    loading = _Loading(game, [SCENE], {SCENE: {"Offer": "Buy"}})
+    loading = _Loading(game, [], {"res://main.tscn": {"Offer": "Buy"}})
     with pytest.raises(LinkClosedError):
         loading.go_on(Ending())
     assert not loading.is_done
