@@ -15,7 +15,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         is_outside = item.path.parent.name in ("writers", "github", "stopping", "web")
         if is_outside or any(
-            sign in sources[item.path] for sign in ("tests.playing", "playwright", "DOTNET_ROOT")
+            sign in sources[item.path]
+            for sign in ("tests.playing", "tests.toy_program", "playwright", "DOTNET_ROOT")
         ):
             item.add_marker("programs")
     items.sort(key=lambda item: not item.get_closest_marker("programs"))

@@ -11,7 +11,7 @@ from tests.helpers import ROOT
 NEEDING_PROGRAMS = (
     "tests/github/test_interruptions.py",
     "tests/mcp/test_mcp.py::test_the_tools_that_play_nothing",
-    "tests/engines/web/test_outline.py",
+    "tests/project/web/test_outline.py",
     "tests/engines/web/test_web.py::test_the_clean_twin_gives_nothing",
 )
 """These use the libraries that the other tests do not: PyGithub, the MCP SDK, tree-sitter and Playwright."""

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from playgoblin.night.request import USUAL_MINUTES
 from playgoblin.protocol.events import RunEnd
 from tests.helpers import GAMES
 from tests.night.rates import MOST_SEEDS, SEEDS, seeds_that_met
@@ -123,7 +124,7 @@ func _ready() -> void:
 def test_a_fault_with_no_error_is_met_on_enough_seeds_and_its_twin_is_clean(
     tmp_path, name, kind, seeds, proof
 ):
-    broken, clean = broken_and_clean(name, tmp_path, runs=SEEDS, minutes=4, proof=proof)
+    broken, clean = broken_and_clean(name, tmp_path, runs=SEEDS, minutes=USUAL_MINUTES, proof=proof)
     assert clean.confirmed() == []
     assert {finding["type"] for finding in broken.confirmed()} == {kind}
     assert len(seeds_that_met(broken.confirmed(), broken)) >= seeds

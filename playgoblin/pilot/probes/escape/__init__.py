@@ -188,8 +188,12 @@ class EscapeProbe(Probe):
                 if test.has_opened:
                     level.survey_again()
                 return
-            if test.is_held and self.freeze.answers_again(since):
-                return
+            if test.is_held:
+                if self.freeze.answers_again(since):
+                    return
+                if self.trail.says_something_since(since - TEXT_LEAD_S):
+                    self.rescue.bring_back("game_over")
+                    return
             level.memory.traps.append(place)
             level.beware(place)
         self.rescue.bring_back("trapped")
