@@ -88,8 +88,9 @@ class WalkUp(Skill):
         keys, began = list(dict.fromkeys(action.input for action in declared or actions.accept)), game.t
         nearest_m = math.inf
         while now := self._found_again(target):
-            # Its time counts from when the player gets no closer, or it might never be touched.
-            if (apart_m := math.dist(game.pos, self._place(now))) < nearest_m - CLOSER_M:
+            # Its time counts from when the player is within reach or gets no closer.
+            apart_m = math.dist(game.pos, self._place(now))
+            if NEAR_M < apart_m < nearest_m - CLOSER_M:
                 nearest_m, began = apart_m, game.t
             if game.t - began >= (USE_S if now.pos == target.pos else FIGHT_S):
                 return
