@@ -13,10 +13,9 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from playgoblin.errors import GoblinError
+from playgoblin.steps import parse_step
 
 FILE_NAME = "playgoblin.toml"
-PRESS_S = 0.1
-"""How long a start step holds what it clicks or presses."""
 
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Margin = Annotated[float, Meta(ge=0, le=1e6)]
@@ -103,10 +102,13 @@ class ListedStart(SettingsTable, frozen=True):
     scene: str = ""
     save: str = ""
     args: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if not (self.scene or self.save or self.args):
-            raise ValueError("give at least one of scene, save and args")
+        if not (self.scene or self.save or self.args or self.steps):
+            raise ValueError("give at least one of scene, save, args and steps")
+        for step in self.steps:
+            parse_step(step)
 
 
 class MetricSettings(SettingsTable, frozen=True):
@@ -222,15 +224,6 @@ class Config(SettingsTable, frozen=True):
         for key, entries in (("scenario", self.scenario), ("screen", self.screen)):
             if len({entry.name for entry in entries}) < len(entries):
                 raise ValueError(f"two of [[{key}]] have the same name")
-
-
-def parse_step(step: str) -> tuple[str, str, float]:
-    """A start step's verb, its button or keys, and its seconds."""
-    seconds = r"(?P<seconds>\d{1,4}(?:\.\d+)?)"
-    for form in ("(click) (.+)", "(press) (.+)", f"(hold) (.+) {seconds}", f"(wait) (){seconds}"):
-        if match := re.fullmatch(form, step.strip()):
-            return match[1], match[2], float(match.groupdict().get("seconds", PRESS_S))
-    raise ValueError(f'{step!r} is not like "click Start", "press Enter", "hold D+Space 1.5" or "wait 2"')
 
 
 def find_config(given: Path | None, game: Path | None = None) -> Path | None:

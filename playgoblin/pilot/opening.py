@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from playgoblin.config import parse_step
 from playgoblin.pilot.first_clicks import FirstClick
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.safety import Safety
@@ -14,6 +13,7 @@ from playgoblin.protocol.messages import Button
 from playgoblin.protocol.tape import to_frame
 from playgoblin.session.locating import called
 from playgoblin.session.session import Session
+from playgoblin.steps import parse_step
 
 FIND_BUTTON_S = 20.0
 LONGEST_FOR_LABEL_S = 15.0

@@ -4,6 +4,8 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
+from playgoblin.variables.values import Scalar
+
 PROTOCOL = 2
 MAX_COORDINATE_M = 1e6
 MAX_SECONDS = 1e9
@@ -280,6 +282,32 @@ class CodeCounted(Data):
     block: Count
     times: Count
     frame: Count
+
+
+class Variables(Data):
+    """The game's variables that have changed, as they are at the start of a frame and before its input."""
+
+    TYPE = "variables_changed"
+    frame: Count
+    gone: list[str] = []
+    """Holders, with all that they held."""
+    came: dict[str, list[str]] = {}
+    """New holders, each with the other roots that it answers to."""
+    unset: dict[str, list[str]] = {}
+    set: dict[str, dict[str, Scalar]] = {}
+    """By holder, and then by path."""
+    watched: list[str] = []
+    """The names that are read at every frame, and never left out."""
+    left_out: dict[str, str] = {}
+    """Why the record of a name, and of all within it, is not whole from here on."""
+
+
+class Trigger(Data):
+    """Something that a rule waits for has happened. `detail` is the rule's words, such as "press jump"."""
+
+    TYPE = "rule_trigger"
+    frame: Count
+    """In which it happened, so that frame's variables are from before it."""
 
 
 class KeptOff(Data):

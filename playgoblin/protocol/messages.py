@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar, Union, get_args
 import msgspec
 from msgspec import Struct
 
-from playgoblin.protocol.events import PlayerFound, Space, Vec
+from playgoblin.protocol.events import PlayerFound, Space, Variables, Vec
 from playgoblin.protocol.scripts import ScriptFacts
 
 Reply = TypeVar("Reply")
@@ -194,6 +194,11 @@ class CutTexts(Struct):
     cuts: list[Cut] = []
 
 
+class Reading(Struct):
+    variables: Variables | None = None
+    """As an event that nothing came before."""
+
+
 class Contacts(Struct):
     touching: list[str] = []
     urged: str = ""
@@ -272,6 +277,11 @@ class GetContacts(Request[Contacts], tag="contacts"): ...
 
 
 class GetTargets(Request[Targets], tag="targets"): ...
+
+
+class GetVariables(Request[Reading], tag="variables"):
+    names: list[str]
+    """With none, all that the writer would record."""
 
 
 class GetScreen(Request[Screen], tag="screen"):

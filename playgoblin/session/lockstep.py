@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from playgoblin.protocol.messages import (
     GetBodies,
     GetScreen,
     GetTargets,
+    GetVariables,
     Link,
     LogEvent,
     Reply,
@@ -29,6 +30,8 @@ from playgoblin.protocol.messages import (
     Target,
 )
 from playgoblin.session.reaction import Reaction
+from playgoblin.variables.names import Name
+from playgoblin.variables.values import Values
 
 TAP_S = 0.1
 LONGEST_STEP_S = 1.0
@@ -162,6 +165,11 @@ class Lockstep:
         if self._bodies_in is not self.state:
             self._bodies, self._bodies_in = self.ask(GetBodies()).bodies, self.state
         return self._bodies
+
+    def values(self, names: Iterable[Name] = ()) -> Values:
+        """Reads these variables and all within them. With no names, it reads all that are recorded."""
+        variables = self.ask(GetVariables([str(name) for name in names])).variables
+        return Values(variables) if variables else Values()
 
     def picture(self) -> str:
         return self.ask(TakePicture()).file

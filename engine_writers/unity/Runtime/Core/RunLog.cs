@@ -15,7 +15,8 @@ namespace PlayGoblin.Core
             ("run_start run_end process_exit replay timing scene_change player_found player_lost pos input contact "
             + "frames frame_work frame_summary picture error text click prototype_look probe controls escape ground "
             + "stuck trapped out_of_world dead_input dead_button fps_drop setup_error missing_asset "
-            + "call_blocked code_reached code_counted input_trial kept_off screen_read").Split(' '));
+            + "call_blocked code_reached code_counted input_trial kept_off screen_read "
+            + "variables_changed rule_trigger").Split(' '));
 
         readonly StreamWriter file;
         int seq;

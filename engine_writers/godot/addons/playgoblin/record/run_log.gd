@@ -22,6 +22,8 @@ const PROTOCOL_TYPES: PackedStringArray = [
 	"call_blocked",
 	"code_reached",
 	"code_counted",
+	"variables_changed",
+	"rule_trigger",
 	"input_trial",
 	"kept_off",
 	"screen_read",

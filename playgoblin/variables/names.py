@@ -1,0 +1,54 @@
+"""How a variable's name is spelled. Writers spell it in the same way, as docs/PROTOCOL.md says."""
+
+import json
+import re
+from typing import NamedTuple
+
+SIZE = "size()"
+"""The last step of the name under which the length of a list or a dictionary is recorded."""
+
+Key = str | int
+
+_WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_STEP = re.compile(r'\.?(\w+(?:\(\))?)|\[(-?\d+|"(?:[^"\\]|\\.)*")\]')
+
+
+class Name(NamedTuple):
+    """`Party.members[0].gold` has the root `Party` and the path `members[0].gold`. A path may be empty."""
+
+    root: str
+    path: str = ""
+
+    def __str__(self) -> str:
+        return joined(self.root, self.path)
+
+    def within(self, key: Key) -> "Name":
+        """The name of what this one holds under a key or at an index."""
+        return Name(self.root, joined(self.path, spelled(key)))
+
+    @property
+    def size(self) -> "Name":
+        return Name(self.root, joined(self.path, SIZE))
+
+
+def spelled(key: Key) -> str:
+    """One step of a path: a word as it is, and any other key as JSON in brackets."""
+    if isinstance(key, str) and _WORD.fullmatch(key):
+        return key
+    return f"[{json.dumps(key, ensure_ascii=False)}]"
+
+
+def joined(start: str, rest: str) -> str:
+    if not start or not rest or rest.startswith("["):
+        return start + rest
+    return f"{start}.{rest}"
+
+
+def keys_of(path: str) -> list[Key]:
+    """The steps of a path, unspelled."""
+    return [word or json.loads(bracketed, strict=False) for word, bracketed in _STEP.findall(path)]
+
+
+def root_of(holder: str) -> str:
+    """The name that all holders of a kind share: `Enemy` for `Enemy#2`."""
+    return holder.partition("#")[0]

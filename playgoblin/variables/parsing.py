@@ -1,0 +1,134 @@
+"""Reads an expression, and finds the game's names in it. Nothing in it is ever run as code."""
+
+import ast
+from dataclasses import dataclass
+
+from playgoblin.errors import GoblinError
+from playgoblin.variables.names import Name
+
+MAX_LENGTH = 1000
+BEFORE, COUNT = "before", "count"
+OVER_ALL = frozenset({COUNT, "sum", "min", "max", "any", "all", "each"})
+"""With one argument, these take in every holder of its names."""
+PLAIN = frozenset({"abs", "round", "int", "float", "str", "len", "min", "max"})
+CONSTANTS = {"true": True, "false": False, "null": None}
+"""As GDScript and JavaScript spell them."""
+
+_ALLOWED = (
+    *(ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.Constant, ast.List, ast.Tuple),
+    *(ast.Subscript, ast.boolop, ast.cmpop, ast.unaryop, ast.expr_context),
+    *(ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow),
+)
+_OTHER_SPELLINGS = {"&&": "and", "||": "or", "===": "==", "!==": "!=", "!": "not", "=": "=="}
+
+
+class ExpressionError(GoblinError, ValueError):
+    """An expression cannot be read, or cannot be worked out from what the variables hold."""
+
+
+@dataclass(frozen=True)
+class Applied:
+    """`before(...)`, or a function over all holders."""
+
+    function: str
+    argument: "Parsed"
+
+
+@dataclass(frozen=True)
+class Parsed:
+    tree: ast.expr
+    """Each `ast.Name` in it is a key of `terms`."""
+    terms: dict[str, Name | Applied]
+    """By how each is written."""
+
+    @property
+    def names(self) -> list[Name]:
+        found = ([term] if isinstance(term, Name) else term.argument.names for term in self.terms.values())
+        return list(dict.fromkeys(name for names in found for name in names))
+
+    @property
+    def free_roots(self) -> list[str]:
+        """Those that stand for one holder at a time."""
+        roots: list[str] = []
+        for term in self.terms.values():
+            if isinstance(term, Name):
+                roots.append(term.root)
+            elif term.function == BEFORE:
+                roots += term.argument.free_roots
+        return list(dict.fromkeys(roots))
+
+    @property
+    def looks_back(self) -> bool:
+        applied = (term for term in self.terms.values() if isinstance(term, Applied))
+        return any(term.function == BEFORE or term.argument.looks_back for term in applied)
+
+
+def parse(text: str) -> Parsed:
+    if len(text) > MAX_LENGTH:
+        raise ExpressionError(f"an expression may have {MAX_LENGTH} characters, and one has {len(text)}")
+    try:
+        return _parsed(ast.parse(f"({text}\n)", mode="eval").body)
+    except ExpressionError as error:
+        raise ExpressionError(f"“{text}” {error}") from None
+    except (SyntaxError, ValueError, RecursionError):
+        other = next((spelling for spelling in _OTHER_SPELLINGS if spelling in _bare(text)), None)
+        advice = f"write `{_OTHER_SPELLINGS[other]}` for `{other}`" if other else "it is written as in Python"
+        raise ExpressionError(f"“{text}” is not an expression; {advice}") from None
+
+
+def _bare(text: str) -> str:
+    """Without the comparisons that are spelled rightly."""
+    if "===" in text or "!==" in text:
+        return text
+    return text.replace("==", "").replace("!=", "").replace("<=", "").replace(">=", "")
+
+
+def _parsed(tree: ast.expr) -> Parsed:
+    finder = _TermFinder()
+    return Parsed(finder.visit(tree), finder.terms)
+
+
+class _TermFinder(ast.NodeTransformer):
+    def __init__(self) -> None:
+        self.terms: dict[str, Name | Applied] = {}
+
+    def visit(self, node: ast.AST) -> ast.expr:
+        if isinstance(node, ast.Name) and node.id in CONSTANTS:
+            return ast.Constant(CONSTANTS[node.id])
+        if name := _name_in(node):
+            return self._term(str(name), name)
+        if isinstance(node, ast.Call):
+            return self._call(node)
+        if not isinstance(node, _ALLOWED):
+            raise ExpressionError(f"cannot have “{ast.unparse(node) or type(node).__name__}” in it")
+        return self.generic_visit(node)  # type: ignore[return-value]
+
+    def _call(self, call: ast.Call) -> ast.expr:
+        function, written = ast.unparse(call.func), ast.unparse(call)
+        if function not in {BEFORE, *OVER_ALL, *PLAIN} or call.keywords:
+            known = ", ".join(sorted({BEFORE, *OVER_ALL, *PLAIN}))
+            raise ExpressionError(f"calls {function}, and none of the game's code is run. There are {known}")
+        if function in {BEFORE, *OVER_ALL} and len(call.args) == 1:
+            return self._term(written, Applied(function, _parsed(call.args[0])))
+        if function not in PLAIN or not call.args:
+            raise ExpressionError(f"must give {function} one argument")
+        return ast.Call(call.func, [self.visit(argument) for argument in call.args], [])
+
+    def _term(self, written: str, term: Name | Applied) -> ast.expr:
+        self.terms[written] = term
+        return ast.Name(written)
+
+
+def _name_in(node: ast.AST) -> Name | None:
+    match node:
+        case ast.Name(id=root):
+            return Name(root)
+        case (
+            ast.Attribute(value=holder, attr=key) | ast.Subscript(value=holder, slice=ast.Constant(value=key))
+        ):
+            if isinstance(key, str | int) and (name := _name_in(holder)):
+                return name.within(key)
+        case ast.Call(func=ast.Attribute(value=holder, attr="size"), args=[], keywords=[]):
+            if name := _name_in(holder):
+                return name.size
+    return None

@@ -1,0 +1,112 @@
+"""What a game's variables hold at one moment."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
+
+from playgoblin.variables.names import SIZE, Key, Name, joined, keys_of, root_of, spelled
+
+Scalar = bool | int | float | str | None
+
+UNWRITABLE_NUMBERS = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
+"""JSON has no such numbers, so writers give them as text."""
+
+
+class NoValueError(Exception):
+    """The game has no such variable at this moment."""
+
+    def __init__(self, name: Name) -> None:
+        super().__init__(str(name))
+        self.name = name
+
+
+class Change(Protocol):
+    """The fields of a `variables_changed` event that say what has changed."""
+
+    @property
+    def gone(self) -> Sequence[str]: ...
+    @property
+    def came(self) -> Mapping[str, Sequence[str]]: ...
+    @property
+    def unset(self) -> Mapping[str, Sequence[str]]: ...
+    @property
+    def set(self) -> Mapping[str, Mapping[str, Scalar]]: ...
+
+
+class Values:
+    """A holder is one autoload, node or class. Several may answer to one root, as enemies do to `Enemy`."""
+
+    def __init__(self, *changes: Change) -> None:
+        self.held: dict[str, dict[str, Scalar]] = {}
+        """By holder, and then by path."""
+        self._roots: dict[str, Sequence[str]] = {}
+        self._holders: dict[str, dict[str, None]] = {}
+        for change in changes:
+            self.apply(change)
+
+    def apply(self, change: Change) -> None:
+        for holder in change.gone:
+            self._remove(holder)
+        for holder, other_roots in change.came.items():
+            self._add(holder, other_roots)
+        for holder, paths in change.unset.items():
+            for path in paths:
+                self.held.get(holder, {}).pop(path, None)
+        for holder, values in change.set.items():
+            if holder not in self.held:
+                self._add(holder, ())
+            self.held[holder].update(values)
+
+    def copy(self) -> "Values":
+        copy = Values()
+        for holder, values in self.held.items():
+            copy._add(holder, self._roots[holder])
+            copy.held[holder].update(values)
+        return copy
+
+    def holders(self, root: str) -> list[str]:
+        """Those that answer to the root, the oldest first."""
+        return list(self._holders.get(root, ()))
+
+    def items(self) -> Iterator[tuple[str, Scalar]]:
+        """Each variable, by its holder and path."""
+        for holder, values in self.held.items():
+            for path, value in values.items():
+                yield joined(holder, path), value
+
+    def get(self, holder: str, name: Name) -> object:
+        """Gives that holder's variable. A list or a dictionary is put together from what it contains."""
+        values = self.held.get(holder, {})
+        if name.path in values:
+            value = values[name.path]
+            return UNWRITABLE_NUMBERS.get(value, value) if isinstance(value, str) else value
+        if not (keys := _keys_within(values, name.path)) and name.size.path not in values:
+            raise NoValueError(name)
+        contents = {key: self.get(holder, name.within(key)) for key in keys}
+        if contents.keys() == set(range(len(contents))):
+            return [contents[index] for index in range(len(contents))]
+        return contents
+
+    def _add(self, holder: str, other_roots: Sequence[str]) -> None:
+        self.held.setdefault(holder, {})
+        self._roots[holder] = list(
+            dict.fromkeys([root_of(holder), *self._roots.get(holder, ()), *other_roots])
+        )
+        for root in self._roots[holder]:
+            self._holders.setdefault(root, {})[holder] = None
+
+    def _remove(self, holder: str) -> None:
+        self.held.pop(holder, None)
+        for root in self._roots.pop(holder, ()):
+            del self._holders[root][holder]
+
+
+def _keys_within(values: Mapping[str, Scalar], path: str) -> list[Key]:
+    starts = (f"{path}.", f"{path}[") if path else ("",)
+    keys: dict[Key, None] = {}
+    for other in values:
+        if other.startswith(starts):
+            for key in keys_of(other[len(path) :])[:1]:
+                if key != SIZE and other.startswith(joined(path, spelled(key))):
+                    keys[key] = None
+    return list(keys)
