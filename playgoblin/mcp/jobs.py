@@ -1,7 +1,9 @@
 """Runs a tool's job on a thread, so that it can report progress and be cancelled."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from itertools import count
 from typing import TypeVar
 
@@ -17,8 +19,17 @@ running: dict[object, dict[str, str]] = {}
 """Each job's command, and its latest word."""
 
 
-async def call(ctx: Context, command: str, job: Callable[[Caller], T]) -> T:
-    """A job that is cancelled goes on until its games have ended and its report is written."""
+@contextmanager
+def as_tool_errors() -> Iterator[None]:
+    """Lets the agent read what was wrong. The MCP library hides the message of any other exception."""
+    try:
+        yield
+    except (GoblinError, OSError) as error:
+        raise ToolError(f"error: {error}") from None
+
+
+async def call(ctx: Context, command: str, job: Callable[[Caller], T], thread: Executor | None = None) -> T:
+    """Runs the job, on that thread or on any. One that is cancelled goes on until it heeds `caller.stop`."""
     loop, steps, status = asyncio.get_running_loop(), count(1), {"command": command, "progress": ""}
 
     def say(line: str) -> None:
@@ -27,11 +38,10 @@ async def call(ctx: Context, command: str, job: Callable[[Caller], T]) -> T:
             asyncio.run_coroutine_threadsafe(ctx.report_progress(next(steps), message=line), loop)
 
     caller: Caller = Caller(say, lambda task, share: say(f"{task}: {share:.0%}"))
-    running[future := loop.run_in_executor(None, job, caller)] = status
+    running[future := loop.run_in_executor(thread, job, caller)] = status
     future.add_done_callback(running.pop)
     try:
-        return await asyncio.shield(future)
-    except (GoblinError, OSError) as error:
-        raise ToolError(f"error: {error}") from None
+        with as_tool_errors():
+            return await asyncio.shield(future)
     finally:
         caller.stop.set()

@@ -1,33 +1,27 @@
-"""The tools. Their docstrings are what an agent reads."""
+"""The tools. Their docstrings are what an agent reads.
+
+Each imports what it needs itself, so that the server answers its client at once.
+"""
 
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
+from typing import Annotated
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, ToolAnnotations
+from pydantic import Field
 
 from playgoblin.caller import Caller
-from playgoblin.engines.godot.locate import find_godot
-from playgoblin.errors import GoblinError
-from playgoblin.github.api import connect
-from playgoblin.github.filing import FilingOptions, file_report, results_as_json
-from playgoblin.mcp.jobs import call, running
-from playgoblin.mcp.replies import about, of_new_report, open_report, reply, with_findings
-from playgoblin.night.invitation import waiting_port
-from playgoblin.night.night import run_night
-from playgoblin.night.reporting import ReportRequest, report_folders
-from playgoblin.night.request import NightRequest
-from playgoblin.night.timing.gate import AbRequest, compare_builds
-from playgoblin.proof.request import ProofRequest, tally, verify_report
-from playgoblin.protocol.files import RUNS
+from playgoblin.mcp.jobs import as_tool_errors, call, running
+from playgoblin.mcp.replies import reply
 from playgoblin.version import __version__
 
 REPORT = "playgoblin-report"
-MAX_MINUTES = 1440
+QUICK_LOOK_MINUTES = 2
 READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 server = MCPServer(
@@ -41,10 +35,11 @@ server = MCPServer(
 @server.tool(annotations=READS)
 def playgoblin_status(port: int | None = None) -> CallToolResult:
     """Whether Godot is found, what is running now, and whether a run waits for a game (on this port)."""
-    try:
+    from playgoblin.engines.godot.locate import find_godot
+    from playgoblin.night.invitation import waiting_port
+
+    with as_tool_errors():
         godot = find_godot(None)
-    except GoblinError as error:
-        raise ToolError(str(error)) from None
     listening = waiting_port()
     waiting = {"waiting_for_game": listening is not None and port in (None, listening), "port": listening}
     return reply({"version": __version__, "godot": godot, "running": list(running.values())} | waiting)
@@ -53,14 +48,32 @@ def playgoblin_status(port: int | None = None) -> CallToolResult:
 @server.tool()
 async def playgoblin_run(
     ctx: Context,
-    minutes: float | None = None,
-    runs: int | None = None,
-    seed: int | None = None,
-    out: str = REPORT,
-    port: int | None = None,
-    config: str | None = None,
     game: str | None = None,
+    minutes: Annotated[float | None, Field(ge=0.01, le=1440)] = None,
+    runs: Annotated[int | None, Field(ge=1, le=100_000)] = None,
+    seed: Annotated[int | None, Field(ge=0, le=2**31)] = None,
+    out: str = REPORT,
+    config: str | None = None,
     changed: str | None = None,
+    headless: Annotated[bool, Field(description="Much faster, with no pictures")] = False,
+    start_from: Annotated[str | None, Field(description="Begin each run at this saved start")] = None,
+    time_limit: Annotated[str | None, Field(description="Real time to fill with runs, as in 10m")] = None,
+    proof_minutes: Annotated[float | None, Field(ge=0, le=1e6, description="For replays; 0 skips")] = None,
+    jobs: Annotated[int | None, Field(ge=1, description="Games at once")] = None,
+    since: Annotated[str | None, Field(description="The previous report's folder")] = None,
+    resume: Annotated[list[str] | None, Field(description="Go where these reports' runs did not")] = None,
+    tape: Annotated[str | None, Field(description="Play this run folder's inputs again")] = None,
+    scenario: Annotated[list[str] | None, Field(description="Begin as these [[scenario]]s do")] = None,
+    export: Annotated[str | None, Field(description="Godot: play the export of this preset")] = None,
+    baseline: Annotated[str | None, Field(description="Time this old build against the game")] = None,
+    wander: Annotated[bool, Field(description="Press bound keys at random, with no pilot")] = False,
+    shard: Annotated[str, Field(description="I/N plays every Nth seed, from the Ith on")] = "1/1",
+    max_disk: Annotated[str | None, Field(description="Keep `out` under this, as in 2GB")] = None,
+    phone: Annotated[bool, Field(description="Web: touch, a small screen and a slow CPU")] = False,
+    autoplay: Annotated[bool, Field(description="Web: let the game's own bot play")] = False,
+    players: Annotated[int, Field(ge=1, le=16, description="Web: so many at once in each run")] = 1,
+    approve: Annotated[bool, Field(description="Keep the named screens as right. Ask the user")] = False,
+    port: Annotated[int | None, Field(ge=0, le=65535)] = None,
 ) -> CallToolResult:
     """Play `game` (a project's folder) for `runs` runs of `minutes` game-minutes, and replay what is found.
 
@@ -70,11 +83,44 @@ async def playgoblin_run(
     project's references and plays only what differs from it, for about three minutes.
     A reply that begins with `not_played` is no sign that the game works.
     """
-    if (minutes is not None and not 0 < minutes <= MAX_MINUTES) or (runs is not None and runs < 1):
-        raise ToolError(f"give at least one run, of at most {MAX_MINUTES} minutes")
-    minutes, runs = (minutes, runs) if changed else (minutes or 2, runs or 1)
-    request = NightRequest(game=game, minutes=minutes, runs=runs, seed=seed, changed=changed, out=Path(out))
-    request = replace(request, port=port or 0, config=_path(config))
+    from playgoblin.mcp.findings import of_new_report
+    from playgoblin.night.night import run_night
+    from playgoblin.night.request import NightRequest
+    from playgoblin.protocol.files import RUNS
+
+    if not changed:
+        minutes = minutes or QUICK_LOOK_MINUTES
+    if not (changed or time_limit):
+        runs = runs or 1
+    with as_tool_errors():
+        request = NightRequest(
+            game=game,
+            minutes=minutes,
+            runs=runs,
+            seed=seed,
+            out=Path(out),
+            config=_path(config),
+            changed=changed,
+            headless=headless,
+            opening=start_from,
+            wall_clock=time_limit,
+            proof_minutes=proof_minutes,
+            jobs=jobs,
+            since=_path(since),
+            resume=[Path(folder) for folder in resume or ()],
+            tape=_path(tape),
+            scenario=scenario,
+            export=export,
+            baseline=baseline,
+            wander=wander,
+            shard=shard,
+            max_disk=max_disk,
+            phone=phone,
+            autoplay=autoplay,
+            players=players,
+            approve=approve,
+            port=port or 0,
+        )
     printed = (await call(ctx, "run", partial(run_night, request))).as_json()
     return of_new_report(
         printed | {"run_dirs": [str(Path(out, RUNS, run["id"])) for run in printed["runs"]]}, out
@@ -86,6 +132,9 @@ async def playgoblin_report(
     ctx: Context, run_dirs: list[str], out: str = REPORT, config: str | None = None
 ) -> CallToolResult:
     """Report on existing run folders. Nothing is played, and the proofs and history in `out` are kept."""
+    from playgoblin.mcp.findings import of_new_report
+    from playgoblin.night.reporting import ReportRequest, report_folders
+
     job = partial(
         report_folders, list(map(Path, run_dirs)), ReportRequest(out=Path(out), config=_path(config))
     )
@@ -97,6 +146,8 @@ def playgoblin_findings(
     report_dir: str = REPORT, include_unconfirmed: bool = True, id: str | None = None
 ) -> CallToolResult:
     """A report's findings, the worst first, with six of their pictures. `id` gives just that finding."""
+    from playgoblin.mcp.findings import about, open_report, with_findings
+
     report = open_report(report_dir)
     findings = [finding for finding in report.findings if finding.confirmed or include_unconfirmed]
     if id and not (findings := [finding for finding in report.everything if finding.id.startswith(id)]):
@@ -116,6 +167,8 @@ async def playgoblin_verify(
 
     not_reached is no fix: the replay did not get to the place. `ids` limits it to those findings.
     """
+    from playgoblin.proof.request import ProofRequest, tally, verify_report
+
     request = ProofRequest(report=Path(report_dir), ids=ids or (), game=game, config=_path(config))
     results = await call(
         ctx,
@@ -139,6 +192,8 @@ async def playgoblin_compare(
 
     Call it with `save` first, before the change, to make the baseline. Run nothing else meanwhile.
     """
+    from playgoblin.night.timing.gate import AbRequest, compare_builds
+
     request = AbRequest(base=baseline, candidate=game, runs=max(1, runs), out=Path(out), config=_path(config))
     request = replace(request, base=game, candidate=None, save=baseline) if save else request
     if isinstance(result := await call(ctx, "ab", partial(compare_builds, request)), Path):
@@ -163,6 +218,9 @@ async def playgoblin_file_issues(
 
     It only shows what it would do, unless `confirm` is true. Ask the user before you set that.
     """
+    from playgoblin.github.api import connect
+    from playgoblin.github.filing import FilingOptions, file_report, results_as_json
+
     options = FilingOptions(
         repository=repo, labels=(label,) if label else (), unconfirmed=include_unconfirmed
     )

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from playgoblin.mcp.replies import of_new_report
+from playgoblin.mcp.findings import of_new_report
 from tests.helpers import GAMES, goblin
 from tests.playing import godot, play
 

@@ -1,0 +1,100 @@
+"""A report in the few words and pictures that an agent needs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from mcp.server.mcpserver import Image
+from mcp.types import CallToolResult, ContentBlock, TextContent
+
+from playgoblin.analysis.findings.model import Finding
+from playgoblin.analysis.findings.stored import (
+    GENERATED,
+    LAST_PICTURE,
+    Report,
+    picture_of,
+    read_report,
+    still_of,
+)
+from playgoblin.mcp.jobs import as_tool_errors
+from playgoblin.mcp.replies import reply
+
+MAX_FINDINGS = 50
+MAX_PICTURES = 6
+MAX_PICTURE_BYTES = 1 << 20
+MAX_DETAIL = 1500
+
+
+def open_report(folder: str) -> Report:
+    with as_tool_errors():
+        return read_report(Path(folder))
+
+
+def with_findings(result: dict[str, Any], report: Report, findings: Sequence[Finding]) -> CallToolResult:
+    """The first block is JSON. Each picture follows a line that names its finding."""
+    blocks: list[ContentBlock] = []
+    lead = {"not_played": report.unplayed.cause} if report.unplayed else {}
+    if last := still_of(LAST_PICTURE, report):
+        blocks += [TextContent(type="text", text="The last picture:"), Image(last).to_image_content()]
+    for finding in findings[:MAX_FINDINGS]:
+        picture = picture_of(finding, report)
+        if picture and len(blocks) < 2 * MAX_PICTURES and picture.stat().st_size <= MAX_PICTURE_BYTES:
+            blocks += [
+                TextContent(type="text", text=f"Finding {finding.id}:"),
+                Image(picture).to_image_content(),
+            ]
+    listed = [_in_brief(finding, report) for finding in findings[:MAX_FINDINGS]]
+    return reply(lead | {"findings": listed, "left_out": len(findings) - len(listed)} | result, blocks)
+
+
+def of_new_report(printed: dict[str, Any], folder: str) -> CallToolResult:
+    report = open_report(folder)
+    confirmed = sum(finding.confirmed and finding.fault == "game" for finding in report.findings)
+    result: dict[str, Any] = {
+        "confirmed": confirmed,
+        "unconfirmed": sum(not finding.confirmed for finding in report.findings),
+        "not_checked": {c["id"]: c["reason"] for c in printed["checks"] if c["status"] != "ran"},
+        **{key: printed[key] for key in ("met", "coverage", "report", "run_dirs") if key in printed},
+    }
+    return with_findings(result, report, report.findings)
+
+
+def about(report: Report) -> dict[str, Any]:
+    generated = report.folder and report.folder / GENERATED
+    text = (
+        generated.read_text(encoding="utf-8", errors="replace") if generated and generated.is_file() else None
+    )
+    runs = [msgspec.to_builtins(run) | {"run_id": run.id} for run in report.runs[:MAX_FINDINGS]]
+    return {"summary": text, "runs": runs}
+
+
+def _in_brief(finding: Finding, report: Report) -> dict[str, Any]:
+    proof, picture = finding.replay, picture_of(finding, report)
+    is_sure = proof is not None and proof.happened == proof.tries > 0
+    fields = (
+        "id",
+        "type",
+        "severity",
+        "title",
+        "position",
+        "occurrences",
+        "confirmed",
+        "fault",
+        "scene",
+        "status",
+        "commits",
+    )
+    return {name: msgspec.to_builtins(getattr(finding, name)) for name in fields} | {
+        "detail": finding.detail[:MAX_DETAIL],
+        "place": finding.place,
+        "t": finding.evidence[0].t if finding.evidence else 0,
+        "runs_seen": len(finding.runs),
+        "runs_total": len(report.runs),
+        "confidence": "low" if not finding.confirmed else "high" if is_sure else "medium",
+        "replayed": f"{proof.happened} of {proof.tries}" if proof and proof.tries else None,
+        "steps": (proof.steps if proof else []) or finding.inputs_before,
+        "stack": finding.stack[:10],
+        "evidence_files": max(bool(picture), sum(item.kind == "picture" for item in finding.evidence)),
+        "picture": str(picture) if picture else None,
+    }
