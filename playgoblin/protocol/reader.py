@@ -12,7 +12,7 @@ import numpy as np
 from playgoblin.errors import GoblinError
 from playgoblin.protocol import protocol1
 from playgoblin.protocol.box_notes import box_notes
-from playgoblin.protocol.events import DATA_TYPES, PROTOCOL, Event, RunStart
+from playgoblin.protocol.events import DATA_TYPES, PROTOCOL, Event, RunStart, Variables
 from playgoblin.protocol.files import CLIP, EVENTS, SUMMARY, events_file, is_own_file
 from playgoblin.protocol.lines import (
     MAX_LINE_BYTES,
@@ -29,6 +29,7 @@ from playgoblin.protocol.run import Run, Track, Visit
 from playgoblin.protocol.samples import PositionSamples
 from playgoblin.protocol.secrets import WORDLESS_EVENTS, Scrubber
 from playgoblin.protocol.timeline import Clock
+from playgoblin.protocol.variable_record import VariableRecord
 
 _DECODERS = {name: msgspec.json.Decoder(kind) for name, kind in DATA_TYPES.items()}
 _LEVEL_CHANGE_SLACK_S = 2.0
@@ -53,6 +54,7 @@ class _RunReading:
         self.scrubber = scrubber
         self.events: list[Event[Any]] = []
         self.samples = PositionSamples(self.problems)
+        self.variables = VariableRecord(scrubber)
         self.restarts: list[float] = []
         self.written_start: dict[str, Any] = {}
         self.protocol = 0
@@ -83,6 +85,7 @@ class _RunReading:
             problems=self.scrubber.value(self.problems.messages()) + box_notes(self.events),
             last_event=Event(last.seq, last.t, last.type, last.detail, last.pos, {}, visits[-1].scene),
             has_clip=is_own_file(self.folder, CLIP),
+            variables=self.variables,
         )
 
     def _take(self, lines: list[Line]) -> None:
@@ -90,12 +93,17 @@ class _RunReading:
             self._learn_protocol(lines)
         times, restarts = self.clock.straighten(lines)
         self.restarts += [lines[index].t for index in restarts]
-        self.last = lines[-1]
+        latest = (line for line in reversed(lines) if line.type != Variables.TYPE)
+        self.last = next(latest, self.last or lines[-1])
         flags = [line.type == "pos" for line in lines]
         is_sample = np.frombuffer(bytes(flags), bool)
         self.samples.add(list(compress(lines, flags)), times[is_sample], with_grounded=self.protocol > 1)
         decoders = _DECODERS if self.protocol > 1 else {}
-        for line in compress(lines, (~is_sample).tobytes()):
+        others = list(compress(lines, (~is_sample).tobytes()))
+        if self.protocol > 1 and (changes := [line for line in others if line.type == Variables.TYPE]):
+            self.variables.add(changes, self.problems)
+            others = [line for line in others if line.type != Variables.TYPE]
+        for line in others:
             if line.type not in WORDLESS_EVENTS or self.protocol == 1:
                 line.detail = self.scrubber.text(line.detail)
                 if line.data is not NO_DATA:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
@@ -12,9 +12,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playgoblin.protocol.code import Code, read_code
-from playgoblin.protocol.events import Data, Event, Frames, Input, PlayerFound, Pos, RunStart, Space, Vec
+from playgoblin.protocol.events import (
+    Data,
+    Event,
+    Frames,
+    Input,
+    PlayerFound,
+    Pos,
+    RunStart,
+    Space,
+    Variables,
+    Vec,
+)
 from playgoblin.protocol.pictures import Screenshot
 from playgoblin.protocol.project import Project, read_project
+from playgoblin.protocol.variable_record import VariableRecord
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -68,20 +80,21 @@ class Visit:
 
 @dataclass(frozen=True)
 class Run:
-    """What `read_run` returns. `id`, `folder`, `seconds`, `events` and `problems` are public."""
+    """What `read_run` returns. `id`, `folder`, `seconds`, `events`, `variables` and `problems` are public."""
 
     id: str
     folder: Path
     start: RunStart
     seconds: float
     events: list[Event[Any]]
-    """In order of time, without `pos` events."""
+    """In order of time, without `pos` and `variables_changed` events."""
     track: Track
     visits: list[Visit]
     pictures: list[Screenshot]
     problems: list[str]
     last_event: Event[Any]
     has_clip: bool
+    variables: VariableRecord = field(default_factory=VariableRecord, compare=False)
 
     @cached_property
     def _by_type(self) -> dict[str, list[Event[Any]]]:
@@ -108,7 +121,12 @@ class Run:
         return read_project(self.folder)
 
     def of(self, kind: type[D]) -> list[Event[D]]:
-        return self._by_type.get(kind.TYPE, [])
+        return self._variable_events if kind is Variables else self._by_type.get(kind.TYPE, [])
+
+    @cached_property
+    def _variable_events(self) -> list[Event[Any]]:
+        rows = zip(self.variables.seqs, self.variables.times, self.variables.changes, strict=True)
+        return [Event(seq, t, Variables.TYPE, "", None, change, self.scene_at(t)) for seq, t, change in rows]
 
     def named(self, *types: str) -> list[Event[Any]]:
         """The events of any of these types, which may be the game's own."""
@@ -126,7 +144,7 @@ class Run:
 
     def records(self, kind: type[Data]) -> bool:
         """Whether such an event would be here if there had been something to record."""
-        return kind.TYPE in self.start.records or bool(self.of(kind))
+        return kind.TYPE in self.start.records or bool(self.variables if kind is Variables else self.of(kind))
 
     @property
     def has_tape(self) -> bool:

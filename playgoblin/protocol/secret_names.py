@@ -41,6 +41,17 @@ def secrecy_of(name: str) -> Secrecy:
     return next((level for pattern, level in levels if pattern.search(words)), Secrecy.NONE)
 
 
+@lru_cache(4096)
+def secrecy_of_variable(name: str) -> Secrecy:
+    """Says how surely a variable holds a secret.
+
+    What a `password_field` holds is a password, however short. A short `token` is a piece in a game.
+    """
+    secrecy = secrecy_of(name)
+    is_token = "token" in name.lower()
+    return Secrecy.CERTAIN if secrecy == Secrecy.LIKELY and not is_token else secrecy
+
+
 def is_secret(value: str, secrecy: Secrecy) -> bool:
     if secrecy == Secrecy.CERTAIN:
         return bool(value.strip())

@@ -9,9 +9,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeGuard
 
+from playgoblin.protocol.events import Variables
 from playgoblin.protocol.secret_names import HIDDEN as HIDDEN
 from playgoblin.protocol.secret_names import LEAST_SECRET, secret_args
 from playgoblin.protocol.source_secrets import hide_assigned_secrets
+from playgoblin.protocol.variable_secrets import VariableScrubber
 
 WORDLESS_EVENTS = {"pos", "input", "frames", "ground", "code_reached", "code_counted"}
 # A replay finds nodes and scenes again by the names in these.
@@ -51,6 +53,7 @@ _HINT = re.compile(
     r"|bearer|token|secret|password|ap.{1,3}key|users|/home/"
 )
 """Each match of the four patterns above holds one of these once its case is folded, or is part of a URL."""
+_VARIABLES = b'"%s"' % Variables.TYPE.encode()
 _TYPE = re.compile(rb'"type": ?"(\w+)"')
 _NOT_THE_GAMES_WORDS = (
     "type",
@@ -85,6 +88,7 @@ class Scrubber:
         self._places = places or {}
         self._home = _pattern_for(Path.home())
         self.text = lru_cache(4096)(self._scrub)
+        self.variables = VariableScrubber(self.value)
 
     def value(self, value: Any, kept: tuple[str, ...] = ()) -> Any:
         """Any JSON value, with the fields named in `kept` as they are."""
@@ -128,8 +132,25 @@ class Scrubber:
         event_type = found[1].decode() if (found := _TYPE.search(line)) else ""
         if event_type in WORDLESS_EVENTS and line.count(b'"type"') == 1:
             return line
+        if _VARIABLES in line and (scrubbed := self._variables_event(line)) is not None:
+            return scrubbed
         kept = _NODE_PATHS if event_type in _NAMING_NODES else ()
         return self._json(line, lambda event: self.value(event, ("type", *kept)))
+
+    def _variables_event(self, line: bytes) -> bytes | None:
+        """Scrubs a line of variables. Returns None for a line of another type."""
+        try:
+            event = json.loads(line.decode("utf-8", "replace"), strict=False)
+            if not isinstance(event, dict) or event.get("type") != Variables.TYPE:
+                return None
+            clean = {
+                self.text(name): self.variables.data(field) if name == "data" else self.value(field)
+                for name, field in event.items()
+            }
+            return line if clean == event else json.dumps(clean, separators=(",", ":")).encode()
+        except (ValueError, RecursionError):
+            # Nothing tells which value has which name, and no reader could use them.
+            return b'{"type":%s' % _VARIABLES
 
     def _json(self, raw: bytes, scrubbed: Callable[[Any], Any]) -> bytes:
         text = raw.decode("utf-8", "replace")
@@ -183,10 +204,16 @@ def _is_secret_field(name: str) -> bool:
     return bool(_SECRET_FIELD.search(name))
 
 
-def copy_scrubbed(events: Path, target: Path, scrubber: Scrubber) -> None:
-    """For an events.jsonl that may not have come through the launcher."""
+def copy_scrubbed(events: Path, target: Path, scrubber: Scrubber, *, with_variables: bool = True) -> None:
+    """Copies an events.jsonl that may not have come through the launcher."""
     with events.open("rb") as source, target.open("wb") as copy:
-        copy.writelines(scrubber.event(line.rstrip(b"\n")) + b"\n" for line in source)
+        lines = (line for line in source if with_variables or not _is_of_variables(line))
+        copy.writelines(scrubber.event(line.rstrip(b"\n")) + b"\n" for line in lines)
+
+
+def _is_of_variables(line: bytes) -> bool:
+    found = _TYPE.search(line)
+    return found is not None and found[1].decode() == Variables.TYPE
 
 
 def scrub(text: str) -> str:
