@@ -181,8 +181,8 @@ def _boxed(plan: RunPlan, running: RunningGame, should_stop: Callable[[], bool])
         )
         with _start(game, launch, env, link, begin) as process:
             yield process
-        if plan.keeps_saves_in and (saves := game.save_folder(home)):
-            keep_saves(saves, plan.keeps_saves_in, scrubber)
+        if plan.keeps_saves_in:
+            keep_saves(game.saved_files(home), plan.keeps_saves_in, scrubber)
     running.ending = close_log(
         plan.folder,
         process,

@@ -87,9 +87,9 @@ class Playable:
         """Folders of the box that may show in its messages, and what to write instead."""
         return {}
 
-    def save_folder(self, home: Path) -> Path | None:
-        """Where a launch with that home has left its saves, if it is known."""
-        return None
+    def saved_files(self, home: Path) -> dict[str, Path]:
+        """What the launch with that home has saved, if that is known, by the paths that a save gives it."""
+        return {}
 
     def best_display(self) -> Display:
         return best_display()

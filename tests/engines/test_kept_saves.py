@@ -1,6 +1,6 @@
 """Which of a launch's files a later launch continues from."""
 
-from playgoblin.engines.box.saves import MAX_BYTES, keep_saves
+from playgoblin.engines.box.saves import MAX_BYTES, keep_saves, saves_in
 from playgoblin.protocol.secrets import Scrubber
 
 
@@ -8,7 +8,7 @@ def kept(tmp_path, files):
     for name, text in files.items():
         (path := tmp_path / "user" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
-    keep_saves(tmp_path / "user", tmp_path / "kept", Scrubber())
+    keep_saves(saves_in(tmp_path / "user"), tmp_path / "kept", Scrubber())
     return sorted(path.name for path in tmp_path.glob("kept/**/*.*"))
 
 

@@ -1,6 +1,8 @@
 """Keeps the saves that a launch leaves in its box, so that a later launch can continue from them."""
 
+import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from playgoblin.protocol.secrets import Scrubber
@@ -10,17 +12,38 @@ MAX_FILES = 500
 _ENGINES_OWN = {"logs", "shader_cache", "vulkan", "objectdb_snapshots", ".recovery_mode_lock"}
 
 
-def keep_saves(folder: Path, target: Path, scrubber: Scrubber) -> None:
-    """Not if they hold a secret or a home path: a run that begins from them stores them as they are."""
-    files = [
-        path
-        for path in folder.rglob("*")
-        if path.is_file() and not path.is_symlink() and path.relative_to(folder).parts[0] not in _ENGINES_OWN
-    ]
-    if len(files) > MAX_FILES or sum(path.stat().st_size for path in files) > MAX_BYTES:
+def plain_files(folder: Path, *, hidden: bool = True) -> dict[str, Path]:
+    """The files below a folder, by their paths within it. Links are neither listed nor followed."""
+    files = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if hidden or not name.startswith("."))
+        for path in (Path(parent, name) for name in sorted(names) if hidden or not name.startswith(".")):
+            if path.is_file() and not path.is_symlink():
+                files[path.relative_to(folder).as_posix()] = path
+    return files
+
+
+def saves_in(folder: Path) -> dict[str, Path]:
+    """What the game has left in its save folder, without what the engine keeps there."""
+    files = plain_files(folder)
+    return {name: path for name, path in files.items() if name.partition("/")[0] not in _ENGINES_OWN}
+
+
+def why_not_kept(files: Mapping[str, Path], scrubber: Scrubber) -> str:
+    """Says what is wrong with these saves, if anything. Runs that begin from them store them as they are."""
+    if len(files) > MAX_FILES or sum(path.stat().st_size for path in files.values()) > MAX_BYTES:
+        return f"it has over {MAX_FILES} files or {MAX_BYTES >> 20} MB"
+    for name, path in files.items():
+        text = path.read_text(encoding="utf-8", errors="replace")
+        if scrubber.text(text) != text:
+            return f"{name} holds a secret or a path of this machine"
+    return ""
+
+
+def keep_saves(files: Mapping[str, Path], target: Path, scrubber: Scrubber) -> None:
+    """Copies all of them, or none."""
+    if why_not_kept(files, scrubber):
         return
-    texts = (path.read_text(encoding="utf-8", errors="replace") for path in files)
-    if all(scrubber.text(text) == text for text in texts):
-        for path in files:
-            (copy := target / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, copy)
+    for name, path in files.items():
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, target / name)

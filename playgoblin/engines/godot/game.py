@@ -9,6 +9,7 @@ from pathlib import Path
 
 from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.box.save_clock import date_save
+from playgoblin.engines.box.saves import saves_in
 from playgoblin.engines.git import commit_of
 from playgoblin.engines.godot.editor import IMPORT_SECONDS
 from playgoblin.engines.godot.importing import import_assets
@@ -17,6 +18,7 @@ from playgoblin.engines.godot.locate import OLDEST, major_minor, version_of
 from playgoblin.engines.godot.marks import file_for_marks, marks_before
 from playgoblin.engines.godot.mirrors import Mirrors
 from playgoblin.engines.godot.project import copy_project, unfetched_asset
+from playgoblin.engines.godot.project_saves import ProjectSaves
 from playgoblin.engines.godot.shader_cache import shared_shaders
 from playgoblin.engines.godot.stand_ins import STAND_INS
 from playgoblin.engines.godot.writer import AS_INSTALLED, hide_writer_in, leave_flags
@@ -68,7 +70,9 @@ class GodotGame(Playable):
             mirror = stack.enter_context(self.mirrors.one(self.marks if is_marked else None))
             leave_flags(mirror, self.writer_flags(launch))
             if launch.save:
-                date_save(Path(str(launch.flags["save"])), launch.save)
+                save = Path(str(launch.flags["save"]))
+                ProjectSaves(self.model, self.mirrors.copy, mirror).put_in(save)
+                date_save(save, launch.save)
             yield replace(self, project=mirror, code=self.code if is_marked else None)
 
     def places(self) -> dict[str, str]:
@@ -99,6 +103,11 @@ class GodotGame(Playable):
         }
         ours = [f"{FLAG}-{name}={value}" for name, value in more.items() if value]
         return super().writer_flags(launch) + ours
+
+    def saved_files(self, home: Path) -> dict[str, Path]:
+        in_project = ProjectSaves(self.model, self.mirrors.copy, self.project).written()
+        folder = self.save_folder(home)
+        return in_project | (saves_in(folder) if folder else {})
 
     def save_folder(self, home: Path) -> Path | None:
         data = home / "Library" / "Application Support"

@@ -8,7 +8,7 @@ const GoblinFileTimes := preload("stand_ins/file_times.gd")
 const USER_FOLDERS: PackedStringArray = [
 	"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "XDG_DATA_HOME", "XDG_CONFIG_HOME"
 ]
-## The launcher's notes on a save have names that begin so.
+## The launcher's notes on a save, and the part that it puts under res://, have names that begin so.
 const NOTE: String = ".playgoblin-"
 const CLOCK_NOTE: String = NOTE + "clock.json"
 
@@ -42,7 +42,8 @@ func _copy(from: String, to: String, with_files: bool) -> void:
 		return
 	source.include_hidden = true
 	for folder: String in source.get_directories():
-		_copy(from.path_join(folder), to.path_join(folder), with_files)
+		if not folder.begins_with(NOTE):
+			_copy(from.path_join(folder), to.path_join(folder), with_files)
 	for file: String in source.get_files() if with_files else PackedStringArray():
 		if not file.begins_with(NOTE):
 			DirAccess.copy_absolute(from.path_join(file), to.path_join(file))
