@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
+
 from playgoblin.analysis.derived.game_events import LISTED_START
 from playgoblin.config import Config, ListedScenario, ListedScreen
 from playgoblin.errors import GoblinError
@@ -21,12 +23,20 @@ def listed_starts(config: Config, project: Path) -> list[Start]:
         Start(
             f"{LISTED_START}{number}",
             s.scene or usual.scene,
-            project / s.save if s.save else None,
+            project / s.save.removeprefix("res://") if s.save else None,
             usual.args + s.args,
         )
         for number, s in enumerate(config.start, 1)
     ]
     return [checked(start, project) for start in starts]
+
+
+def with_steps_of(name: str, config: Config) -> Config:
+    """The settings for a run from the start of that name, whose steps take the place of `start_steps`."""
+    listed = {f"{LISTED_START}{number}": start.steps for number, start in enumerate(config.start, 1)}
+    if not (steps := listed.get(name)):
+        return config
+    return structs.replace(config, pilot=structs.replace(config.pilot, start_steps=steps))
 
 
 def unscrubbed_args(args: Sequence[str], config: Config, name: str | None = None) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from playgoblin.analysis.derived.game_events import LEVEL_START, SAVED_START
 from playgoblin.engines.launch import RunPlan, never, run_alone
+from playgoblin.engines.starts import with_steps_of
 from playgoblin.errors import GoblinError
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.mission import Mission, play
@@ -122,7 +123,7 @@ def play_run(
         mission = Mission(
             plan.seed,
             plan.seconds,
-            plan.config,
+            with_steps_of(plan.start.name, plan.config),
             memory or Memory(),
             is_boxed=game.is_boxed,
             is_level_start=plan.start.name.startswith(LEVEL_START),

@@ -16,7 +16,7 @@ from playgoblin.engines.display import Display
 from playgoblin.engines.ending import append_event
 from playgoblin.engines.launch import AS_REPLAY, RunPlan
 from playgoblin.engines.playable import Playable
-from playgoblin.engines.starts import listed_starts, unscrubbed_args
+from playgoblin.engines.starts import listed_starts, unscrubbed_args, with_steps_of
 from playgoblin.errors import StoppedError
 from playgoblin.pilot.runner import Runner
 from playgoblin.proof.case import Case
@@ -100,9 +100,8 @@ class Replayer:
         )
         with open_session(plan, self.should_stop, supervised=True) as game:
             game.link = paced = PacedLink(game.link, mode, is_rolling)
-            runner = Runner(
-                game, case.errand, self.config, seed, tests=mode != "show", is_boxed=game.is_boxed
-            )
+            config = with_steps_of(plan.start.name, self.config)
+            runner = Runner(game, case.errand, config, seed, tests=mode != "show", is_boxed=game.is_boxed)
             runner.fly(tape, leave_tape=steerable or then_steer, then_steer=then_steer, may_steer=may_steer)
             paced.show()
             if then_wait_s:
