@@ -75,6 +75,8 @@ class RunningGame:
     """A launch, as its holder sees it."""
 
     link: Listener
+    relay: Relay | None = None
+    """Brings what the game writes into its run folder."""
     is_boxed: bool = False
     """Nothing that the game buys, deletes or sends is real."""
     bot_failure: str = ""
@@ -172,9 +174,10 @@ def _boxed(plan: RunPlan, running: RunningGame, should_stop: Callable[[], bool])
         if game.code:
             (plan.folder / CODE).write_bytes(msgspec.json.encode(game.code))
         scrubber = Scrubber(game.places() | {home.as_posix(): "~"}, launch.args)
+        running.relay = Relay(raw, plan.folder, scrubber)
         begin = partial(
             GameProcess,
-            relay=Relay(raw, plan.folder, scrubber),
+            relay=running.relay,
             hang_seconds=math.inf if plan.attended else config.run.hang_seconds,
             should_stop=should_stop,
             link=link,
