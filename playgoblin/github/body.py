@@ -93,6 +93,8 @@ def _paragraphs(finding: Finding, report: Report, links: Links) -> Iterator[str]
         yield "### Steps" if proof and proof.steps else "### Just before"
         shown = list(enumerate(steps, 1))[-MAX_STEPS:]
         yield "\n".join(f"{number}. {prose(step, 160)}" for number, step in shown)
+    if changes := finding.variables_before:
+        yield f"### Variables that had just changed\n\n{fence(list(map(str, changes)), 400)}"
     if finding.stack:
         yield f"### Stack\n\n{fence(finding.stack[:MAX_STACK])}"
     if lines := text_map(finding, report.ground.get(finding.scene, cells.NONE)):

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import msgspec
 
+from playgoblin.analysis.checks import built_in_checks
+from playgoblin.analysis.checks.expectation import CHECK as EXPECTATION
 from playgoblin.analysis.findings.analysis import Analysis
 from playgoblin.analysis.findings.replays import policy_of
 from playgoblin.analysis.findings.stored import (
@@ -47,11 +49,18 @@ def write_carried(analysis: Analysis, into: Path) -> None:
         for f in (*analysis.findings, *analysis.absent)
         if f.replay and (policy := policy_of(f.type)) and policy.needs_pictures
     }
+    # Variables are most of a run's bytes, and only rules and the user's checks judge a tape by them.
+    never_read_variables = {check.id for check in built_in_checks()} - {EXPECTATION.id}
+    needs_variables = {
+        f.replay.folder
+        for f in (*analysis.findings, *analysis.absent, *(item.finding for item in analysis.intended))
+        if f.replay and f.type not in never_read_variables
+    }
     for name, source in analysis.tapes.items():
         target = fresh / Path(name).name
         target.mkdir()
         if is_own_file(source, EVENTS):
-            copy_scrubbed(source / EVENTS, target / EVENTS, scrubber)
+            copy_scrubbed(source / EVENTS, target / EVENTS, scrubber, with_variables=name in needs_variables)
         for file in (CODE, CLIP, STILL):
             if is_own_file(source, file):
                 _carry(source / file, target / file)

@@ -22,6 +22,7 @@ from playgoblin.protocol.files import COPIES
 from playgoblin.protocol.replacing import patiently, put_in_place
 
 PAGE_FILES = "report-files"
+VARIABLES = f"{PAGE_FILES}/variables.json"
 JUNIT = "junit.xml"
 GLANCE = "check.jpg"
 LOCK = ".playgoblin.lock"

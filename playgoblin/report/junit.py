@@ -30,7 +30,7 @@ def report_as_junit(analysis: Analysis, last_picture: str) -> bytes:
             yield _Case("played", "The game was played", "error", unplayed.cause, picture)
         for f in analysis.findings:
             result: Result = "error" if f.fault == "bot" else "failure" if f.confirmed else "skipped"
-            text = "\n".join([f.detail, f"{f.scene} {f.place}", *f.stack[:20]])
+            text = "\n".join([f.detail, f"{f.scene} {f.place}", *f.stack[:20], *map(str, f.variables_before)])
             yield _Case(f.type, f.id, result, f.title if f.confirmed else f"Unconfirmed: {f.title}", text)
         failing = {finding.type for finding in analysis.findings if finding.confirmed}
         for check in (c for c in analysis.checks if c.id not in failing or c.status == "failed"):

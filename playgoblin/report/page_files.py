@@ -24,6 +24,7 @@ from playgoblin.protocol.pictures import Screenshot, open_picture
 from playgoblin.protocol.run import Floats
 from playgoblin.report.folder import PAGE_FILES
 from playgoblin.report.regions import regions
+from playgoblin.report.variable_plots import VariablePlots
 
 MAX_TIMELINES = 60
 MAX_FILMSTRIP = 40
@@ -41,6 +42,7 @@ class PageFiles:
         chosen = list(dict.fromkeys([*with_evidence, *numbers]))[:MAX_TIMELINES]
         self.timelines = {run: numbers[run] for run in chosen}
         """The runs that the page can show moment by moment, and their numbers."""
+        self._plots = VariablePlots(analysis)
         self._linked: dict[str, set[float]] = {}
         for finding in (*analysis.findings, *(item.finding for item in analysis.intended)):
             for item in finding.evidence:
@@ -64,10 +66,21 @@ class PageFiles:
         )
         for run, number in self.timelines.items():
             self._write_script(f"run-{number}", self._timeline(run, self._analysis.timelines[run]))
+        if self._analysis.variables:
+            for run, plots in self._plots.of_runs(self.timelines):
+                self._write_script(f"variables-{self.timelines[run]}", plots)
+            self._write_script("variables", self._plots.listing())
 
     def moment_url(self, run: str, t: float) -> str:
         """Links a moment by its run's name, so that a link into an earlier report never shows another run."""
         return f"#moment-{quote(run, safe='')}-{round(max(t, 0), 3):.12g}" if run in self.timelines else ""
+
+    def variable_url(self, finding: Finding, name: str) -> str:
+        """Links the plot of a variable at a finding's moment, if that run has plots."""
+        seen = next((item for item in finding.evidence if item.kind == "event"), finding.evidence[0])
+        if finding.absent_for or seen.run not in self._plots.runs:
+            return ""
+        return f"{self.moment_url(seen.run, seen.t)}?{quote(name, safe='')}"
 
     def picture_url(self, run: str, path: str) -> str:
         """Links a picture that is inside the report's folder already, and copies any other."""

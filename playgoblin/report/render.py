@@ -28,7 +28,7 @@ from playgoblin.quoting import shell_command
 from playgoblin.report.carried import last_picture_of, write_carried
 from playgoblin.report.check_list import check_rows
 from playgoblin.report.curve import Curve, estimates
-from playgoblin.report.folder import JUNIT, PAGE_FILES, keep_only_these, replacing_files
+from playgoblin.report.folder import JUNIT, PAGE_FILES, VARIABLES, keep_only_these, replacing_files
 from playgoblin.report.heading import builds_of, when_played
 from playgoblin.report.junit import report_as_junit
 from playgoblin.report.lcov import LCOV, lcov_lines
@@ -71,6 +71,7 @@ def write_report(analysis: Analysis, out: Path, generated: str = "") -> dict[str
             "generated": generated,
             "last_picture": last_picture,
             "folder": PAGE_FILES,
+            "variables_file": VARIABLES,
             "pictures_folder": PICTURES,
             "replay_command": partial(_replay_command, _without_home(out), (out / GAME).is_file()),
             "severities": SEVERITIES,
@@ -85,6 +86,8 @@ def write_report(analysis: Analysis, out: Path, generated: str = "") -> dict[str
         if generated:
             (fresh / GENERATED).write_text(generated, encoding="utf-8")
         files.write()
+        if analysis.variables:
+            (fresh / VARIABLES).write_bytes(analysis.variables.to_json())
         _write_never_met(analysis, context, fresh / PAGE_FILES)
         for kind in ("html", "md"):
             with (fresh / names[kind]).open("w", encoding="utf-8", newline="\n") as file:

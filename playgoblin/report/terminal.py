@@ -7,6 +7,7 @@ from rich.text import Text
 from playgoblin.analysis.derived.words import plural, printable
 from playgoblin.analysis.findings.analysis import Analysis
 from playgoblin.report.carried import last_picture_of
+from playgoblin.report.folder import VARIABLES
 from playgoblin.report.verdict import STATUS_WORDS, Verdict
 
 MAX_LINES = 12
@@ -50,6 +51,8 @@ def summary(analysis: Analysis, page: Path, generated: str) -> Text:
     asides += verdict.notes[:MAX_ASIDES]
     if len(verdict.notes) > MAX_ASIDES:
         asides.append(f"and {len(verdict.notes) - MAX_ASIDES} more notes")
+    if count := len(analysis.variables.variables):
+        asides.append(f"{plural(count, 'variable')} to use in rules: {page.parent / VARIABLES}")
     if generated:
         asides.append(f"Generated summary: {generated}")
     lines += [Text(printable(aside), "dim") for aside in asides]

@@ -22,6 +22,7 @@ from playgoblin.analysis.derived.overview import Overview
 from playgoblin.analysis.derived.played import SignsOfPlay, Unplayed
 from playgoblin.analysis.derived.screens import approved_for
 from playgoblin.analysis.derived.space import Axes
+from playgoblin.analysis.derived.variable_ranges import VariableList, VariableRanges
 from playgoblin.analysis.derived.words import plural
 from playgoblin.analysis.findings.builds import Build
 from playgoblin.analysis.findings.history import (
@@ -87,6 +88,8 @@ class Analysis:
     meetings: Meetings
     met: Met
     overview: Overview
+    variables: VariableList
+    """Public too: what variables.json holds."""
     last_night: LastNight | None
     """For the next night. One that played only a change hands on what it was given."""
     unreadable: list[str] = field(default_factory=list)
@@ -140,7 +143,7 @@ def analyze_in_place_of(
     copies: Counter[str] = Counter()
     timelines: dict[str, Timeline] = {}
     scales: dict[str, float] = {}
-    overview, build, disproofs = Overview(), Build(), Disproofs()
+    overview, build, disproofs, ranges = Overview(), Build(), Disproofs(), VariableRanges()
     timed, rules, attempts = TimedRuns(), RuleTally(config.expect), Attempts(config)
 
     def take(given: Run, checks: list[_Tally]) -> None:
@@ -151,6 +154,7 @@ def analyze_in_place_of(
             axes = Axes.of(run, scene)
             scales[axes.unit] = axes.scale
         replays.offer(run)
+        ranges.add(run.variables)
         earlier = len(occurrences)
         for tally in checks:
             occurrences.extend(tally.apply(run, config))
@@ -234,6 +238,7 @@ def analyze_in_place_of(
         meetings=meetings,
         met=met,
         overview=overview,
+        variables=ranges.listed(),
         last_night=meetings.for_tomorrow() or (last_night_of(before) if before else None),
     )
 

@@ -169,6 +169,7 @@ def _finding(group: Group, finding_id: str, old: Finding | None, moves: Moves) -
         occurrences=explored or sighting.count,
         runs=list(dict.fromkeys(seen.run for seen in group)),
         inputs_before=first.inputs,
+        variables_before=first.variables,
         stack=list(sighting.stack),
         evidence=[item for seen in shown for item in seen.evidence()],
         fingerprint=first.fingerprint,

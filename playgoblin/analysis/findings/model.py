@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from playgoblin.analysis.derived.variable_changes import VariableChange
 from playgoblin.analysis.derived.words import coordinates
 from playgoblin.config import Severity
 from playgoblin.protocol.events import Vec
@@ -66,6 +67,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     occurrences: int
     runs: list[str]
     inputs_before: list[str]
+    variables_before: list[VariableChange] = []
+    """Those that changed just before its first evidence, the most telling first."""
     stack: list[str]
     evidence: list[Evidence]
     fingerprint: str = ""

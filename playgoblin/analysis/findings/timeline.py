@@ -26,6 +26,7 @@ class Timeline:
     """As narrow as will do, since a night keeps one timeline for each run."""
     pictures: list[Screenshot]
     frames: FrameSeries
+    has_variables: bool
 
     @classmethod
     def of(cls, run: Run) -> "Timeline":
@@ -42,4 +43,5 @@ class Timeline:
             track.visit[kept].astype(np.min_scalar_type(len(run.visits))),
             run.pictures,
             frame_series(run, MAX_FRAME_POINTS),
+            bool(run.variables),
         )

@@ -1,6 +1,7 @@
 """Carries what a game writes from a passing folder into its run folder, scrubbed on the way."""
 
 import shutil
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -22,6 +23,7 @@ class Relay:
         self._scrubber = scrubber
         self._read_bytes = self._logged_bytes = 0
         self._torn_line = b""
+        self._passing_on = threading.Lock()
 
     @property
     def is_drawing(self) -> bool:
@@ -34,6 +36,10 @@ class Relay:
 
     def pass_events_on(self) -> bool:
         """Returns whether the writer has written since the last call. A line waits until it is whole."""
+        with self._passing_on:  # Both the launch's watcher and whoever drives the game ask for this.
+            return self._pass_events_on()
+
+    def _pass_events_on(self) -> bool:
         if not is_own_file(self.raw, EVENTS) or (self.raw / EVENTS).stat().st_size <= self._read_bytes:
             return False
         with (self.raw / EVENTS).open("rb") as source, (self.folder / EVENTS).open("ab") as target:

@@ -1,11 +1,11 @@
-// What the map, the filmstrip and the frame times show, and what they share.
-const view = { run: byId("run").value, t: null, scene: null, floor: 0, finding: null, zoom: null };
+// What the map, the filmstrip, the frame times and the plot of a variable show, and what they share.
+const view = { run: byId("run").value, t: null, scene: null, floor: 0, finding: null, zoom: null, variable: null };
 const POINTER_PX = 9;
 const FINGER_PX = 22;
 const darkMode = matchMedia("(prefers-color-scheme: dark)");
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-const momentLink = (t) => `#moment-${encodeURIComponent(view.run)}-${t}`;
+const momentLink = (t) => `#moment-${encodeURIComponent(view.run)}-${t}${view.variable === null ? "" : `?${encodeURIComponent(view.variable)}`}`;
 
 window.nearest = (times, t) => {
   let best = -1;
@@ -36,6 +36,13 @@ window.plot = (id, traces, xaxis, yaxis, extra, onRelayout) => {
   if (onRelayout) area.on("plotly_relayout", onRelayout);
 };
 
+// A plot over the run's time, with a line at the chosen moment.
+window.plotOverTime = (id, traces, yaxis, extra) => {
+  const now = { type: "line", x0: view.t, x1: view.t, yref: "paper", y0: 0, y1: 1, line: { color: colour("route"), dash: "dot" } };
+  const dragmode = !matchMedia("(any-pointer: coarse)").matches && "zoom";
+  plot(id, traces, { title: "game seconds" }, yaxis, { shapes: view.t === null ? [] : [now], dragmode, ...extra });
+};
+
 // Plotly makes its own click of a touch, while that touch's last event is still under way.
 let lastTouch = null;
 addEventListener("touchend", (event) => (lastTouch = event), { capture: true, passive: false });
@@ -64,6 +71,7 @@ async function draw() {
   if (run) {
     drawFilmstrip(run);
     drawPlots(run, asked);
+    if (byId("variables")) drawVariable();
   } else {
     explainMissingPlots();
   }

@@ -37,14 +37,8 @@ window.drawFilmstrip = (run) => {
 
 window.drawFrames = ({ frames }) => {
   const line = (y, name, shade) => ({ x: frames.t, y, name, mode: "lines", line: { width: 1.3, color: colour(shade) }, customdata: frames.t.map(momentLink) });
-  const now = { type: "line", x0: view.t, x1: view.t, yref: "paper", y0: 0, y1: 1, line: { color: colour("route"), dash: "dot" } };
-  plot(
-    "frames",
-    [line(frames.worst, "Worst frame", "high"), line(frames.mean, "Mean frame", "good")],
-    { title: "game seconds" },
-    { title: "ms", rangemode: "tozero" },
-    { shapes: view.t === null ? [] : [now], hovermode: "x", dragmode: !matchMedia("(any-pointer: coarse)").matches && "zoom" },
-  );
+  const traces = [line(frames.worst, "Worst frame", "high"), line(frames.mean, "Mean frame", "good")];
+  plotOverTime("frames", traces, { title: "ms", rangemode: "tozero" }, { hovermode: "x" });
 };
 
 redrawOn("run", "change", (picker) => ({ run: picker.value, t: null }));
