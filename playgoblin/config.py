@@ -14,8 +14,12 @@ from msgspec.structs import replace
 
 from playgoblin.errors import GoblinError
 from playgoblin.steps import parse_step
+from playgoblin.variables.names import Name as VariableName
+from playgoblin.variables.parsing import parse
+from playgoblin.variables.triggers import TriggerWords, parse_trigger
 
 FILE_NAME = "playgoblin.toml"
+USUAL_PERCENTILE = 99
 
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Margin = Annotated[float, Meta(ge=0, le=1e6)]
@@ -141,8 +145,13 @@ class ListedScenario(SettingsTable, frozen=True, kw_only=False):
 
 
 class Expect(SettingsTable, frozen=True):
-    """One design rule: about an event, about reaching a scene, or about the cost of a tick."""
+    """One rule on the game's variables, or one design rule about an event, a scene or the cost of a tick."""
 
+    always: str = ""
+    after: str = ""
+    then: str = ""
+    sometimes: str = ""
+    when: str = ""
     event: str = ""
     value: float | None = None
     """Only events whose value is at least this count."""
@@ -151,21 +160,57 @@ class Expect(SettingsTable, frozen=True):
     not_before: Positive | None = None
     never: bool = False
     tick_ms: Positive | None = None
-    percentile: Annotated[float, Meta(gt=0, le=100)] = 99
+    percentile: Annotated[float, Meta(gt=0, le=100)] = USUAL_PERCENTILE
     scene: str = ""
     scenario: str = ""
     share: Annotated[float, Meta(gt=0, le=1)] = 1
     severity: Severity = "medium"
 
     def __post_init__(self) -> None:
-        subjects = [given for given in (self.event, self.reach, self.tick_ms) if given]
-        timings = [given for given in (self.within, self.not_before, self.never) if given]
-        if len(subjects) != 1:
-            raise ValueError("give one of event, reach and tick_ms")
-        if len(timings) > (0 if self.tick_ms else 1):
-            raise ValueError("give at most one of within, not_before and never, and none with tick_ms")
+        if bool(self.after) != bool(self.then):
+            raise ValueError('after and then go together, as in after = "click Buy", then = "Bag.swords > 0"')
+        subjects = (self.always, self.after, self.sometimes, self.event, self.reach, self.tick_ms)
+        if len([given for given in subjects if given]) != 1:
+            raise ValueError("give one of always, after, sometimes, event, reach and tick_ms")
         if self.value is not None and not self.event:
             raise ValueError("value goes with event")
+        if self.claim:
+            self._check_rule_on_variables()
+        else:
+            self._check_design_rule()
+
+    @property
+    def claim(self) -> str:
+        """The expression that is to be true. A design rule has none."""
+        return self.always or self.then or self.sometimes
+
+    @property
+    def trigger(self) -> TriggerWords | None:
+        return parse_trigger(self.after) if self.after else None
+
+    @property
+    def names(self) -> list[VariableName]:
+        """The variables that it reads."""
+        texts = filter(None, (self.claim, self.when))
+        return list(dict.fromkeys(name for text in texts for name in parse(text).names))
+
+    def _check_design_rule(self) -> None:
+        timings = [given for given in (self.within, self.not_before, self.never) if given]
+        if len(timings) > (0 if self.tick_ms else 1):
+            raise ValueError("give at most one of within, not_before and never, and none with tick_ms")
+        if self.when:
+            raise ValueError("when goes with always, after or sometimes")
+
+    def _check_rule_on_variables(self) -> None:
+        if self.never or self.not_before or self.share < 1 or self.percentile != USUAL_PERCENTILE:
+            raise ValueError("never, not_before, share and percentile go with event, reach or tick_ms")
+        if self.within and not self.after:
+            raise ValueError("within goes with after, event or reach")
+        for text in filter(None, (self.claim, self.when)):
+            if not parse(text).names:
+                raise ValueError(f"“{text}” names none of the game's variables")
+        if self.trigger and self.when and parse(self.when).looks_back:
+            raise ValueError("when is read before the trigger, so it needs no before(...)")
 
 
 class BalanceSettings(SettingsTable, frozen=True):
@@ -224,6 +269,14 @@ class Config(SettingsTable, frozen=True):
         for key, entries in (("scenario", self.scenario), ("screen", self.screen)):
             if len({entry.name for entry in entries}) < len(entries):
                 raise ValueError(f"two of [[{key}]] have the same name")
+
+    @property
+    def variable_rules(self) -> list[Expect]:
+        return [rule for rule in self.expect if rule.claim]
+
+    @property
+    def design_rules(self) -> list[Expect]:
+        return [rule for rule in self.expect if not rule.claim]
 
 
 def find_config(given: Path | None, game: Path | None = None) -> Path | None:

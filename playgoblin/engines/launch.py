@@ -237,6 +237,7 @@ def _launch(plan: RunPlan, link: Listener | None, home: Path, out: Path, network
         "tape-frames": start.tape_frames,
         "wander": "true" if plan.wander else None,
         "never-press": ",".join(config.pilot.never_press) if plan.wander else None,
+        "watched": _leave_watched(plan, home.with_name("watched.json")),
         "port": link and link.port,
         "token": link and link.token,
     }
@@ -251,3 +252,11 @@ def _launch(plan: RunPlan, link: Listener | None, home: Path, out: Path, network
         network=network,
         web=config.web,
     )
+
+
+def _leave_watched(plan: RunPlan, file: Path) -> str | None:
+    """Writes what the rules need of the writer, if they need anything, and returns the file's path."""
+    if (watched := plan.game.watched(plan.config)) is None:
+        return None
+    file.write_bytes(msgspec.json.encode(watched))
+    return file.as_posix()

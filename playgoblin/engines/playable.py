@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from playgoblin.config import WebSettings
+from playgoblin.config import Config, WebSettings
 from playgoblin.engines.box.home import throwaway_home
 from playgoblin.engines.display import Display, best_display, has_screen
 from playgoblin.project.meaning import Meanings
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.run import TAPE_FPS
 from playgoblin.protocol.start import Level
+from playgoblin.protocol.watched import Watched
+from playgoblin.variables.triggers import TriggerWords
 
 FLAG = "--playgoblin"
 
@@ -101,6 +103,21 @@ class Playable:
     def meanings(self) -> Meanings | None:
         """What each statement of `code` does. None where it has no outline."""
         return None
+
+    def watched(self, config: Config) -> Watched | None:
+        """What the rules need of its writer. None where no rule is on variables."""
+        if not (rules := config.variable_rules):
+            return None
+        triggers = [trigger for rule in rules if (trigger := rule.trigger)]
+        return Watched(
+            names=list(dict.fromkeys(str(name) for rule in rules for name in rule.names)),
+            actions={str(trigger): trigger.subject for trigger in triggers if trigger.verb == "press"},
+            blocks={str(trigger): self.blocks_of(trigger) for trigger in triggers if trigger.verb == "call"},
+        )
+
+    def blocks_of(self, call: TriggerWords) -> list[int]:
+        """The first block of each function that it names. With none, the writer must go by the words."""
+        return []
 
     def captures_mouse(self) -> bool:
         """Whether it may. That cannot be read from a build."""

@@ -15,6 +15,7 @@ from playgoblin.engines.git import commit_of
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.errors import GoblinError
+from playgoblin.project.game_names import GameNames
 from playgoblin.project.swept import Swept
 from playgoblin.protocol.code import OutlinedFunction
 from playgoblin.protocol.project import Keys
@@ -78,6 +79,10 @@ class GameTarget:
     def tracer(self, game: Playable) -> Tracer | None:
         """None where its scripts cannot be read."""
         return None
+
+    def names(self) -> GameNames:
+        """What its files tell of the variables, functions, actions and scenes that it has."""
+        return GameNames()
 
     def address_of(self, path: str) -> str:
         """What the engine calls the file at that path within the folder."""

@@ -111,4 +111,6 @@ def open_project(
     target = find_target(game, program)
     target = target.exported(export) if export else target
     check_rules(settings := load_config(find_config(config, target.folder)))
+    if settings.variable_rules:
+        target.names().check(settings)
     return target, settings

@@ -1,5 +1,6 @@
 """rules.json: the settings that a run was played under, so that a report made elsewhere judges by them."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from playgoblin.config import Config, Thresholds, find_config, load_config
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.files import RULES, is_own_file
 from playgoblin.protocol.secrets import Scrubber, scrubbed_pattern
+
+_EXPRESSION_KEYS = ("always", "then", "sometimes", "when")
+_QUOTED = re.compile(r"""(["'])((?:\\.|[^\\])*?)\1""")
 
 
 def write_rules(folder: Path, config: Config) -> None:
@@ -29,7 +33,14 @@ def storable(config: Config) -> object:
     scrubbed["ignore"]["messages"] = [
         scrubbed_pattern(pattern, scrubber.text) for pattern in config.ignore.messages
     ]
+    for stored, rule in zip(scrubbed["expect"], config.expect, strict=True):
+        stored |= {key: _scrubbed_expression(getattr(rule, key), scrubber) for key in _EXPRESSION_KEYS}
     return scrubbed
+
+
+def _scrubbed_expression(text: str, scrubber: Scrubber) -> str:
+    """Scrubs only the quoted texts in it, since `token==Bag.tokens` is no secret, and must still parse."""
+    return _QUOTED.sub(lambda found: found[1] + scrubber.text(found[2]) + found[1], text)
 
 
 def latest_rules(folders: Iterable[Path]) -> Config | None:

@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 SIZE = "size()"
 """The last step of the name under which the length of a list or a dictionary is recorded."""
+SCREEN = "screen"
+"""The holder of the numbers on screen."""
 
 Key = str | int
 
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_LENGTH = re.compile(r"\b(?:length|size)$")
 _STEP = re.compile(r'\.?(\w+(?:\(\))?)|\[(-?\d+|"(?:[^"\\]|\\.)*")\]')
 
 
@@ -47,6 +50,16 @@ def joined(start: str, rest: str) -> str:
 def keys_of(path: str) -> list[Key]:
     """The steps of a path, unspelled."""
     return [word or json.loads(bracketed, strict=False) for word, bracketed in _STEP.findall(path)]
+
+
+def as_size(path: str) -> str:
+    """Respells JavaScript's `items.length` and `seen.size` as they are recorded."""
+    return _LENGTH.sub(SIZE, path)
+
+
+def is_within(path: str, outer: str) -> bool:
+    """Whether it is that path, or leads on from it."""
+    return not outer or path == outer or path.startswith((f"{outer}.", f"{outer}["))
 
 
 def root_of(holder: str) -> str:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
-from playgoblin.variables.names import SIZE, Key, Name, joined, keys_of, root_of, spelled
+from playgoblin.variables.names import SIZE, Key, Name, as_size, joined, keys_of, root_of, spelled
 
 Scalar = bool | int | float | str | None
 
@@ -74,6 +74,14 @@ class Values:
             for path, value in values.items():
                 yield joined(holder, path), value
 
+    def names(self) -> Iterator[str]:
+        """Each variable, under each root that its holder answers to."""
+        for holder, values in self.held.items():
+            yield from (joined(root, path) for root in self._roots[holder] for path in values)
+
+    def roots_of(self, holder: str) -> Sequence[str]:
+        return self._roots.get(holder, ())
+
     def get(self, holder: str, name: Name) -> object:
         """Gives that holder's variable. A list or a dictionary is put together from what it contains."""
         values = self.held.get(holder, {})
@@ -81,6 +89,8 @@ class Values:
             value = values[name.path]
             return UNWRITABLE_NUMBERS.get(value, value) if isinstance(value, str) else value
         if not (keys := _keys_within(values, name.path)) and name.size.path not in values:
+            if (size := as_size(name.path)) in values:
+                return values[size]
             raise NoValueError(name)
         contents = {key: self.get(holder, name.within(key)) for key in keys}
         if contents.keys() == set(range(len(contents))):

@@ -1,4 +1,4 @@
-"""A run breaks one of the [[expect]] rules."""
+"""A run breaks a design rule: an [[expect]] about an event, a scene or the cost of a tick."""
 
 import math
 from collections.abc import Iterator
@@ -141,7 +141,7 @@ def _ticks(rule: Expect, most_ms: float, run: Run) -> RuleResult | None:
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
-    for rule in config.expect:
+    for rule in config.design_rules:
         outcome = judge(rule, run)
         if outcome and outcome.evidence:
             yield Sighting(
@@ -156,5 +156,5 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 
 CHECK = Check(
-    "expectation", "Design rules", find, is_wanted=lambda config: bool(config.expect), replay=AS_A_WHOLE
+    "expectation", "Design rules", find, is_wanted=lambda config: bool(config.design_rules), replay=AS_A_WHOLE
 )

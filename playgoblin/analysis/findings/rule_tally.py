@@ -16,7 +16,7 @@ from playgoblin.protocol.run import Run
 
 class RuleTally:
     def __init__(self, rules: Sequence[Expect]) -> None:
-        self._rules = {in_words(rule): rule for rule in rules}
+        self._rules = {in_words(rule): rule for rule in rules if not rule.claim}
         self._decided: Counter[str] = Counter()
         self._held: Counter[str] = Counter()
         self._open: Counter[str] = Counter()

@@ -31,13 +31,15 @@ from playgoblin.project.godot.letter_case import with_true_letter_case
 from playgoblin.project.godot.levels import find_levels
 from playgoblin.project.godot.meaning.statements import meanings_in
 from playgoblin.project.godot.model import FEATURES, GodotProject, read_settings
-from playgoblin.project.godot.outline import outline_of
+from playgoblin.project.godot.outline import first_blocks, outline_of
 from playgoblin.project.godot.rerouting import rerouted_calls
 from playgoblin.project.godot.resources import TextResource
+from playgoblin.project.godot.rule_names import HolderClasses
 from playgoblin.project.godot.ways_out import ways_out
 from playgoblin.project.meaning import Meanings
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.run import TAPE_FPS
+from playgoblin.variables.triggers import TriggerWords
 
 _MARKED = "marked"
 
@@ -119,6 +121,9 @@ class GodotGame(Playable):
 
     def meanings(self) -> Meanings:
         return meanings_in(self.model)
+
+    def blocks_of(self, call: TriggerWords) -> list[int]:
+        return first_blocks(HolderClasses(self.model).functions(call), self.code) if self.code else []
 
     def captures_mouse(self) -> bool:
         return self.may_capture_mouse

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from playgoblin.analysis.derived.met import LastNight
@@ -9,11 +10,15 @@ from playgoblin.engines import git
 from playgoblin.engines.godot.export import check_preset, exported, prepare_pack
 from playgoblin.engines.godot.game import GodotGame, prepare
 from playgoblin.engines.godot.sweeping import sweep
+from playgoblin.engines.godot.vocabulary import vocabulary_of
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.target import GameTarget, Tracer
+from playgoblin.project.game_names import GameNames
+from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.outline import outline
 from playgoblin.project.godot.parsing.scripts import parse_script
+from playgoblin.project.godot.rule_names import GodotNames
 from playgoblin.project.godot.sweep.keys import keys_by_function
 from playgoblin.project.godot.tracing.tracer import traces_of
 from playgoblin.project.script_wrappers import wrappers_in
@@ -50,6 +55,9 @@ class GodotProjectTarget(GameTarget):
     def tracer(self, game: Playable) -> Tracer:
         assert isinstance(game, GodotGame)
         return lambda run: wrappers_in(self.folder, run) | traces_of(game.model, run)
+
+    def names(self) -> GameNames:
+        return GodotNames(GodotProject.read(self.folder), partial(vocabulary_of, self.program))
 
     def address_of(self, path: str) -> str:
         return f"res://{path}"

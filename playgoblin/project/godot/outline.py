@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from playgoblin.project.godot.files import is_games_own
@@ -42,6 +42,16 @@ def outline_of(project: GodotProject, sources: str) -> tuple[code.Code, list[Sta
     unread = _unread_code(project)
     estimate = sum(math.ceil(len(_LINE_OF_CODE.findall(text)) / _LINES_A_BLOCK) for text in unread.values())
     return code.Code(len(blocks), tuple(functions), tuple(unread), sources, unknown_blocks=estimate), blocks
+
+
+def first_blocks(functions: Iterable[Function], outlined: code.Code) -> list[int]:
+    """The block with which each of the functions begins."""
+    places = {(each.owner.script.address, each.name, each.body[0].line) for each in functions if each.body}
+    return [
+        each.statements[0].block
+        for each in outlined.functions
+        if (each.script, each.name, each.statements[0].line) in places
+    ]
 
 
 def _unread_code(project: GodotProject) -> dict[str, str]:

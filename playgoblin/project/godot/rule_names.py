@@ -1,0 +1,253 @@
+"""What the names in a rule stand for in a Godot project, and which of them it cannot have."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, reduce
+from pathlib import PurePosixPath
+
+from msgspec import Struct
+
+from playgoblin.analysis.derived.game_events import is_scene
+from playgoblin.analysis.derived.words import short_name
+from playgoblin.project.game_names import GameNames
+from playgoblin.project.godot.files import is_games_own
+from playgoblin.project.godot.model import GodotProject
+from playgoblin.project.godot.names import Names
+from playgoblin.project.godot.scripts import Function, ScriptClass, Variable
+from playgoblin.project.godot.syntax import Member, StringLiteral
+from playgoblin.project.godot.syntax import Name as Identifier
+from playgoblin.variables.names import SCREEN, Key, Name, keys_of
+from playgoblin.variables.nearest import did_you_mean
+from playgoblin.variables.triggers import TriggerWords
+
+_SINGLE_VALUES = ("int", "float", "bool")
+_TYPED_ARRAY = re.compile(r"Array\[(.+)\]")
+_NOT_OF_A_WORD = re.compile(r"[\W_]")
+
+
+class EngineVocabulary(Struct):
+    """The names that the engine itself has. Empty where it did not say."""
+
+    parents: dict[str, str] = {}
+    properties: dict[str, list[str]] = {}
+    """By class, without those that it inherits."""
+    keys: list[str] = []
+
+    def family(self, name: str) -> list[str]:
+        """The class, then its bases."""
+        return [name, *self.family(self.parents[name])] if name in self.parents else []
+
+    def may_have(self, base: str, wanted: str) -> bool:
+        """Whether an object of that class or of a subclass may have the property."""
+        owners = (name for name, properties in self.properties.items() if wanted in properties)
+        family = self.family(base)
+        return not family or any(owner in family or base in self.family(owner) for owner in owners)
+
+
+class GodotNames(GameNames):
+    def __init__(self, project: GodotProject, ask_engine: Callable[[], EngineVocabulary]) -> None:
+        """The engine is asked only about a name that no file has, since that takes a launch."""
+        self._project = project
+        self._ask_engine = ask_engine
+        self._classes = HolderClasses(project)
+
+    def why_no_variable(self, name: Name) -> str:
+        if name.root == SCREEN or self._has_unread_code:
+            return ""
+        if classes := self._classes.called(name.root):
+            return self._why_not_within(Name(name.root), classes, keys_of(name.path))
+        if self._may_be_a_holder(name.root):
+            return ""
+        known = {*self._classes.roots(), *self._all_variables()}
+        return f"the game has no autoload, node or class `{name.root}`{_nearest(name, known)}"
+
+    def why_no_function(self, call: TriggerWords) -> str:
+        if functions := self._classes.functions(call):
+            return self._why_not_watchable(call, functions)
+        if self._has_unread_code:
+            return ""
+        known = self._all_functions()
+        return f"the game's scripts have no function `{call.subject}`{did_you_mean(call.subject, known)}"
+
+    def why_no_input(self, action_or_key: str) -> str:
+        actions = [name for group in self._project.settings.tagged("input") for name in group.properties]
+        if action_or_key in actions or action_or_key.startswith("ui_") or ":" in action_or_key:
+            return ""
+        if self._has_unread_code or any(self._project.scripts(naming=["add_action"])):
+            return ""
+        keys = self._engine.keys
+        if not keys or action_or_key.casefold() in map(str.casefold, keys):
+            return ""
+        nearest = did_you_mean(action_or_key, [*keys, *actions])
+        advice = nearest or f"; its actions are {', '.join(actions) or 'only the built-in ones'}"
+        return f"the game has no action or key `{action_or_key}`{advice}"
+
+    def why_no_scene(self, scene: str) -> str:
+        scenes = [address for address in self._project.files if address.endswith((".tscn", ".scn"))]
+        if any(is_scene(address, scene) for address in scenes):
+            return ""
+        return f"the game has no scene `{scene}`{did_you_mean(short_name(scene), map(short_name, scenes))}"
+
+    @cached_property
+    def _engine(self) -> EngineVocabulary:
+        return self._ask_engine()
+
+    @cached_property
+    def _has_unread_code(self) -> bool:
+        return any(map(is_games_own, self._project.addresses(".cs")))
+
+    def _may_be_a_holder(self, root: str) -> bool:
+        """Whether a node with no script, one that code names, or a class of the engine may answer to it."""
+        if self._classes.has_node(root) or root in self._project.autoloads:
+            return True
+        if any(_plain(root).startswith(text) for text in self._texts_for_names()):
+            return True
+        return not self._engine.parents or root in self._engine.parents
+
+    def _texts_for_names(self) -> Iterator[str]:
+        """The beginnings of the names that scripts give to nodes, such as `slot` for "Slot%d"."""
+        for statement in (each for script in self._project.own_scripts() for each in script.statements):
+            sets_a_name = (
+                isinstance(statement.target, Identifier | Member) and statement.target.name == "name"
+            )
+            if sets_a_name or any(call.name == "set_name" for call in statement.calls()):
+                texts = (part.value for part in statement.expressions if isinstance(part, StringLiteral))
+                yield from filter(None, (_plain(re.split("[%{]", text)[0]) for text in texts))
+
+    def _why_not_within(self, holder: Name, classes: Sequence[ScriptClass], keys: Sequence[Key]) -> str:
+        """Follows a path through objects of those classes, for as long as its types are declared."""
+        if not keys or not isinstance(key := keys[0], str):
+            return ""
+        relatives = self._classes.relatives(classes)
+        declared = [(each, each.variables[key]) for each in relatives if key in each.variables]
+        if declared:
+            faults = [
+                self._why_not_in(holder.within(key), *declaration, keys[1:]) for declaration in declared
+            ]
+            return faults[0] if all(faults) else ""
+        if any(self._may_have_more(each, key) for each in relatives):
+            return ""
+        wanted = reduce(Name.within, keys, holder)
+        if any(key in each.functions for each in relatives):
+            return f"`{holder.within(key)}` is a function, and a rule runs none of the game's code"
+        known = [str(holder.within(name)) for each in relatives for name in each.variables]
+        known += [name for name in self._all_variables() if name.endswith(f".{key}")]
+        return f"the game has no variable `{wanted}`{did_you_mean(str(holder.within(key)), known)}"
+
+    def _why_not_in(self, name: Name, owner: ScriptClass, variable: Variable, keys: Sequence[Key]) -> str:
+        if not keys:
+            return ""
+        if variable.type in _SINGLE_VALUES:
+            return f"`{name}` is of the type {variable.type}, and has nothing within it"
+        type_name = variable.type
+        if (array := _TYPED_ARRAY.fullmatch(type_name)) and isinstance(keys[0], int):
+            name, type_name, keys = name.within(keys[0]), array[1], keys[1:]
+        held = self._classes.names.class_named(type_name, owner) if type_name else None
+        return self._why_not_within(name, [held], keys) if held else ""
+
+    def _may_have_more(self, owner: ScriptClass, key: str) -> bool:
+        """Whether it may have that property though it declares no such variable."""
+        if owner.script.unread or "_get" in owner.functions or key in owner.classes:
+            return True
+        is_of_the_engine = self._classes.names.base(owner) is None
+        return is_of_the_engine and self._engine.may_have(owner.extends or "RefCounted", key)
+
+    def _why_not_watchable(self, call: TriggerWords, functions: Sequence[Function]) -> str:
+        if not any(is_games_own(function.owner.script.address) for function in functions):
+            return f"`{call.subject}` is in an add-on or a test, whose code is not followed"
+        owner, name = call.function
+        related = self._classes.relatives(self._classes.called(owner))
+        for function in functions if owner else ():
+            heirs = (heir for heir in self._classes.relatives([function.owner]) if heir not in related)
+            if any(name not in heir.functions for heir in heirs):
+                base = _title(function.owner)
+                return (
+                    f"`{call.subject}` is inherited, and other classes run it too; write `call {base}.{name}`"
+                )
+        return ""
+
+    def _all_variables(self) -> Iterator[str]:
+        for root, classes in self._classes.by_main_root().items():
+            yield from (f"{root}.{name}" for each in classes for name in each.variables)
+
+    def _all_functions(self) -> Iterator[str]:
+        for root, classes in self._classes.by_main_root().items():
+            yield from (f"{root}.{name}" for each in classes for name in each.functions if "@" not in name)
+
+
+class HolderClasses:
+    """Finds the scripts behind a name: an autoload's, a class's, a script's or a node's."""
+
+    def __init__(self, project: GodotProject) -> None:
+        self._project = project
+        self.names = Names(project)
+
+    def called(self, root: str) -> list[ScriptClass]:
+        if root.endswith(".gd"):
+            return [each for each in self._all if not each.outer and is_scene(each.script.address, root)]
+        return list(dict.fromkeys(filter(None, self._by_plain_root.get(_plain(root), ()))))
+
+    def has_node(self, root: str) -> bool:
+        return _plain(root) in self._by_plain_root
+
+    def roots(self) -> Iterator[str]:
+        return (root for root, _ in self._named if root.isidentifier())
+
+    def by_main_root(self) -> dict[str, list[ScriptClass]]:
+        """Each class under the first name that it has."""
+        first = {each: root for root, each in reversed(self._named) if each}
+        classes = defaultdict(list)
+        for each, root in first.items():
+            classes[root].append(each)
+        return classes
+
+    def relatives(self, classes: Sequence[ScriptClass]) -> list[ScriptClass]:
+        """Those classes with their bases and their subclasses."""
+        bases = (base for each in classes for base in self.names.family(each))
+        heirs = (each for each in self._all if any(base in classes for base in self.names.family(each)))
+        return list(dict.fromkeys([*bases, *heirs]))
+
+    def functions(self, call: TriggerWords) -> list[Function]:
+        """Those that a call of it may run: the class's, or the one that it inherits, and its overrides."""
+        owner, name = call.function
+        classes = self.called(owner) if owner else self._all
+        heirs = (each for each in self._all if any(base in classes for base in self.names.family(each)))
+        found = (self.names.member(each, name) for each in (heirs if owner else classes))
+        members = (definition.member for definition in found if definition)
+        return list(dict.fromkeys(member for member in members if isinstance(member, Function)))
+
+    @cached_property
+    def _all(self) -> list[ScriptClass]:
+        return [each for script in self._project.scripts() for each in script.classes]
+
+    @cached_property
+    def _named(self) -> list[tuple[str, ScriptClass | None]]:
+        """Autoloads, then classes, then nodes, then files."""
+        project, class_at = self._project, self.names.class_at
+        named = [(name, class_at(address)) for name, address in project.autoloads.items()]
+        named += [(each.name, each) for each in self._all if each.name]
+        for scene in project.addresses(".tscn"):
+            for path, node in project.resource(scene).nodes.items():
+                named.append((node.attribute("name"), class_at(project.script_at(scene, path))))
+        files = project.addresses(".gd", ".tscn")
+        return named + [(PurePosixPath(address).stem, class_at(address)) for address in files]
+
+    @cached_property
+    def _by_plain_root(self) -> dict[str, list[ScriptClass | None]]:
+        classes = defaultdict(list)
+        for root, each in self._named:
+            classes[_plain(root)].append(each)
+        return classes
+
+
+def _plain(name: str) -> str:
+    return _NOT_OF_A_WORD.sub("", name.casefold())
+
+
+def _title(owner: ScriptClass) -> str:
+    return owner.name or short_name(owner.script.address)
+
+
+def _nearest(name: Name, known: set[str]) -> str:
+    return did_you_mean(str(name), known) or did_you_mean(name.root, known)
