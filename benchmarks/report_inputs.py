@@ -16,6 +16,7 @@ from typing import Any
 
 import msgspec
 
+from benchmarks.report_variables import changing_variables
 from playgoblin.protocol.events import SAMPLE_S
 from playgoblin.protocol.files import CODE, EVENTS
 
@@ -151,4 +152,5 @@ GENERATED: dict[str, Writer] = {
     "gaps": partial(write_protocol_2, extras=ground_with_gaps),
     "one-error": partial(write_protocol_2, extras=one_error_from_many_lines),
     "web-code": partial(write_protocol_2, extras=web_code),
+    "variables": partial(write_protocol_2, extras=partial(changing_variables, seconds=RUN_S)),
 }

@@ -52,7 +52,8 @@ def read_blocks(path: Path) -> Iterator[tuple[int, bytes | None]]:
             block, newline, rest = (rest + chunk).rpartition(b"\n")
             if newline:
                 yield number, block
-                number += _count_lines(block)
+                if rest or file.peek(1):  # Most runs are one block, and need no count.
+                    number += _count_lines(block)
     if rest:
         yield number, rest
 

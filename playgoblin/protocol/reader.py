@@ -2,6 +2,7 @@
 
 import json
 from itertools import compress
+from operator import not_
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -99,11 +100,7 @@ class _RunReading:
         is_sample = np.frombuffer(bytes(flags), bool)
         self.samples.add(list(compress(lines, flags)), times[is_sample], with_grounded=self.protocol > 1)
         decoders = _DECODERS if self.protocol > 1 else {}
-        others = list(compress(lines, (~is_sample).tobytes()))
-        if self.protocol > 1 and (changes := [line for line in others if line.type == Variables.TYPE]):
-            self.variables.add(changes, self.problems)
-            others = [line for line in others if line.type != Variables.TYPE]
-        for line in others:
+        for line in self._take_variables(list(compress(lines, (~is_sample).tobytes()))):
             if line.type not in WORDLESS_EVENTS or self.protocol == 1:
                 line.detail = self.scrubber.text(line.detail)
                 if line.data is not NO_DATA:
@@ -118,6 +115,15 @@ class _RunReading:
                 if self.protocol > 1 and not self._convert(event):
                     continue
             self.events.append(event)
+
+    def _take_variables(self, lines: list[Line]) -> list[Line]:
+        """Returns the other lines."""
+        if self.protocol == 1:
+            return lines
+        kind = Variables.TYPE
+        flags = [line.type == kind for line in lines]
+        self.variables.add(list(compress(lines, flags)), self.problems)
+        return list(compress(lines, map(not_, flags)))
 
     def _learn_protocol(self, lines: list[Line]) -> None:
         first = next((line for line in lines if line.type == "run_start"), None)

@@ -125,8 +125,10 @@ class Run:
 
     @cached_property
     def _variable_events(self) -> list[Event[Any]]:
-        rows = zip(self.variables.seqs, self.variables.times, self.variables.changes, strict=True)
-        return [Event(seq, t, Variables.TYPE, "", None, change, self.scene_at(t)) for seq, t, change in rows]
+        return [
+            Event(line.seq, line.t, line.type, "", None, change, self.scene_at(line.t))
+            for line, change in zip(self.variables.lines, self.variables.changes, strict=True)
+        ]
 
     def named(self, *types: str) -> list[Event[Any]]:
         """The events of any of these types, which may be the game's own."""

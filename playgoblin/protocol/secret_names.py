@@ -48,7 +48,7 @@ def secrecy_of_variable(name: str) -> Secrecy:
     What a `password_field` holds is a password, however short. A short `token` is a piece in a game.
     """
     secrecy = secrecy_of(name)
-    is_token = "token" in name.lower()
+    is_token = "token" in name.lower() and not re.search(_PASSWORD, name.lower())
     return Secrecy.CERTAIN if secrecy == Secrecy.LIKELY and not is_token else secrecy
 
 

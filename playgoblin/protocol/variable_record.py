@@ -2,7 +2,9 @@
 
 import json
 import math
+import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,11 +14,13 @@ from playgoblin.protocol.events import Variables
 from playgoblin.protocol.lines import Line, too_deep
 from playgoblin.protocol.problems import Problems
 from playgoblin.protocol.secrets import Scrubber
+from playgoblin.protocol.variable_columns import VariableColumns
 from playgoblin.protocol.variable_secrets import split_name
 from playgoblin.variables.names import root_of
 from playgoblin.variables.values import Scalar, Values
 
 _DECODER = msgspec.json.Decoder(Variables)
+_PLAIN_WORD = re.compile(rb"\w+")
 _FIELDS = msgspec.structs.fields(Variables)
 
 
@@ -27,26 +31,48 @@ class RecordedValue(NamedTuple):
 
 
 class VariableRecord:
-    """What a game's variables held during a run. `at` and `history` are public."""
+    """What a game's variables held during a run. `at` and `history` are public.
+
+    It keeps the events as text, since objects would take several times the memory and the time. `changes`,
+    `at` and `history` are scrubbed. What is kept of the rest must pass through `scrubber.variables`.
+    """
 
     def __init__(self, scrubber: Scrubber | None = None) -> None:
         self._scrubber = scrubber
-        self.seqs: list[int] = []
-        self.times: list[float] = []
-        self.unscrubbed: list[Variables] = []
-        """For code that keeps little of much. It must pass what it keeps through `scrubber.variables`."""
+        self.lines: list[Line] = []
+        self.columns = VariableColumns()
 
     def __len__(self) -> int:
-        return len(self.times)
+        return len(self.lines)
 
     @cached_property
     def scrubber(self) -> Scrubber:
         return self._scrubber or Scrubber()
 
     @cached_property
+    def times(self) -> list[float]:
+        return [line.t for line in self.lines]
+
+    @cached_property
     def changes(self) -> list[Variables]:
-        """The data of each event, scrubbed. That takes longer than reading it, so it waits for a use."""
-        return list(map(self.scrubber.variables.change, self.unscrubbed))
+        """The data of each event, scrubbed."""
+        return [self.scrubber.variables.change(self.unscrubbed(index)) for index in range(len(self))]
+
+    def unscrubbed(self, index: int) -> Variables:
+        return _DECODER.decode(self.lines[index].data)
+
+    def unscrubbed_before(self, index: int, holder: str, path: str) -> Scalar:
+        """Returns what a variable held before that event, or None if it was not there."""
+        # Only the events that have this word are decoded. No writer escapes such characters.
+        word = max(_PLAIN_WORD.findall(path.encode()), key=len, default=b"")
+        for earlier in reversed(range(self.columns.first_event[holder], index)):
+            if word in bytes(self.lines[earlier].data):
+                change = self.unscrubbed(earlier)
+                if path in change.set.get(holder, ()):
+                    return change.set[holder][path]
+                if path in change.unset.get(holder, ()):
+                    break
+        return None
 
     def at(self, t: float) -> dict[str, Scalar]:
         """Returns every variable as it was last read by that time, such as {"Slime#2.health": 4}."""
@@ -65,23 +91,24 @@ class VariableRecord:
         return found
 
     def add(self, lines: list[Line], problems: Problems) -> None:
-        try:
-            self.unscrubbed += [_DECODER.decode(line.data) for line in lines]
-        except (ValueError, RecursionError, msgspec.DecodeError):
-            salvaged = [(line, change) for line in lines if (change := _salvage(line, problems))]
-            lines = [line for line, _ in salvaged]
-            self.unscrubbed += [change for _, change in salvaged]
-        self.seqs += [line.seq for line in lines]
-        self.times += [line.t for line in lines]
+        self.columns.add(self._keep_usable(lines, problems))
+
+    def _keep_usable(self, lines: list[Line], problems: Problems) -> Iterator[Variables]:
+        """Keeps the lines that can be read, and yields their data one at a time."""
+        for line in lines:
+            try:
+                change = _DECODER.decode(line.data)
+            except (ValueError, RecursionError, msgspec.DecodeError):
+                if (salvaged := _salvage(line, problems)) is None:
+                    continue
+                change, line.data = salvaged, msgspec.Raw(msgspec.json.encode(salvaged))
+            self.lines.append(line)
+            yield change
 
 
 def _salvage(line: Line, problems: Problems) -> Variables | None:
     """Reads an event without its wrong parts. No problem quotes a name, since that may hold a secret."""
-    try:
-        return _DECODER.decode(line.data)
-    except (ValueError, RecursionError, msgspec.DecodeError):
-        given = _plain(bytes(line.data))
-    where = f"event {line.seq}"
+    given, where = _plain(bytes(line.data)), f"event {line.seq}"
     if not isinstance(given, dict):
         problems.add(f"skipped a {Variables.TYPE} event that cannot be read", where)
         return None

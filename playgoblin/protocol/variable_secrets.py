@@ -50,6 +50,9 @@ class VariableScrubber:
     def name(self, name: str) -> str:
         return self.shown(name, None)[0]
 
+    def holder(self, holder: str) -> str:
+        return self._holder(holder).text
+
     def change(self, change: Variables) -> Variables:
         """Scrubs the data of an event, or a writer's reply to the `variables` request."""
         return Variables(**self.data(msgspec.structs.asdict(change)))
@@ -63,7 +66,7 @@ class VariableScrubber:
     def _field(self, field: str, content: Any) -> Any:
         match field, content:
             case "set", dict():
-                return {self._holder(name).text: self._held(name, held) for name, held in content.items()}
+                return {self.holder(name): self._held(name, held) for name, held in content.items()}
             case "gone" | "watched", list():
                 return self._names(content)
             case "came" | "unset" | "left_out", dict():
@@ -98,7 +101,8 @@ class VariableScrubber:
         if isinstance(value, str):
             return HIDDEN if is_secret(value, secrecy) else self._scrub(value)
         if isinstance(value, list | tuple):
-            return [self._value(item, secrecy) for item in value]
+            harmless = () if secrecy else (float, int, bool)
+            return [item if type(item) in harmless else self._value(item, secrecy) for item in value]
         if isinstance(value, dict):
             return {
                 self._key(key, secrecy): self._value(item, max(secrecy, secrecy_of_variable(str(key))))

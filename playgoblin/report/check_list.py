@@ -6,6 +6,7 @@ from typing import NamedTuple
 from playgoblin.analysis.checks import built_in_checks
 from playgoblin.analysis.derived.words import plural
 from playgoblin.analysis.findings.analysis import Analysis
+from playgoblin.report.verdict import RULE
 
 _UNUSED = "Not used: neither these runs nor the settings call for it"
 
@@ -24,6 +25,9 @@ def check_rows(analysis: Analysis) -> list[CheckRow]:
     for check in analysis.checks:
         if check.status != "ran":
             rows.append(CheckRow(check.name, f"{check.status.capitalize()}: {check.reason}"))
+            continue
+        if check.id == RULE:
+            rows.append(CheckRow(check.name, check.reason[:1].upper() + check.reason[1:]))
             continue
         counts = [plural(found[check.id], "finding")] if check.id in found else []
         if check.id in intended:

@@ -8,12 +8,13 @@ from playgoblin.analysis.derived.words import plural, printable
 from playgoblin.analysis.findings.analysis import Analysis
 from playgoblin.report.carried import last_picture_of
 from playgoblin.report.folder import VARIABLES
-from playgoblin.report.verdict import STATUS_WORDS, Verdict
+from playgoblin.report.verdict import RULE, STATUS_WORDS, Verdict
 
 MAX_LINES = 12
 MAX_PLACES = 5
+MAX_RULES = 8
 MAX_ASIDES = 3
-"""Of each kind. With these three, the summary fits a terminal of 24 lines or little more."""
+"""Of each kind. With these limits, the summary fits a terminal of 24 lines or little more."""
 
 _TONES = {"bad": "bold red", "unsure": "bold yellow", "good": "bold green"}
 _SEVERITIES = {"critical": "red", "high": "dark_orange", "medium": "yellow", "low": "dim"}
@@ -46,8 +47,12 @@ def summary(analysis: Analysis, page: Path, generated: str) -> Text:
         more = ", and more" if len(change.lines_not_run) > MAX_PLACES else ""
         asides.append(f"Changed, and never ran: {', '.join(change.lines_not_run[:MAX_PLACES])}{more}")
     asides += verdict.lost_ground[:MAX_ASIDES]
-    if verdict.not_run:
-        asides.append("Could not check: " + ", ".join(check.name.lower() for check in verdict.not_run))
+    rules = [check for check in verdict.not_run if check.id == RULE] + verdict.kept_rules
+    asides += [f"{rule.name}: {rule.reason}" for rule in rules[:MAX_RULES]]
+    if len(rules) > MAX_RULES:
+        asides.append(f"and {plural(len(rules) - MAX_RULES, 'more rule')}")
+    if not_run := [check.name.lower() for check in verdict.not_run if check.id != RULE]:
+        asides.append(f"Could not check: {', '.join(not_run)}")
     asides += verdict.notes[:MAX_ASIDES]
     if len(verdict.notes) > MAX_ASIDES:
         asides.append(f"and {len(verdict.notes) - MAX_ASIDES} more notes")

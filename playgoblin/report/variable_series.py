@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from heapq import nlargest
 from typing import Any
 
 from msgspec import Struct
@@ -41,37 +40,46 @@ _Points = list[Any]
 
 def series_of(record: VariableRecord) -> dict[str, Series]:
     """Returns the lines of each variable, by its listed name. If not all fit, the longest are kept."""
-    by_name: dict[tuple[str, str], list[tuple[str, _Points]]] = defaultdict(list)
+    by_name: dict[tuple[str, str], list[tuple[int, str, _Points]]] = defaultdict(list)
     points_of, gone_at = _points(record)
     for holder, paths in points_of.items():
         root = root_of(holder)
         for path, points in paths.items():
-            by_name[root, path].append((holder, points))
+            by_name[root, path].append((-len(points), holder, points))
+    for held in by_name.values():
+        held.sort()
     scrubber, series, room = record.scrubber.variables, {}, MAX_POINTS_OF_A_RUN
-    for (root, path), held in sorted(by_name.items(), key=lambda item: -sum(len(p) for _, p in item[1])):
+    for (root, path), held in sorted(by_name.items(), key=lambda item: item[1][0][0]):
         if room <= 0:
             break
-        lines, is_thinned = [], False
-        for holder, points in nlargest(MAX_LINES, held, key=lambda each: len(each[1])):
-            times, values = points[::2], points[1::2]
-            if len(times) > MAX_POINTS:
-                kept, is_thinned = _spikes(values), True
-                times, values = [times[index] for index in kept], [values[index] for index in kept]
-            values = list(map(shortened, scrubber.shown(joined(holder, path), values)[1]))
-            if holder in gone_at:
-                times, values = [*times, gone_at[holder]], [*values, None]
-            lines.append(PlotLine(scrubber.name(holder), times, values))
-            room -= len(times)
-        series[scrubber.name(joined(root, path))] = Series(len(held), is_thinned, lines)
+        lines = [
+            _line(scrubber.holder(holder), points, gone_at.get(holder))
+            for _, holder, points in held[:MAX_LINES]
+        ]
+        name, scrubbed = scrubber.shown(joined(root, path), [line.values for line in lines])
+        for line, values in zip(lines, scrubbed, strict=True):
+            line.values = [shortened(value) if type(value) is str else value for value in values]
+            room -= len(values)
+        series[name] = Series(len(held), len(held[0][2]) > 2 * MAX_POINTS, lines)
     return series
+
+
+def _line(holder: str, points: _Points, gone_at: float | None) -> PlotLine:
+    times, values = points[::2], points[1::2]
+    if len(times) > MAX_POINTS:
+        kept = _spikes(values)
+        times, values = [times[index] for index in kept], [values[index] for index in kept]
+    if gone_at is None:
+        return PlotLine(holder, times, values)
+    return PlotLine(holder, [*times, gone_at], [*values, None])
 
 
 def _points(record: VariableRecord) -> tuple[dict[str, dict[str, _Points]], dict[str, float]]:
     """Returns the points by holder and path, and when each holder went."""
     points_of: dict[str, dict[str, _Points]] = defaultdict(lambda: defaultdict(list))
     gone_at: dict[str, float] = {}
-    for exact, change in zip(record.times, record.unscrubbed, strict=True):
-        t = round(exact, 2)
+    for index, exact in enumerate(record.times):
+        t, change = round(exact, 2), record.unscrubbed(index)
         gone_at.update(dict.fromkeys(change.gone, t))
         for holder, paths in change.unset.items():
             for path in points_of[holder].keys() & paths:

@@ -16,7 +16,9 @@ from playgoblin.analysis.findings.model import CheckResult, Finding
 
 MAX_NOTES = 50
 MAX_SCRIPTS_NAMED = 5
-_ASKED_FOR = ("expectation", "own_check")
+RULE = "rule"
+"""The id of the result that each unbroken rule on variables has."""
+_ASKED_FOR = ("expectation", "broken_rule", RULE, "own_check")
 STATUS_WORDS = {
     "new": "new",
     "back": "back again",
@@ -43,6 +45,8 @@ class Verdict:
     bots: list[Finding]
     not_run: list[CheckResult]
     passed: list[CheckResult]
+    kept_rules: list[CheckResult]
+    """The rules that applied, and were not broken."""
     notes: list[str]
     news: list[Finding]
     """The confirmed findings that are new or back, where there is a previous report."""
@@ -78,8 +82,9 @@ class Verdict:
             passed=[
                 check
                 for check in analysis.checks
-                if check.status == "ran" and check.id not in found and not analysis.unplayed
+                if check.status == "ran" and check.id not in {*found, RULE} and not analysis.unplayed
             ],
+            kept_rules=[check for check in analysis.checks if check.id == RULE and check.status == "ran"],
             notes=_notes(analysis),
             news=[finding for finding in confirmed if finding.status in ("new", "back")],
             known=[finding for finding in confirmed if finding.status == "known"],

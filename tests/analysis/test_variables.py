@@ -4,6 +4,7 @@ import json
 import random
 
 import msgspec
+import pytest
 
 from playgoblin.analysis.derived import variable_ranges
 from playgoblin.analysis.derived.variable_ranges import MAX_VALUES, VariableRange
@@ -99,8 +100,7 @@ def test_the_texts_of_a_variable_are_bounded(tmp_path):
     assert max(map(len, line.values)) == 80
 
 
-def test_ranges_are_those_of_all_values_however_they_are_batched(tmp_path, monkeypatch):
-    monkeypatch.setattr(variable_ranges, "EVENTS_AT_ONCE", 70)
+def test_ranges_are_those_of_all_values(tmp_path):
     rng = random.Random(1)
     runs = [
         [rng.choice([rng.randint(-999, 999), rng.random(), "x", None]) for _ in range(50)] for _ in range(5)
@@ -123,3 +123,11 @@ def test_a_flood_of_holders_costs_only_itself(tmp_path, monkeypatch):
     assert len(listed.variables) == 20
     assert [each.name for each in listed.variables[:3]] == ["Stats.gold", "Stats.lives", "Stats.timer"]
     assert listed.notes == ["Only the 20 variables that were set most often are listed."]
+
+
+@pytest.mark.parametrize("odd", [10**400, "NaN", None, 2**53 + 1])
+def test_one_odd_value_among_many_numbers_costs_only_itself(tmp_path, odd):
+    events = [changed(t, {"A": {"v": odd if t == 50 else t + 0.5}}) for t in range(100)]
+    listed = ranges_of(write_run(tmp_path / "run", events))["A.v"]
+    assert listed.least == 0.5
+    assert odd in (listed.most, *listed.values)

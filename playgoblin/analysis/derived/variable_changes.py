@@ -2,9 +2,8 @@
 
 import json
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
-from functools import cached_property
-from itertools import chain
+from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -71,76 +70,43 @@ class _Candidate(NamedTuple):
     holder: str
     path: str
     event: int
+    value: Scalar
 
 
-class RecentChanges:
-    """Answers for any moment of one run. It indexes the run when it is first asked."""
+def changes_before(record: VariableRecord, t: float) -> list[VariableChange]:
+    """Returns a few of the changes just before that moment, the rarest first."""
+    shown: list[VariableChange] = []
+    of_holder: Counter[str] = Counter()
+    for candidate in sorted(_candidates(record, t)):
+        if len(shown) == MAX_CHANGES:
+            break
+        if of_holder[candidate.holder] < MAX_OF_ONE_HOLDER:
+            of_holder[candidate.holder] += 1
+            shown.append(_change(record, candidate))
+    return shown
 
-    def __init__(self, record: VariableRecord) -> None:
-        self._record = record
-        self._counts: dict[str, Counter[str]] = {}
-        self._events_of_variable: dict[tuple[str, str], list[int]] = {}
 
-    def before(self, t: float) -> list[VariableChange]:
-        """Returns a few changes, the rarest first."""
-        shown: list[VariableChange] = []
-        of_holder: Counter[str] = Counter()
-        for candidate in sorted(self._candidates(t)):
-            if len(shown) == MAX_CHANGES:
-                break
-            if of_holder[candidate.holder] < MAX_OF_ONE_HOLDER:
-                of_holder[candidate.holder] += 1
-                shown.append(self._change(candidate))
-        return shown
+def _candidates(record: VariableRecord, t: float) -> Iterator[_Candidate]:
+    times, columns = record.times, record.columns
+    end = bisect_right(times, t)
+    # What the game did since it was last read is only in the next event.
+    if end < len(times) and times[end] <= t + SAMPLE_S:
+        end += 1
+    latest: dict[tuple[str, str], tuple[int, Scalar]] = {}
+    for index in range(bisect_left(times, t - JUST_BEFORE_S), end):
+        for holder, values in record.unscrubbed(index).set.items():
+            if columns.first_event[holder] < index:  # A holder's first values are no change.
+                latest |= {(holder, path): (index, value) for path, value in values.items()}
+    for (holder, path), (index, value) in latest.items():
+        changes = len(columns.later_values[root_of(holder)][path])
+        is_fraction = isinstance(value, float) and not value.is_integer()
+        yield _Candidate(
+            changes, is_fraction, max(0.0, t - times[index]), len(path), holder, path, index, value
+        )
 
-    def _candidates(self, t: float) -> list[_Candidate]:
-        times = self._record.times
-        end = bisect_right(times, t)
-        # What the game did since it was last read is only in the next event.
-        if end < len(times) and times[end] <= t + SAMPLE_S:
-            end += 1
-        latest: dict[str, dict[str, int]] = defaultdict(dict)
-        for index in range(bisect_left(times, t - JUST_BEFORE_S), end):
-            for holder, values in self._record.unscrubbed[index].set.items():
-                if self._events_of[holder][0] < index:  # A holder's first values are no change.
-                    latest[holder].update(dict.fromkeys(values, index))
-        candidates = []
-        for holder, paths in latest.items():
-            counts = self._count_changes(holder)
-            for path, index in paths.items():
-                value = self._held(index, holder)[path]
-                is_fraction = isinstance(value, float) and not value.is_integer()
-                age = max(0.0, t - times[index])
-                candidates.append(_Candidate(counts[path], is_fraction, age, len(path), holder, path, index))
-        return candidates
 
-    def _change(self, candidate: _Candidate) -> VariableChange:
-        holder, path = variable = candidate.holder, candidate.path
-        if variable not in self._events_of_variable:
-            of_holder = self._events_of[holder]
-            self._events_of_variable[variable] = [at for at in of_holder if path in self._held(at, holder)]
-        events = self._events_of_variable[variable]
-        place = bisect_left(events, candidate.event)
-        old = self._held(events[place - 1], holder)[path] if place else None
-        new = self._held(candidate.event, holder)[path]
-        name, (old, new) = self._record.scrubber.variables.shown(joined(holder, path), [old, new])
-        return VariableChange(name, shortened(old), shortened(new), round(candidate.seconds_before, 2))
-
-    def _count_changes(self, holder: str) -> Counter[str]:
-        if holder not in self._counts:
-            changes = self._record.unscrubbed
-            later = [changes[index].set[holder] for index in self._events_of[holder][1:]]
-            self._counts[holder] = Counter(chain.from_iterable(later))
-        return self._counts[holder]
-
-    def _held(self, index: int, holder: str) -> dict[str, Scalar]:
-        return self._record.unscrubbed[index].set[holder]
-
-    @cached_property
-    def _events_of(self) -> dict[str, list[int]]:
-        """For each holder, the indexes of the events that set something of it."""
-        events = defaultdict(list)
-        for index, change in enumerate(self._record.unscrubbed):
-            for holder in change.set:
-                events[holder].append(index)
-        return events
+def _change(record: VariableRecord, candidate: _Candidate) -> VariableChange:
+    holder, path = candidate.holder, candidate.path
+    values = [record.unscrubbed_before(candidate.event, holder, path), candidate.value]
+    name, (old, new) = record.scrubber.variables.shown(joined(holder, path), values)
+    return VariableChange(name, shortened(old), shortened(new), round(candidate.seconds_before, 2))

@@ -1,12 +1,15 @@
 """Lists a night's variables, each with the values that it took. The holders of one root count as one."""
 
+import math
+from array import array
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
-from itertools import islice
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec import Struct
 
 from playgoblin.analysis.derived.variable_changes import shortened
@@ -22,12 +25,10 @@ MAX_VALUES = 8
 """Of one variable's flags and texts."""
 MAX_LEFT_OUT = 500
 MAX_OTHER_ROOTS = 12
-EVENTS_AT_ONCE = 4_000
-"""Values wait in columns for this many events, since each column costs as much as ten values."""
 
-_NUMBERS = (int, float)
-_Columns = defaultdict[str, list[Any]]
-"""A root's values, by path."""
+_NUMBERS = frozenset((int, float))
+_LONG_COLUMN = 60
+"""From this many values on, numpy finds the least and the most sooner than Python."""
 
 
 class VariableRange(Struct, omit_defaults=True, gc=False):
@@ -69,39 +70,42 @@ class _Seen:
 
     readings: int = 0
     changes: int = 0
-    ends: tuple[float, ...] = ()
-    """The least and the most number, if there was one."""
+    least: float = math.inf
+    most: float = -math.inf
     others: dict[Scalar, None] = field(default_factory=dict)
 
-    def add(self, column: list[Any]) -> None:
+    def add(self, column: Sequence[Any]) -> None:
         self.readings += len(column)
-        if type(column[0]) in _NUMBERS:
-            try:
-                least, most = min(column), max(column)
-            except TypeError:  # Not all are numbers.
-                pass
-            else:
-                if type(least) in _NUMBERS and type(most) in _NUMBERS:
-                    self._widen(least, most)
-                    return
-        if numbers := [value for value in column if type(value) in _NUMBERS]:
-            self._widen(min(numbers), max(numbers))
-            column = [value for value in column if type(value) not in _NUMBERS]
-        if len(self.others) <= MAX_VALUES:
-            self.others = dict.fromkeys(islice(self.others | dict.fromkeys(column), MAX_VALUES + 1))
+        if len(column) >= _LONG_COLUMN:
+            column = _ends_of_numbers(column) or list(dict.fromkeys(column))
+        for value in column:
+            if type(value) not in _NUMBERS:
+                if len(self.others) <= MAX_VALUES:
+                    self.others[value] = None
+            elif value < self.least or value > self.most:
+                self.least, self.most = min(value, self.least), max(value, self.most)
 
-    def _widen(self, least: float, most: float) -> None:
-        self.ends = (min(least, self.ends[0]), max(most, self.ends[1])) if self.ends else (least, most)
+    @property
+    def ends(self) -> list[float]:
+        return [self.least, self.most] if self.least <= self.most else []
+
+
+def _ends_of_numbers(column: Sequence[Any]) -> list[float]:
+    """Returns the least and the most, or nothing if the column holds more than numbers."""
+    try:
+        numbers = np.frombuffer(array("d", column))
+    except (TypeError, OverflowError):
+        return []
+    ends = [column[int(numbers.argmin())], column[int(numbers.argmax())]]
+    return ends if _NUMBERS.issuperset(map(type, ends)) else []
 
 
 class VariableRanges:
-    """Gathers the list run by run. A night has tens of millions of values, so each is only appended."""
+    """Gathers the list run by run."""
 
     def __init__(self) -> None:
         self._seen: dict[tuple[str, str], _Seen] = defaultdict(_Seen)
-        self._first_values: dict[str, _Columns] = defaultdict(lambda: defaultdict(list))
-        self._later_values: dict[str, _Columns] = defaultdict(lambda: defaultdict(list))
-        self._waiting_events = 0
+        self._last_first_values: dict[str, dict[str, Scalar]] = {}
         self._other_roots: dict[str, dict[str, None]] = defaultdict(dict)
         self._left_out: dict[str, str] = {}
         self._notes: dict[str, None] = {}
@@ -111,23 +115,28 @@ class VariableRanges:
         if not record:
             return
         self._scrubber = self._scrubber or record.scrubber
-        columns_of: dict[str, _Columns] = {}
-        for change in record.unscrubbed:
-            for holder, values in change.set.items():
-                columns = columns_of.get(holder)
-                if columns is None:
-                    root = root_of(holder)
-                    columns, columns_of[holder] = self._first_values[root], self._later_values[root]
-                for path, value in values.items():
-                    columns[path].append(value)
-            if change.came or change.left_out:
-                self._note(change.came, change.left_out)
-        self._waiting_events += len(record)
-        if self._waiting_events >= EVENTS_AT_ONCE or len(self._later_values) > MAX_VARIABLES:
-            self._sum_up()
+        for root, values in record.columns.first_values:
+            self._add_first(root, values)
+        for root, columns in record.columns.later_values.items():
+            for path, column in columns.items():
+                seen = self._seen[root, path]
+                seen.add(column)
+                seen.changes += len(column)
+        self._note(record.columns.other_roots, record.columns.left_out)
+        if max(len(self._seen), len(self._other_roots), len(self._last_first_values)) > 2 * MAX_VARIABLES:
+            self._forget_the_rarest()
+
+    def _add_first(self, root: str, values: dict[str, Scalar]) -> None:
+        # A game's tables are the same in every run, and its enemies are born much alike.
+        last = self._last_first_values.get(root, {})
+        if values != last:
+            self._last_first_values[root] = values
+            for path, value in values.items():
+                if path not in last or last[path] != value:
+                    self._seen[root, path].add((value,))
 
     def listed(self) -> VariableList:
-        self._sum_up()
+        self._forget_the_rarest()
         if self._scrubber is None:
             return VariableList()
         scrubber = self._scrubber.variables
@@ -163,26 +172,12 @@ class VariableRanges:
             else:
                 self._notes[f"More was left out than the {MAX_LEFT_OUT} names that are given."] = None
 
-    def _sum_up(self) -> None:
-        for root, columns in self._first_values.items():
-            for path, column in columns.items():
-                self._seen[root, path].add(column)
-        for root, columns in self._later_values.items():
-            for path, column in columns.items():
-                seen = self._seen[root, path]
-                seen.add(column)
-                seen.changes += len(column)
-        self._first_values.clear()
-        self._later_values.clear()
-        self._waiting_events = 0
-        if len(self._seen) > MAX_VARIABLES or len(self._other_roots) > MAX_VARIABLES:
-            self._forget_the_rarest()
-
     def _forget_the_rarest(self) -> None:
         if len(self._seen) > MAX_VARIABLES:
             kept = nlargest(MAX_VARIABLES, self._seen.items(), key=lambda item: item[1].readings)
             self._seen = defaultdict(_Seen, kept)
             self._notes[f"Only the {MAX_VARIABLES:,} variables that were set most often are listed."] = None
+        self._last_first_values.clear()
         for root in self._other_roots.keys() - {root for root, _ in self._seen}:
             del self._other_roots[root]
 

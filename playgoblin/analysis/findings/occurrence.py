@@ -12,7 +12,7 @@ from playgoblin.analysis.checks.base import Sighting
 from playgoblin.analysis.derived.game_events import is_level_start
 from playgoblin.analysis.derived.set_up import Doubt, SetUp
 from playgoblin.analysis.derived.space import Axes
-from playgoblin.analysis.derived.variable_changes import RecentChanges, VariableChange
+from playgoblin.analysis.derived.variable_changes import VariableChange, changes_before
 from playgoblin.analysis.derived.words import inputs_before, one_line
 from playgoblin.analysis.findings.identity import Identity, digest
 from playgoblin.analysis.findings.model import Evidence
@@ -55,13 +55,11 @@ class Occurrence(msgspec.Struct):
 
     @classmethod
     def each_of(cls, check_id: str, sightings: Iterable[Sighting], run: Run) -> list["Occurrence"]:
-        set_up, changes = SetUp(run), RecentChanges(run.variables)
-        return [cls._of(check_id, sighting, run, set_up, changes) for sighting in sightings]
+        set_up = SetUp(run)
+        return [cls._of(check_id, sighting, run, set_up) for sighting in sightings]
 
     @classmethod
-    def _of(
-        cls, check_id: str, sighting: Sighting, run: Run, set_up: SetUp, changes: RecentChanges
-    ) -> "Occurrence":
+    def _of(cls, check_id: str, sighting: Sighting, run: Run, set_up: SetUp) -> "Occurrence":
         first = sighting.events[0]
         doubt = set_up.doubt(first, rests_on_pictures=bool(sighting.pictures))
         doubt = doubt or (Doubt(_LEVEL_START) if is_level_start(run) else None)
@@ -85,7 +83,9 @@ class Occurrence(msgspec.Struct):
             Axes.of(run, first.scene),
             inputs_before(run, sighting.moment) if sighting.is_at_a_moment and run.of(Input) else [],
             _pictures(run, sighting) if sighting.is_at_a_moment and run.pictures else [],
-            changes.before(sighting.moment) if sighting.is_at_a_moment and run.variables else [],
+            changes_before(run.variables, sighting.moment)
+            if sighting.is_at_a_moment and run.variables
+            else [],
         )
 
     def evidence(self) -> list[Evidence]:

@@ -1,0 +1,48 @@
+"""A run's variables, regrouped from one row an event into one column a variable."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from playgoblin.protocol.events import Variables
+from playgoblin.variables.names import root_of
+from playgoblin.variables.values import Scalar
+
+Columns = defaultdict[str, list[Any]]
+"""By path."""
+
+
+class VariableColumns:
+    """Holds all that a summary needs, and no times. The holders of one root share their columns."""
+
+    def __init__(self) -> None:
+        self.first_values: list[tuple[str, dict[str, Scalar]]] = []
+        """Each holder's root, and what it held when it came."""
+        self.later_values: defaultdict[str, Columns] = defaultdict(lambda: defaultdict(list))
+        """By root."""
+        self.first_event: dict[str, int] = {}
+        """For each holder, the index of the event that has its first values."""
+        self.other_roots: dict[str, list[str]] = {}
+        self.left_out: dict[str, str] = {}
+        self._columns_of: dict[str, Columns] = {}
+        self._events = 0
+
+    def add(self, changes: Iterable[Variables]) -> None:
+        # A night has tens of millions of values, so each is only appended.
+        columns_of, index = self._columns_of, self._events
+        for change in changes:
+            for holder, values in change.set.items():
+                if holder in columns_of:
+                    columns = columns_of[holder]
+                    for path, value in values.items():
+                        columns[path].append(value)
+                else:
+                    root = root_of(holder)
+                    columns_of[holder], self.first_event[holder] = self.later_values[root], index
+                    self.first_values.append((root, values))
+            if change.came:
+                self.other_roots |= change.came
+            if change.left_out:
+                self.left_out |= change.left_out
+            index += 1
+        self._events = index
