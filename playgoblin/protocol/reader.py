@@ -131,7 +131,9 @@ class _RunReading:
         self.written_start = self.scrubber.value(data) if isinstance(data, dict) else {}
         if first is None:
             self.problems.add("found no run_start", EVENTS)
-        typed = first is None and any(b'"grounded"' in bytes(line.data) for line in lines)
+        typed = first is None and any(
+            line.type == Variables.TYPE or b'"grounded"' in bytes(line.data) for line in lines
+        )
         written = str(self.written_start.get("protocol", PROTOCOL if typed else 1)).removesuffix(".0")
         if written not in ("1", str(PROTOCOL)):
             raise GoblinError(

@@ -8,6 +8,9 @@ from playgoblin.protocol.events import Variables
 from playgoblin.variables.names import root_of
 from playgoblin.variables.values import Scalar
 
+MAX_ROOTS = 20_000
+"""Of one run. No game has so many autoloads and classes, and each costs a kilobyte."""
+
 Columns = defaultdict[str, list[Any]]
 """By path."""
 
@@ -24,6 +27,7 @@ class VariableColumns:
         """For each holder, the index of the event that has its first values."""
         self.other_roots: dict[str, list[str]] = {}
         self.left_out: dict[str, str] = {}
+        self.has_more_roots = False
         self._columns_of: dict[str, Columns] = {}
         self._events = 0
 
@@ -36,8 +40,11 @@ class VariableColumns:
                     columns = columns_of[holder]
                     for path, value in values.items():
                         columns[path].append(value)
+                elif (root := root_of(holder)) not in self.later_values and len(
+                    self.later_values
+                ) >= MAX_ROOTS:
+                    self.has_more_roots = True
                 else:
-                    root = root_of(holder)
                     columns_of[holder], self.first_event[holder] = self.later_values[root], index
                     self.first_values.append((root, values))
             if change.came:

@@ -85,9 +85,10 @@ def _points(record: VariableRecord) -> tuple[dict[str, dict[str, _Points]], dict
             for path in points_of[holder].keys() & paths:
                 points_of[holder][path] += t, None
         for holder, values in change.set.items():
-            points = points_of[holder]
-            for path, value in values.items():
-                points[path] += t, _NULL if value is None else value
+            if holder in record.columns.first_event:
+                points = points_of[holder]
+                for path, value in values.items():
+                    points[path] += t, _NULL if value is None else value
     return points_of, gone_at
 
 

@@ -125,3 +125,9 @@ def test_a_wrong_part_costs_only_itself(tmp_path):
     run = read_run(path.parent)
     assert run.variables.at(3) == {"A.kept": 1, "A.huge": "Infinity", "A.torn": "?", "A.later": 2}
     assert len(run.problems) == 3
+
+
+def test_variables_are_read_as_such_without_the_first_line(tmp_path):
+    path = write_run(tmp_path / "run", [changed(1, {"Net": {"password": "abc"}})]) / "events.jsonl"
+    path.write_text(path.read_text().partition("\n")[2])
+    assert read_run(path.parent).variables.at(1) == {"Net.password": HIDDEN}

@@ -95,7 +95,7 @@ def _candidates(record: VariableRecord, t: float) -> Iterator[_Candidate]:
     latest: dict[tuple[str, str], tuple[int, Scalar]] = {}
     for index in range(bisect_left(times, t - JUST_BEFORE_S), end):
         for holder, values in record.unscrubbed(index).set.items():
-            if columns.first_event[holder] < index:  # A holder's first values are no change.
+            if columns.first_event.get(holder, index) < index:  # A holder's first values are no change.
                 latest |= {(holder, path): (index, value) for path, value in values.items()}
     for (holder, path), (index, value) in latest.items():
         changes = len(columns.later_values[root_of(holder)][path])

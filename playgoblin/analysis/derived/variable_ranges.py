@@ -15,6 +15,7 @@ from msgspec import Struct
 from playgoblin.analysis.derived.variable_changes import shortened
 from playgoblin.analysis.derived.words import one_line
 from playgoblin.protocol.secrets import HIDDEN, Scrubber
+from playgoblin.protocol.variable_columns import MAX_ROOTS
 from playgoblin.protocol.variable_record import VariableRecord
 from playgoblin.protocol.variable_secrets import split_name
 from playgoblin.variables.names import joined, root_of
@@ -122,6 +123,8 @@ class VariableRanges:
                 seen = self._seen[root, path]
                 seen.add(column)
                 seen.changes += len(column)
+        if record.columns.has_more_roots:
+            self._notes[f"Only the first {MAX_ROOTS:,} roots of a run are listed."] = None
         self._note(record.columns.other_roots, record.columns.left_out)
         if max(len(self._seen), len(self._other_roots), len(self._last_first_values)) > 2 * MAX_VARIABLES:
             self._forget_the_rarest()
