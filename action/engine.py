@@ -9,8 +9,7 @@ import sys
 from pathlib import Path
 
 from playgoblin.engines.godot.locate import OLDEST, Version, major_minor, version_for
-from playgoblin.engines.playable import output_of
-from playgoblin.engines.programs import find_program
+from playgoblin.engines.programs import find_program, output_of
 from playgoblin.project.godot.files import PROJECT_FILE
 from playgoblin.project.godot.model import FEATURES, read_settings
 

@@ -64,11 +64,12 @@ def with_planter(game: GodotGame) -> Subject:
     folder = game.scratch / "glance"
     play_run(RunPlan(game, folder, Config(), "none", seconds=150), glance=True)
     learned = next(iter(read_run(folder).of(Learned)), None)
-    shutil.copytree(Path(__file__).with_name("planter"), game.project / "planter")
-    settings = game.project / PROJECT_FILE
+    copy = shutil.copytree(game.project, game.scratch / "planted" / "game")  # Its own is kept for others.
+    shutil.copytree(Path(__file__).with_name("planter"), copy / "planter")
+    settings = copy / PROJECT_FILE
     planter = rb'\g<0>\nPlanter="*res://planter/planter.gd"'
     settings.write_bytes(re.sub(rb'PlayGoblin=".*"', planter, settings.read_bytes()))
-    game = replace(game, asks_for_the_bot=True)
+    game = replace(game, project=copy, mirrors=replace(game.mirrors, copy=copy), asks_for_the_bot=True)
     if learned is None:
         return Subject(game, {})
     view = VIEWS.get(learned.data.genre, "plan")

@@ -1,6 +1,5 @@
 """What the launcher needs of a game, whatever its engine."""
 
-import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -122,11 +121,3 @@ class Playable:
     def captures_mouse(self) -> bool:
         """Whether it may. That cannot be read from a build."""
         return True
-
-
-def output_of(command: list[str]) -> str:
-    try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60, check=True)
-    except (OSError, subprocess.SubprocessError):
-        return ""
-    return done.stdout.decode("utf-8", "replace").strip()

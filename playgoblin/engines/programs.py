@@ -1,6 +1,7 @@
-"""Finds the program that a path or a name stands for."""
+"""Finds the program that a path or a name stands for, and asks one a question."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -24,6 +25,14 @@ def find_program(name: str, *, windows: bool = sys.platform == "win32") -> str |
         if _can_start(path, endings):
             return str(path)
     return None
+
+
+def output_of(command: list[str]) -> str:
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    return done.stdout.decode("utf-8", "replace").strip()
 
 
 def _can_start(path: Path, windows_endings: tuple[str, ...]) -> bool:

@@ -112,7 +112,7 @@ def test_the_next_command_clears_what_a_killed_one_left(tmp_path):
         processes = [night, *night.children(recursive=True)]
         for python in [process for process in processes if "python" in process.name()]:
             python.kill()
-    assert any(temporary.glob("playgoblin-*/game"))
+    assert any(temporary.glob("playgoblin-*/launch-*"))
     goblin("check", NIGHTS / "quits-at-once", "--headless", env=env, cwd=tmp_path)
     assert list(temporary.glob("playgoblin-*")) == []
     wait_for(lambda: all(map(is_gone, processes)))

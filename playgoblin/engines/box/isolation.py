@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+HAS_ISOLATION = sys.platform in ("linux", "darwin")
+
 
 @contextmanager
 def dead_proxy() -> Iterator[dict[str, str]]:
@@ -31,12 +33,12 @@ def isolated(command: Sequence[str], port: int = 0, channel: int = -1) -> list[s
 
 
 @cache
-def can_isolate(*trial: str) -> bool:
-    """Whether this command succeeds in isolation. Containers and some systems forbid namespaces."""
-    if sys.platform not in ("linux", "darwin"):
+def can_isolate() -> bool:
+    """Whether a program starts in isolation. Containers and some systems forbid namespaces."""
+    if not HAS_ISOLATION:
         return False
     try:
-        command = isolated(trial or [sys.executable, "-I", "-S", "-c", ""])
+        command = isolated([sys.executable, "-I", "-S", "-c", ""])
         subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60, check=True)
     except (OSError, subprocess.SubprocessError):
         return False

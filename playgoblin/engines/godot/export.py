@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.godot.binary_settings import (
     PackedSettings,
     as_value,
@@ -16,11 +15,12 @@ from playgoblin.engines.godot.binary_settings import (
     is_on,
     text_of,
 )
-from playgoblin.engines.godot.game import GodotGame, check_version, if_older
+from playgoblin.engines.godot.game import GodotGame
 from playgoblin.engines.godot.importing import export_pack
-from playgoblin.engines.godot.locate import OLDEST, version_of
+from playgoblin.engines.godot.locate import OLDEST, runs_isolated, version_of
 from playgoblin.engines.godot.mirrors import Mirrors
 from playgoblin.engines.godot.pack import Pack, read_pack
+from playgoblin.engines.godot.preparing import check_version, if_older
 from playgoblin.engines.godot.stand_ins import STAND_INS
 from playgoblin.engines.godot.writer import IN_THE_COPY, override_settings, write_writer
 from playgoblin.engines.playable import FLAG, Launch
@@ -30,6 +30,7 @@ from playgoblin.project.godot.files import INSTALLED, address_of, project_files
 from playgoblin.project.godot.model import RESOURCES, GodotProject, decoded
 from playgoblin.project.godot.rerouting import rerouted_calls
 from playgoblin.project.godot.ways_out import ways_out
+from playgoblin.protocol.files import write_whole
 
 PRESETS = "export_presets.cfg"
 
@@ -60,9 +61,10 @@ def check_preset(project: Path, preset: str) -> None:
 
 def exported(game: GodotGame, preset: str) -> ExportedGame:
     """From the marked copy, so that code is counted as in the project."""
-    presets, folder = game.project / PRESETS, game.scratch / "export"
-    presets.write_bytes(re.sub(rb"(?m)^(encrypt_\w+)=true", rb"\1=false", presets.read_bytes()))
+    folder = game.scratch / "export"
+    presets = re.sub(rb"(?m)^(encrypt_\w+)=true", rb"\1=false", (game.project / PRESETS).read_bytes())
     with game.mirrors.one(game.marks) as mirror:
+        write_whole(mirror / PRESETS, presets)
         export_pack(game.program, mirror, preset, game.scratch / _PACK, isolate=game.can_be_isolated)
         pack = read_pack(game.scratch / _PACK)
         _lay_out(pack, _settings_of(pack), folder, mirror / IN_THE_COPY, {})
@@ -114,7 +116,7 @@ def prepare_pack(godot: str, file: Path, scratch: Path, commit: str) -> Exported
     )
     name = text_of(settings, "application/config/name") or file.stem
     user_folder = text_of(settings, "application/config/custom_user_dir_name") or name
-    can_be_isolated = can_isolate(godot, "--headless", "--version")
+    can_be_isolated = runs_isolated(godot)
     return ExportedGame(
         engine="godot",
         program=godot,

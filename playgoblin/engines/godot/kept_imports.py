@@ -10,15 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-import platformdirs
 
+from playgoblin.engines.godot.cache import LEAST_FREE_BYTES, MAX_BYTES, MAX_KEPT, cache_folder
 from playgoblin.engines.godot.editors_import import is_up_to_date
+from playgoblin.engines.godot.mirrors import Stamp, stamps_below
 from playgoblin.version import __version__
 
-MAX_KEPT = 12
-MAX_BYTES = 10 << 30
-LEAST_FREE_BYTES = 1 << 30
-"""On a fuller disk, an import may have been cut short without a word."""
 _FILES, _LIST = "files", "list.json"
 
 
@@ -33,15 +30,17 @@ class KeptImport:
     copy: Path
     folder: Path
 
-    def restore_or_make(self, run_import: Callable[[], bool]) -> None:
-        """`run_import` says whether the editor saw it through. Trouble with the cache only costs time."""
+    def restore_or_make(self, run_import: Callable[[], bool]) -> bool:
+        """Returns whether it is whole, as `run_import` does. Trouble with the cache only costs time."""
         with suppress(OSError, msgspec.DecodeError):
             self._restore()
-            return
-        before = _stamps(self.copy)
-        if run_import():
-            with suppress(OSError):
-                self._keep(before)
+            return True
+        before = stamps_below(self.copy)
+        if not run_import():
+            return False
+        with suppress(OSError):
+            self._keep(before)
+        return True
 
     def _restore(self) -> None:
         changes = _changes_in(self.folder)
@@ -54,8 +53,8 @@ class KeptImport:
         for name in changes.removed:
             (self.copy / name).unlink(missing_ok=True)
 
-    def _keep(self, before: dict[str, tuple[int, int]]) -> None:
-        after, home = _stamps(self.copy), self.folder.parent
+    def _keep(self, before: dict[str, Stamp]) -> None:
+        after, home = stamps_below(self.copy), self.folder.parent
         written = [name for name, stamp in after.items() if before.get(name) != stamp]
         changes = _Changes(
             written, sorted(before.keys() - after.keys()), sum(after[name][0] for name in written)
@@ -73,8 +72,8 @@ class KeptImport:
 class EditorsImport:
     """The project came with an import that is up to date."""
 
-    def restore_or_make(self, _run_import: Callable[[], bool]) -> None:
-        pass
+    def restore_or_make(self, _run_import: Callable[[], bool]) -> bool:
+        return True
 
 
 def kept_import(copy: Path, godot_version: str) -> KeptImport | EditorsImport:
@@ -82,16 +81,10 @@ def kept_import(copy: Path, godot_version: str) -> KeptImport | EditorsImport:
     if is_up_to_date(copy, godot_version):
         return EditorsImport()
     whole = hashlib.sha256(f"{godot_version} {__version__}".encode())
-    for name in sorted(_stamps(copy)):
+    for name in sorted(stamps_below(copy)):
         with (copy / name).open("rb") as file:
             whole.update(os.fsencode(name) + hashlib.file_digest(file, "sha256").digest())
-    home = platformdirs.user_cache_path("playgoblin", appauthor=False) / "imports"
-    return KeptImport(copy, home / whole.hexdigest()[:32])
-
-
-def _stamps(root: Path) -> dict[str, tuple[int, int]]:
-    files = ((path, path.stat()) for path in root.rglob("*") if path.is_file())
-    return {path.relative_to(root).as_posix(): (status.st_size, status.st_mtime_ns) for path, status in files}
+    return KeptImport(copy, cache_folder() / "imports" / whole.hexdigest()[:32])
 
 
 def _copy(names: list[str], source: Path, target: Path) -> None:

@@ -5,11 +5,14 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from playgoblin.bundled import GODOT_INSTALLER
-from playgoblin.engines.playable import output_of
-from playgoblin.engines.programs import find_program
+from playgoblin.engines.box.isolation import HAS_ISOLATION, isolated
+from playgoblin.engines.programs import find_program, output_of
 from playgoblin.errors import GoblinError
 
 OLDEST = (4, 5)
@@ -67,6 +70,11 @@ _USUAL_PLACES = {
 }
 
 
+class EngineAnswer(NamedTuple):
+    version: str
+    runs_isolated: bool
+
+
 def find_godot(given: str | None, project: Path | None = None, features: str = "") -> str | None:
     """`--godot`, then GODOT, then the path, then the installed one that is nearest to the `features`."""
     for source, name in (("--godot", given), ("GODOT", os.environ.get("GODOT"))):
@@ -100,7 +108,32 @@ def install_godot() -> None:
 
 
 def version_of(godot: str) -> str:
-    return output_of([godot, "--headless", "--version"]).rpartition("\n")[2]
+    return ask(godot).result().version
+
+
+def runs_isolated(godot: str) -> bool:
+    """Whether it starts where the system keeps it off the network."""
+    return ask(godot).result().runs_isolated
+
+
+def ask(godot: str) -> Future[EngineAnswer]:
+    """Starts Godot for its version, and does not wait. It is asked once, unless its file is replaced."""
+    status = Path(godot).stat()
+    return _asked(godot, (status.st_size, status.st_mtime_ns, status.st_ino))
+
+
+@cache
+def _asked(godot: str, _stamp: tuple[int, ...]) -> Future[EngineAnswer]:
+    worker = ThreadPoolExecutor(1)
+    answer = worker.submit(_answer_of, godot)
+    worker.shutdown(wait=False)
+    return answer
+
+
+def _answer_of(godot: str) -> EngineAnswer:
+    command = [godot, "--headless", "--version"]
+    in_isolation = output_of(isolated(command)) if HAS_ISOLATION else ""
+    return EngineAnswer((in_isolation or output_of(command)).rpartition("\n")[2], bool(in_isolation))
 
 
 def version_for(features: str) -> Version:

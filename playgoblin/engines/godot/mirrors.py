@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from playgoblin.engines.godot.listing import Entries, entries_below
+
 LARGE_BYTES = 256 << 10
 
 Stamp = tuple[int, int]
@@ -31,7 +33,7 @@ class Mirrors:
         """A large file that the game's code names may be written to, unless the engine has imported it."""
         shared = {
             name: _stamp(entry.stat())
-            for name, entry in _entries(copy).items()
+            for name, entry in entries_below(copy).items()
             if entry.is_file()
             and entry.stat().st_size >= LARGE_BYTES
             and (Path(f"{entry.path}.import").exists() or not is_named(entry.name))
@@ -47,15 +49,19 @@ class Mirrors:
                 taken.mkdir()
                 break
         try:
-            self._restore(mirror, _entries(self.copy) | (_entries(layer) if layer else {}))
+            self._restore(mirror, entries_below(self.copy) | (entries_below(layer) if layer else {}))
             yield mirror
         finally:
             taken.rmdir()
 
-    def _restore(self, mirror: Path, wanted: dict[str, os.DirEntry[str]]) -> None:
+    def are_free(self) -> bool:
+        """Whether every launch has given its mirror back. That of a killed command never does."""
+        return not any(self.copy.parent.glob("mirror-*-taken"))
+
+    def _restore(self, mirror: Path, wanted: Entries) -> None:
         mirror.mkdir(exist_ok=True)
         spoilt = {name for name, stamp in self.shared.items() if _stamp(wanted[name].stat()) != stamp}
-        present = _entries(mirror)
+        present = entries_below(mirror)
         for name, entry in reversed(list(present.items())):
             if name in spoilt or name not in wanted or not _is_same(entry, wanted[name]):
                 _remove(present.pop(name))
@@ -69,15 +75,9 @@ class Mirrors:
                 shutil.copy2(wanted[name], mirror / name)
 
 
-def _entries(root: Path) -> dict[str, os.DirEntry[str]]:
-    """Each folder comes before what is in it. Links are not followed."""
-    entries, folders = {}, [""]
-    for folder in folders:
-        for entry in list(os.scandir(root / folder)):
-            entries[folder + entry.name] = entry
-            if entry.is_dir(follow_symlinks=False):
-                folders.append(f"{folder}{entry.name}/")
-    return entries
+def stamps_below(root: Path) -> dict[str, Stamp]:
+    """The stamp of each file, by its path within the folder."""
+    return {name: _stamp(entry.stat()) for name, entry in entries_below(root).items() if entry.is_file()}
 
 
 def _is_same(entry: os.DirEntry[str], wanted: os.DirEntry[str]) -> bool:

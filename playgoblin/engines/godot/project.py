@@ -1,10 +1,15 @@
 """A Godot project's folder: copying it, and putting the add-on into it."""
 
+import os
+import re
 import shutil
+import stat
 from collections.abc import Collection
 from pathlib import Path
 
 from playgoblin.bundled import GODOT_ADDON
+from playgoblin.engines.godot.cache import cache_folder
+from playgoblin.engines.godot.listing import Entries, entries_below
 from playgoblin.errors import GoblinError
 from playgoblin.project.godot.edits import encoded, with_first_autoload
 from playgoblin.project.godot.files import INSTALLED, PROJECT_FILE
@@ -12,8 +17,11 @@ from playgoblin.project.godot.model import read_settings
 from playgoblin.protocol.files import write_whole
 
 _LFS_POINTER = b"version https://git-lfs."
-# Editors keep files in their folders locked, and Windows then lets nobody read them.
-_NOT_THE_GAME = {".git", ".hg", ".svn", ".venv", ".vs", ".vscode", ".idea", ".plastic", "PlayGoblinRuns"}
+_TOOLS = r"\.(git|hg|svn|plastic|venv|vs|vscode|idea)"
+"""Editors keep files in their folders locked, and Windows then lets nobody read them."""
+_TESTS = r"playgoblin\.toml|test_.*\.py|.*_test\.py|conftest\.py|__pycache__|\.(pytest|mypy|ruff)_cache"
+"""Writing or running a test must not make it another game, which would be imported again."""
+_NOT_THE_GAME = re.compile(f"{_TOOLS}|{_TESTS}")
 
 
 def install_addon(project: Path) -> None:
@@ -27,25 +35,39 @@ def add_autoload(project: Path, writer: str) -> None:
     write_whole(project / PROJECT_FILE, encoded(settings))
 
 
+def files_of_game(project: Path, leave_out: Collection[Path]) -> Entries:
+    """What a copy of the project has. Links are followed, unless they lead round in a circle."""
+    left_out = {os.path.normcase(path) for path in (*leave_out, cache_folder().resolve())}
+
+    def is_of_game(entry: os.DirEntry[str]) -> bool:
+        if _NOT_THE_GAME.fullmatch(entry.name) or os.path.normcase(entry.path) in left_out:
+            return False
+        if entry.is_symlink():
+            link = Path(entry)
+            is_sound = link.is_file() or link.is_dir()
+            return is_sound and not link.parent.resolve().is_relative_to(link.resolve())
+        return entry.is_file() or (entry.is_dir() and not _is_ours(entry))
+
+    return entries_below(project, is_of_game, follow_links=True)
+
+
 def copy_project(project: Path, target: Path, leave_out: Collection[Path]) -> None:
-    """Follows links, so that nothing written to the copy can reach the original."""
-
-    def ignored(folder: str, names: list[str]) -> list[str]:
-        return [
-            name
-            for name in names
-            if name in _NOT_THE_GAME
-            or (path := Path(folder, name)) in leave_out
-            or not (path.is_file() or path.is_dir())
-            or (path.is_symlink() and Path(folder).resolve().is_relative_to(path.resolve()))
-        ]
-
+    """Copies what links lead to, so that nothing written to the copy can reach the original."""
     try:
-        shutil.copytree(project, target, ignore=ignored)
+        target.mkdir(parents=True)
+        for name, entry in files_of_game(project, leave_out).items():
+            if entry.is_dir():
+                (target / name).mkdir()
+            else:
+                shutil.copy2(entry, target / name)
+                (target / name).chmod(entry.stat().st_mode | stat.S_IWUSR)  # Perforce keeps files read-only.
     except OSError as error:
         raise GoblinError(f"cannot copy {project} to a temporary folder: {str(error)[:300]}") from None
-    for path in [target, *target.rglob("*")]:
-        path.chmod(path.stat().st_mode | 0o200)  # Perforce keeps files read-only.
+
+
+def _is_ours(folder: os.DirEntry[str]) -> bool:
+    """Whether it holds reports, tapes or the like."""
+    return folder.name.startswith("playgoblin-") or folder.name == "PlayGoblinRuns"
 
 
 def unfetched_asset(project: Path) -> Path | None:

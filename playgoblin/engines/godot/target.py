@@ -1,30 +1,32 @@
-"""A Godot project, and an exported pack."""
+"""A Godot project, and an exported pack.
 
-from collections.abc import Callable, Collection, Iterable
+Each method imports what only it needs, since a test that launches a kept copy would wait for all of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from playgoblin.analysis.derived.met import LastNight
 from playgoblin.engines import git
-from playgoblin.engines.godot.export import check_preset, exported, prepare_pack
-from playgoblin.engines.godot.game import GodotGame, prepare
-from playgoblin.engines.godot.sweeping import sweep
-from playgoblin.engines.godot.vocabulary import vocabulary_of
-from playgoblin.engines.launch import RunPlan
+from playgoblin.engines.godot.game import GodotGame
+from playgoblin.engines.godot.opening import opened_project
 from playgoblin.engines.playable import Playable
-from playgoblin.engines.target import GameTarget, Tracer
-from playgoblin.project.game_names import GameNames
+from playgoblin.engines.target import GameTarget
 from playgoblin.project.godot.model import GodotProject
-from playgoblin.project.godot.outline import outline
-from playgoblin.project.godot.parsing.scripts import parse_script
-from playgoblin.project.godot.rule_names import GodotNames
-from playgoblin.project.godot.sweep.keys import keys_by_function
-from playgoblin.project.godot.tracing.tracer import traces_of
-from playgoblin.project.script_wrappers import wrappers_in
-from playgoblin.project.swept import Swept
-from playgoblin.protocol.code import OutlinedFunction
 from playgoblin.protocol.project import Keys
+
+if TYPE_CHECKING:
+    from playgoblin.analysis.derived.met import LastNight
+    from playgoblin.engines.launch import RunPlan
+    from playgoblin.engines.target import Tracer
+    from playgoblin.project.game_names import GameNames
+    from playgoblin.project.swept import Swept
+    from playgoblin.protocol.code import OutlinedFunction
 
 
 class GodotPackTarget(GameTarget):
@@ -33,6 +35,8 @@ class GodotPackTarget(GameTarget):
     RECORDS_A_PERSON = True
 
     def _open(self, scratch: Path, leave_out: Collection[Path]) -> Playable:
+        from playgoblin.engines.godot.export import prepare_pack
+
         return prepare_pack(self.program, Path(self.address), scratch, git.commit_of(self.folder, leave_out))
 
 
@@ -46,39 +50,60 @@ class GodotProjectTarget(GameTarget):
         return f"{'Exporting' if self.preset else 'Importing'} a copy of {self.folder.name}..."
 
     def exported(self, preset: str) -> GameTarget:
+        from playgoblin.engines.godot.export import check_preset
+
         check_preset(self.folder, preset)
         return replace(self, preset=preset)
 
+    @contextmanager
+    def opened(self, leave_out: Collection[Path] = ()) -> Iterator[Playable]:
+        with opened_project(self.program, self.folder, leave_out) as game:
+            if self.preset:
+                from playgoblin.engines.godot.export import exported
+
+                game = exported(game, self.preset)
+            yield game
+
     def sweep(self, like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None) -> Swept | None:
+        from playgoblin.engines.godot.sweeping import sweep
+
         return sweep(like, should_stop, last)
 
     def tracer(self, game: Playable) -> Tracer:
+        from playgoblin.project.godot.tracing.tracer import traces_of
+        from playgoblin.project.script_wrappers import wrappers_in
+
         assert isinstance(game, GodotGame)
         return lambda run: wrappers_in(self.folder, run) | traces_of(game.model, run)
 
     def names(self) -> GameNames:
+        from playgoblin.engines.godot.vocabulary import vocabulary_of
+        from playgoblin.project.godot.rule_names import GodotNames
+
         return GodotNames(GodotProject.read(self.folder), partial(vocabulary_of, self.program))
 
     def address_of(self, path: str) -> str:
         return f"res://{path}"
 
     def functions_at(self, commit: str, files: Iterable[str]) -> list[OutlinedFunction]:
+        from playgoblin.project.godot.outline import outline
+        from playgoblin.project.godot.parsing.scripts import parse_script
+
         outlines = (
             outline(parse_script(name, text)) for name, text in self._scripts_at(commit, files).items()
         )
         return [function for script in outlines for function in script.functions]
 
     def keys_at(self, ref: str, files: Iterable[str]) -> Keys:
+        from playgoblin.project.godot.parsing.scripts import parse_script
+        from playgoblin.project.godot.sweep.keys import keys_by_function
+
         texts = self._scripts_at(git.revision(self.folder, ref), files)
         return Keys(keys_by_function(parse_script(name, text) for name, text in texts.items()))
 
     def build_files(self, out: Path) -> list[Path]:
         """None, since its sweep has a hash of every file."""
         return []
-
-    def _open(self, scratch: Path, leave_out: Collection[Path]) -> Playable:
-        game = prepare(self.program, self.folder, scratch, leave_out)
-        return exported(game, self.preset) if self.preset else game
 
     def _scripts_at(self, commit: str, files: Iterable[str]) -> dict[str, str]:
         scripts = (name for name in files if name.endswith(".gd"))

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from playgoblin.engines.godot import editor
-from playgoblin.engines.godot.game import prepare
+from playgoblin.engines.godot.preparing import prepare
 from playgoblin.errors import GoblinError
 from tests.helpers import GAMES
 

@@ -11,7 +11,7 @@ from playgoblin.engines.godot import kept_imports
 @pytest.fixture
 def imported(tmp_path, monkeypatch):
     """Opens a fresh copy of a project of one file. Gives the copy, and whether the editor was started."""
-    monkeypatch.setattr(kept_imports.platformdirs, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    monkeypatch.setattr(kept_imports, "cache_folder", lambda: tmp_path / "cache")
     numbers = count()
 
     def open_copy(text="a", version="4.6", *, is_finished=True):

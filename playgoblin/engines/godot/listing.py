@@ -1,0 +1,64 @@
+"""Lists the files below a folder, and tells later whether any of them has changed."""
+
+import hashlib
+import os
+import time
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+Entries = dict[str, os.DirEntry[str]]
+"""Files and folders by their paths within a folder. Each folder comes before what is in it."""
+
+RECENT_NS = 3 * 10**9
+"""A file this new could be written again and keep its times. FAT, the coarsest, counts in steps of 2 s."""
+
+
+class FileState(NamedTuple):
+    stamp: str
+    """Its size, times and place on the disk. Empty for a folder."""
+    digest: bytes
+    """Of its contents, if it was too new for the stamp to tell."""
+
+
+def entries_below(
+    root: Path, is_listed: Callable[[os.DirEntry[str]], bool] = lambda _: True, *, follow_links: bool = False
+) -> Entries:
+    entries, folders = {}, [""]
+    for folder in folders:
+        for entry in filter(is_listed, list(os.scandir(root / folder))):
+            entries[folder + entry.name] = entry
+            if entry.is_dir(follow_symlinks=follow_links):
+                folders.append(f"{folder}{entry.name}/")
+    return entries
+
+
+def states_of(entries: Iterable[os.DirEntry[str]]) -> dict[str, FileState]:
+    """Notes how each is now, by its whole path. Only files that were just written are read."""
+    states, recent_from = {}, time.time_ns() - RECENT_NS
+    for entry in entries:
+        is_recent = entry.is_file() and max(entry.stat().st_mtime_ns, entry.stat().st_ctime_ns) > recent_from
+        states[entry.path] = FileState(_stamp(entry), _digest(entry) if is_recent else b"")
+    return states
+
+
+def are_unchanged(entries: Iterable[os.DirEntry[str]], states: Mapping[str, FileState]) -> bool:
+    """Whether these are the same files as were noted, each as it was."""
+    present = {entry.path: entry for entry in entries}
+    return present.keys() == states.keys() and all(
+        _stamp(present[path]) == stamp and (not digest or _digest(present[path]) == digest)
+        for path, (stamp, digest) in states.items()
+    )
+
+
+def _stamp(entry: os.DirEntry[str]) -> str:
+    if entry.is_dir():
+        return ""
+    # Not the entry's own `stat`, which on Windows lags behind a file that is still open.
+    status = os.stat(entry.path)  # noqa: PTH116
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def _digest(entry: os.DirEntry[str]) -> bytes:
+    with Path(entry).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
