@@ -3,9 +3,13 @@
 const isNumber = (value) => typeof value === "number" && Math.abs(value) < 1e6;
 const nameOf = (...values) => values.find((value) => typeof value === "string" && value);
 
-function stateFromOtherHooks() {
+function stateAsText() {
   const text = window.render_game_to_text?.();
-  const told = (typeof text === "string" && text.trimStart().startsWith("{") ? JSON.parse(text) : text) ?? {};
+  return typeof text === "string" && text.trimStart().startsWith("{") ? JSON.parse(text) : text;
+}
+
+function stateFromOtherHooks() {
+  const told = stateAsText() ?? {};
   const [game, state] = [window.__GAME__ ?? {}, window.__GAME_STATE__ ?? {}];
   const player = told.player ?? game.player;
   return {

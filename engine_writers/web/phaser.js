@@ -1,6 +1,7 @@
 // Phaser 3 and 4, and Phaser 2 with its community edition.
 
 const PHASER_RUNNING = [4, 5, 6]; // A scene that is being created, runs or is paused.
+const PHASER_SLEEPING = 7;
 
 function phaserStage(game) {
   const scenes = () => game.scene.scenes.filter(({ sys }) => sys.settings.visible && PHASER_RUNNING.includes(sys.settings.status));
@@ -27,9 +28,22 @@ function phaserStage(game) {
     // Only of a body that falls does Phaser say whether it stands on something.
     return [...hints, hints.some(Boolean) && falls(object.body) && "solid"];
   }
+  const settingsOf = (object) => propertyOf(storedIn(object, "sys"), "settings");
+  // A scene's settings list all that Phaser puts into it.
+  function gameKeys(object, assigned) {
+    const injected = settingsOf(object)?.map;
+    if (!injected) return Object.hasOwn(object, "displayList") && [...assigned.filter((key) => key !== "scene"), "x", "y", ...(object.data ? ["data"] : [])];
+    const phasers = [...Object.values(injected), "sys"];
+    return ["data", ...Object.keys(object).filter((key) => !phasers.includes(key))];
+  }
   return {
     canvas: () => game.canvas,
     size: () => game.scale,
+    scenes: () => game.scene.scenes.filter(({ sys }) => [...PHASER_RUNNING, PHASER_SLEEPING].includes(sys.settings.status)),
+    named: () => ({ registry: game.registry }),
+    gameKeys,
+    holderName: (object) => settingsOf(object)?.key ?? (storedIn(object, "displayList") && storedIn(object, "data") && storedIn(object, "name")),
+    textName: (object) => nameOf(object.name, Object.keys(object.scene).find((key) => storedIn(object.scene, key) === object)),
     roots: scenes,
     scene: () => scenes().find((scene) => scene.children.length)?.sys.settings.key,
     children: (object) => (isScene(object) ? object.children.list : (object.list ?? [])).filter((child) => child.visible !== false && (child.alpha > 0.05 || child.type === "Zone")),

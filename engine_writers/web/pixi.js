@@ -21,6 +21,7 @@ function pixiStage(renderer) {
     children: (object) => (object.children ?? []).filter((child) => child.visible && child.renderable && (child.alpha > 0.05 || listens(child))),
     kind: (object) => nameOf(!["Sprite", "Graphics"].includes(ownName(object)) && ownName(object), isText(object) ? "Text" : pictureOf(object), object.constructor.name),
     text: (object) => (isText(object) ? object.text : ""),
+    textName: (object) => nameOf(ownName(object)),
     box: (object) => (object.hitArea?.x === undefined && !object.hitArea?.points ? object.getBounds() : boxAround(cornersOf(object.hitArea).map((point) => object.toGlobal(point)))),
     listens,
     hints: (object) => [!isText(object) && PLAYER_NAME.test(`${ownName(object)} ${object.constructor.name} ${pictureOf(object)}`) && "named"],

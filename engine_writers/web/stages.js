@@ -2,6 +2,8 @@
 //
 // A stage has a `canvas`, its own `size()`, and its `roots()` in drawing order. Of an object it tells the `children`
 // that are shown, its `kind`, `text` and `box`, how it `listens` to the pointer, and the `hints` that it is the player.
+// For the variables it may have `scenes()`, shown or not, and `named()` values. Of any object it may tell the `gameKeys`
+// that hold the game's data, given those that the game's code assigns to, and a `holderName`. The `textName` is what the game calls a text.
 
 const MAX_OBJECTS = 5000;
 const PLAYER_NAME = /player|hero|character|avatar/i;
@@ -21,8 +23,12 @@ function quietly(read, otherwise) {
 const realBind = Function.prototype.bind;
 // oxlint-disable-next-line no-extend-native -- nothing else shows an object that a module keeps to itself.
 Function.prototype.bind = function bind(...args) {
-  if (args[0] && typeof args[0] === "object") for (const find of finders) quietly(() => find(args[0]));
-  return Reflect.apply(realBind, this, args);
+  const bound = Reflect.apply(realBind, this, args);
+  if (args[0] && typeof args[0] === "object") {
+    boundObjects.set(bound, args[0]);
+    for (const find of finders) quietly(() => find(args[0]));
+  }
+  return bound;
 };
 
 const liveStages = () => [...stages.values()].filter((stage) => quietly(() => stage.canvas().isConnected, false));

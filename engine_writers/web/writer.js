@@ -47,7 +47,7 @@ async function step([first, count, isLookedAt, followedPath, skippedFrames]) {
       window.gc?.();
       frame.heap_mb = performance.memory.usedJSHeapSize / 2 ** 20;
     }
-    frames.push({ ...frame, ...sample(followedPath) });
+    frames.push({ ...frame, ...sample(followedPath), triggers: takeTriggers(), variables: variablesAt(first + frames.length + 1) });
   }
   drawing.isSeen = true;
   const must_pause = seen.mustPause;
@@ -93,6 +93,13 @@ Object.defineProperty(window, "__goblin", {
     look,
     snapshot,
     hasFlatCanvas,
+    declare,
+    openScope,
+    enterClosure,
+    leaveClosure,
+    trigger,
+    readVariables,
+    firstVariables: () => JSON.stringify(variablesAt(0)),
     bodies,
     otherBodies,
     targets: drawnTargets,

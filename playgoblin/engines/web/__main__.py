@@ -93,6 +93,7 @@ def _describe(tab: Tab, browser: Browser, options: Options, folder: Path) -> Run
             "click",
             "frames",
             "missing_asset",
+            *(["variables_changed"] if options.records_variables else []),
             *(["dead_input"] if tab.is_phone else []),
         ],
     }

@@ -26,6 +26,7 @@ SUPPORTED = (
     "event",
     "targets",
     "bindings",
+    "variables",
 )
 _MOVE_KEYS = ("W", "A", "S", "D")
 _USUAL_KEYS = ("Space", "Enter", "E", "Z", "X")
@@ -63,6 +64,8 @@ def _answer(game: Recorder, request: link.Request[Any] | None) -> msgspec.Struct
             return link.Targets(game.tab.ask("targets") + player.others())
         case link.GetBindings():
             return _bindings(game.tab.scripts.keys)
+        case link.GetVariables(names):
+            return link.Reading(game.read_variables(names))
         case link.GetScreen():
             aim, size = game.aim(), game.tab.size
             return link.Screen(

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
 import msgspec
 
 from playgoblin.config import WebSettings
 from playgoblin.engines.playable import FLAG
+from playgoblin.protocol.watched import Watched
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,16 @@ class Options:
     @property
     def is_timed(self) -> bool:
         return self.text("purpose") == "timing"
+
+    @property
+    def records_variables(self) -> bool:
+        return not self.is_timed and self.text("variables") != "false"
+
+    @cached_property
+    def watched(self) -> Watched:
+        if self.is_timed or not self.text("watched"):
+            return Watched()
+        return msgspec.json.decode(Path(self.text("watched")).read_bytes(), type=Watched)
 
     def address(self, home: str) -> str:
         """Returns the address to open, with the game's arguments as its query.

@@ -15,6 +15,7 @@ from playgoblin.engines.web.pictures import Photographer
 from playgoblin.engines.web.player import Player
 from playgoblin.engines.web.tab import Sample, Stepped, Tab
 from playgoblin.engines.web.trouble_log import TroubleLog
+from playgoblin.engines.web.variables import HolderNames
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import (
     DATA_TYPES,
@@ -26,6 +27,8 @@ from playgoblin.protocol.events import (
     Picture,
     SceneChange,
     Text,
+    Trigger,
+    Variables,
     Vec,
 )
 from playgoblin.protocol.files import CODE, write_whole
@@ -62,8 +65,12 @@ class Recorder:
         self._untold_blocks: list[int] = []
         self._stored_code: Code | None = None
         self._is_slow = False
+        self._recorded_holders, self._asked_holders = HolderNames(), HolderNames()
         with slow_by_right(log.folder):
             self._write_code()
+            if first := tab.first_variables():
+                variables = self._recorded_holders.event(0, first)
+                self.write(msgspec.structs.replace(variables, watched=options.watched.names))
         self._write_trouble()
 
     @property
@@ -149,6 +156,9 @@ class Recorder:
             self.write(Picture(self.frame), name)
         return name
 
+    def read_variables(self, names: list[str]) -> Variables:
+        return self._asked_holders.reading(self.frame, self.tab.read_variables(names))
+
     def take_untold_blocks(self) -> list[int]:
         blocks, self._untold_blocks = self._untold_blocks, []
         return blocks
@@ -159,6 +169,8 @@ class Recorder:
         self.log.end(reason, round(self.t, 3), {"frame": self.frame})
 
     def _observe(self, sample: Sample) -> None:
+        for words in sample.triggers:
+            self.write(Trigger(self.frame - 1), words)
         is_new_scene = (sample.scene, self.tab.page_loads) != (self.scene, self._page_loads)
         # A death and the change to the game-over screen often come in one frame.
         left = self.scene if sample.scene != self.scene else None
@@ -171,6 +183,8 @@ class Recorder:
             self.write_any("score", "", self.player.place, {"value": sample.score})
         self._score = sample.score
         self._write_own(event for event in sample.events if event[2] != left)
+        if sample.variables:
+            self.write(self._recorded_holders.event(self.frame, sample.variables))
         self._batch.append(sample)
         if self.frame % TAPE_FPS == 0:
             self._write_batch()

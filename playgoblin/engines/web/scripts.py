@@ -2,8 +2,10 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import unquote, urljoin, urlsplit
 from urllib.request import urlopen
 
@@ -12,6 +14,7 @@ from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import Page, Response
 
 from playgoblin.engines.web.box import Box
+from playgoblin.project.web.declarations import Declarations, declarations_of
 from playgoblin.project.web.outline import WebOutline, lines_before, outline_of
 from playgoblin.project.web.source_map import SourceMap, map_named_in
 from playgoblin.protocol.code import Code
@@ -19,6 +22,8 @@ from playgoblin.protocol.events import Data, Error
 from playgoblin.protocol.files import write_whole
 
 MAX_SCRIPT_BYTES = 30 << 20
+
+Kept = TypeVar("Kept")
 
 _FRAME = re.compile(r"(?P<file>[^\s(]+):(?P<line>\d{1,9}):(?P<column>\d{1,9})(?=\)?$)")
 
@@ -49,10 +54,23 @@ class PageScripts:
             first_line = lines_before(text, whole)
         else:
             text = whole if _length(whole) == length else ""
-        key = hashlib.sha256(f"{path}\n{text}".encode(errors="replace")).hexdigest()[:16]
+        key = _key(path, text)
         if key not in self._outlined:
             self._add(key, path, self._made(key, path, text, first_line))
         return self._outlined[key]
+
+    def declarations(self, url: str, digest: str, read_text: Callable[[], str]) -> Declarations:
+        """What one of the game's scripts declares. `digest` is a hash of its text."""
+        if not self._box.reach.is_own(url):
+            return Declarations()
+        path = urlsplit(url).path
+
+        def make() -> Declarations:
+            if len(text := read_text()) > MAX_SCRIPT_BYTES:
+                return Declarations()
+            return declarations_of(_file_at(path), text, self._map(path, text))
+
+        return self._cached(f"declarations-{_key(path, digest)}", Declarations, make)
 
     def at_its_source(self, data: Data) -> Data:
         """An error, with the places of its stack as the game's source has them."""
@@ -77,29 +95,36 @@ class PageScripts:
         return ""
 
     def _made(self, key: str, path: str, text: str, first_line: int) -> WebOutline:
-        """Makes an outline, or reads it from the cache that a night's launches share."""
         if not text:
             return WebOutline(is_mixed=True)
-        kept = Path(self._cache, f"outline-{key}.json")
+        return self._cached(
+            f"outline-{key}",
+            WebOutline,
+            lambda: outline_of(_file_at(path), text, self._map(path), first_line),
+        )
+
+    def _cached(self, name: str, kind: type[Kept], make: Callable[[], Kept]) -> Kept:
+        """Makes something, or reads it from the cache that a night's launches share."""
+        kept = Path(self._cache, f"{name}.json")
         with suppress(OSError, msgspec.DecodeError):
-            return msgspec.json.decode(kept.read_bytes(), type=WebOutline)
-        outline = outline_of(unquote(path).lstrip("/") or "index.html", text, self._map(path), first_line)
+            return msgspec.json.decode(kept.read_bytes(), type=kind)
+        made = make()
         with suppress(OSError):
             if self._cache:
-                write_whole(kept, msgspec.json.encode(outline))
-        return outline
+                write_whole(kept, msgspec.json.encode(made))
+        return made
 
     def _add(self, key: str, path: str, outline: WebOutline) -> None:
         self._outlined[key] = outline
         self.keys = sorted({*self.keys, *outline.keys})
         self.code = self.code.joined(outline.functions, (path,) if outline.is_mixed else ())
 
-    def _map(self, path: str) -> SourceMap | None:
+    def _map(self, path: str, text: str = "") -> SourceMap | None:
         if path not in self._maps and path in self._responses:
             self._maps[path], script = None, self._responses[path]
             if script.request.resource_type == "script":
                 # A build often writes its maps and does not name them.
-                address = urljoin(script.url, map_named_in(self._text(path)) or f"{path}.map")
+                address = urljoin(script.url, map_named_in(text or self._text(path)) or f"{path}.map")
                 with suppress(ValueError, OSError, msgspec.DecodeError):
                     is_inline = address.startswith("data:")
                     data = urlopen(address).read() if is_inline else self._box.own_file(address)
@@ -110,6 +135,14 @@ class PageScripts:
         source_map = self._map(frame["file"])
         origin = source_map and source_map.origin(int(frame["line"]), int(frame["column"]) - 1)
         return f"{origin.file}:{origin.line}:{origin.column + 1}" if origin else frame[0]
+
+
+def _file_at(path: str) -> str:
+    return unquote(path).lstrip("/") or "index.html"
+
+
+def _key(path: str, content: str) -> str:
+    return hashlib.sha256(f"{path}\n{content}".encode(errors="replace")).hexdigest()[:16]
 
 
 def _length(text: str) -> int:

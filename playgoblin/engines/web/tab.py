@@ -13,8 +13,10 @@ from playgoblin.bundled import WEB_SCRIPTS
 from playgoblin.engines.web.box import Box
 from playgoblin.engines.web.coverage import CodeCounter
 from playgoblin.engines.web.options import Options
+from playgoblin.engines.web.scopes import ScopeOpener
 from playgoblin.engines.web.scripts import PageScripts
 from playgoblin.engines.web.trouble import PageFault
+from playgoblin.engines.web.variables import PageChange, for_the_page
 from playgoblin.errors import GoblinError
 
 DESKTOP: ViewportSize = {"width": 960, "height": 600}
@@ -25,7 +27,10 @@ NAVIGATIONS_A_CALL = 5
 HOOKED_PLAYER = "player"
 QUIET_AFTER_PAGE_S, QUIET_AFTER_STEP_S, QUIET_AFTER_FAILURE_S = 0.3, 0.02, 0.005
 """Loading is over after this long with no request, since one file often asks for the next."""
-_SCRIPTS = "clock taps errors sockets workers webgl hooks stages phaser pixi three canvas screen writer"
+_SCRIPTS = (
+    "clock taps errors sockets workers webgl hooks objects stages phaser pixi three canvas screen "
+    "numbers scopes holders values variables writer"
+)
 
 
 class FollowedPlace(Struct, kw_only=True):
@@ -46,6 +51,8 @@ class Sample(FollowedPlace, kw_only=True):
     update_ms: float = 0
     draw_calls: int | None = None
     heap_mb: float | None = None
+    triggers: list[str] = []
+    variables: PageChange | None = None
 
 
 class Stepped(Struct):
@@ -77,6 +84,8 @@ class Tab:
             "phone": phone,
             "isWatched": bool(options.text("window")),
             "direct": box.reach.direct,
+            "recordsVariables": options.records_variables,
+            "watched": for_the_page(options.watched.names),
         }
         source = "\n".join(
             (WEB_SCRIPTS / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS.split()
@@ -92,6 +101,8 @@ class Tab:
         self.page.on("domcontentloaded", self._count_load)
         self.devtools = context.new_cdp_session(self.page)
         self.coverage = None if options.is_timed else CodeCounter(self.devtools, self.scripts)
+        if not options.is_timed:
+            ScopeOpener(self.devtools, self.scripts, options.watched.blocks)
         try:
             answer = self.page.goto(
                 options.address(box.reach.home), wait_until="domcontentloaded", timeout=1000 * LOAD_S
@@ -124,6 +135,12 @@ class Tab:
         if stepped.must_pause or self.trouble.is_loading():
             self.wait_for_loads(quiet_s=QUIET_AFTER_STEP_S)
         return stepped
+
+    def first_variables(self) -> PageChange | None:
+        return msgspec.json.decode(self.ask("firstVariables"), type=PageChange | None)
+
+    def read_variables(self, names: list[str]) -> PageChange:
+        return msgspec.json.decode(self.ask("readVariables", for_the_page(names)), type=PageChange)
 
     def wait_for_what_input_began(self) -> None:
         if self.ask("mustPause"):

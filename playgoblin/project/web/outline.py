@@ -5,38 +5,28 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-import tree_sitter_javascript
 from msgspec import Struct
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Node, Query
 
 from playgoblin.project.web.source_map import SourceMap, SourcePosition
+from playgoblin.project.web.syntax import (
+    FUNCTIONS,
+    JAVASCRIPT,
+    ParsedScript,
+    captured,
+    function_around,
+    holds_a_library,
+    is_library,
+    name_node,
+)
 from playgoblin.protocol.code import NO_OPENER, OutlinedFunction, OutlinedStatement
 
 LETTERS_KEPT = 80
 """Of a function's name, and of the code by which a block is known again."""
 
-_LIBRARY = re.compile(
-    r"(^|/)(node_modules|bower_components|libs?|vendors?|third[_-]?party|webpack)/|\.min\.js$|^vite/|\0"
-    r"|(^|/)(phaser|pixi|three|babylon|howler|matter|cannon|gsap|jquery|tween|stats|dat\.gui)"
-    r"([-.](v?\d+|module|esm|core|cjs|umd|legacy|build|max|arcade|physics|split|webgpu))*\.m?js$",
-    re.IGNORECASE,
-)
-_INSTALLED = re.compile(r"(^|/)(node_modules|webpack)/|^vite/|\0")
-_HOLDS_A_LIBRARY = re.compile(
-    r"phaser\.io|pixijs\.com|__THREE_DEVTOOLS__|WebAssembly\.instantiate|react\.element"
-)
-_JAVASCRIPT = Language(tree_sitter_javascript.language())
-_FUNCTIONS = [
-    "function_declaration",
-    "function_expression",
-    "generator_function",
-    "generator_function_declaration",
-    "arrow_function",
-    "method_definition",
-]
 _BLOCKS = Query(
-    _JAVASCRIPT,
-    f"""[{" ".join(f"({kind} body: (_) @block)" for kind in _FUNCTIONS)}
+    JAVASCRIPT,
+    f"""[{" ".join(f"({kind} body: (_) @block)" for kind in FUNCTIONS)}
     (if_statement consequence: (_) @block) (else_clause (statement_block) @block)
     (catch_clause body: (_) @block) (while_statement body: (_) @block)
     (switch_case . value: (_) . body: (_) @block) (switch_default . body: (_) @block)
@@ -60,30 +50,22 @@ class WebOutline(Struct):
 
 
 def outline_of(name: str, text: str, source_map: SourceMap | None, first_line: int = 0) -> WebOutline:
-    if source_map is None and _LIBRARY.search(name):
+    if source_map is None and is_library(name):
         return WebOutline()
-    if source_map is None and _HOLDS_A_LIBRARY.search(text):
+    if source_map is None and holds_a_library(text):
         return WebOutline(is_mixed=True)
-    # V8 counts in units of UTF-16, and the parser in bytes.
-    data = re.sub(r"[^\0-\x7f]", lambda found: "xx" if found[0] > "\uffff" else "x", text).encode()
-    bodies = QueryCursor(_BLOCKS).captures(Parser(_JAVASCRIPT).parse(data).root_node).get("block", [])
+    script = ParsedScript(name, text, source_map, first_line)
     by_function: dict[Node, list[tuple[Node, SourcePosition]]] = {}
-    for body in sorted(bodies, key=lambda node: node.start_byte):
+    for body in captured(_BLOCKS, script.root):
         first = _first_statement(body)
-        row, column = first.start_point
-        origin = (
-            source_map.origin(row + 1, column)
-            if source_map
-            else SourcePosition(name, first_line + row + 1, column)
-        )
-        if origin and not (source_map and _is_foreign(origin.file)) and (function := _function_around(body)):
+        if (origin := script.origin(first)) and (function := function_around(body)):
             by_function.setdefault(function, []).append((first, origin))
     outline, seen = WebOutline(), Counter[str]()
     for function, blocks in by_function.items():
         file, label, statements = blocks[0][1].file, _name_of(function), []
         for first, origin in blocks:
-            as_built = data[first.start_byte : first.end_byte][:LETTERS_KEPT].decode()
-            words = (source_map and source_map.line_of(origin)) or as_built
+            as_built = (first.text or b"")[:LETTERS_KEPT].decode()
+            words = (source_map and source_map.line_of(origin).strip()) or as_built
             seen[identity := f"{file}|{words}"] += 1
             digest = hashlib.sha256(f"{identity}|{seen[identity]}".encode(errors="replace")).hexdigest()
             statements.append(
@@ -102,27 +84,14 @@ def lines_before(script: str, page: str) -> int:
     return page.replace("\r\n", "\n").partition(script)[0].count("\n") if script else 0
 
 
-def _is_foreign(file: str) -> bool:
-    """Whether a source map's file is a library's. A game's own sources often have a folder named lib."""
-    return bool(_INSTALLED.search(file) or _LIBRARY.search(file.rpartition("/")[2]))
-
-
 def _first_statement(body: Node) -> Node:
     inside = body.named_children if body.type == "statement_block" else []
     return next((child for child in inside if child.type != "comment"), body)
 
 
-def _function_around(node: Node) -> Node | None:
-    above = node.parent
-    while above and above.type not in _FUNCTIONS:
-        above = above.parent
-    return above
-
-
 def _name_of(function: Node) -> str:
-    holder = function.parent or function
-    names = (function.child_by_field_name("name"), *map(holder.child_by_field_name, ("name", "key", "left")))
-    text = next((name.text for name in names if name and name.text), b"anonymous")
+    name = name_node(function)
+    text = (name and name.text) or b"anonymous"
     return text.decode().rpartition(".")[2][:LETTERS_KEPT]
 
 

@@ -58,7 +58,7 @@ class SourceMap:
     def line_of(self, origin: SourcePosition) -> str:
         if origin.file not in self._lines:
             self._lines[origin.file] = self.text_of(origin.file).split("\n")
-        return "".join(self._lines[origin.file][origin.line - 1 : origin.line]).strip()
+        return "".join(self._lines[origin.file][origin.line - 1 : origin.line])
 
 
 def map_named_in(script: str) -> str:
