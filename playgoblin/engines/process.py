@@ -89,9 +89,13 @@ class GameProcess:
     def wait(self, seconds: float | None = None) -> None:
         """In short waits, since Windows holds Ctrl-C back until one ends."""
         deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        copying, _ = self._threads
         while self.is_running() and time.monotonic() < deadline:
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(POLL_S)
+            if copying.is_alive():  # Its output ends with it. Popen's own wait sleeps for up to 50 ms.
+                copying.join(POLL_S)
+            else:
+                with suppress(subprocess.TimeoutExpired):
+                    self._process.wait(POLL_S)
 
     def __enter__(self) -> Self:
         return self

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from playgoblin.protocol.events import Count, Position, Seconds
 from playgoblin.protocol.problems import Problems
@@ -60,6 +59,8 @@ def read_blocks(path: Path) -> Iterator[tuple[int, bytes | None]]:
 
 def _count_lines(block: bytes) -> int:
     """Counts lines, several times faster than `bytes.count`."""
+    import numpy as np  # A launch reads lines too, and does not wait for it.
+
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) + 1
 
 

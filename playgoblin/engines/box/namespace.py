@@ -3,13 +3,14 @@
     python namespace.py CHANNEL PORT PROGRAM [ARGUMENT...]
 
 With a PORT other than 0, it first listens there and sends that socket through the descriptor CHANNEL, which
-is how the pilot gets in. It imports nothing of ours, since it starts with each launch.
+is how the pilot gets in. It starts with each launch, so it imports nothing of ours, and only the C halves of
+`signal` and `socket`: their Python halves would take a third of its time.
 """
 
+import _signal as signal  # type: ignore[import-not-found]
+import _socket as socket
 import ctypes
 import os
-import signal
-import socket
 import struct
 import sys
 
@@ -33,14 +34,14 @@ if sys.platform == "linux" and __name__ == "__main__":
         _write("setgroups", "deny")
         _write("uid_map", f"{user} {user} 1")
         _write("gid_map", f"{group} {group} 1")
-    with socket.socket() as any_socket:
-        fcntl.ioctl(any_socket, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+    server = socket.socket()  # The program does not inherit it.
+    fcntl.ioctl(server, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
     if int(port):
-        with (
-            socket.create_server(("127.0.0.1", int(port))) as server,
-            socket.socket(fileno=int(channel)) as out,
-        ):
-            socket.send_fds(out, [b"."], [server.fileno()])
+        server.bind(("127.0.0.1", int(port)))
+        server.listen()
+        out = socket.socket(fileno=int(channel))
+        out.sendmsg([b"."], [(socket.SOL_SOCKET, socket.SCM_RIGHTS, struct.pack("i", server.fileno()))])
+        out.close()
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     try:
