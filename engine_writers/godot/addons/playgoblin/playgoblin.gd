@@ -30,13 +30,16 @@ func _init() -> void:
 	# A project can make any warning an error, in add-ons too.
 	var has_warnings: Variant = ProjectSettings.get_setting(WARNINGS, true)
 	_set_warnings(false)
+	var known_types: GDScript = load(folder.path_join("known_types.gd"))
+	var loader: ResourceFormatLoader = known_types.call(&"new", folder)
+	ResourceLoader.add_resource_format_loader(loader, true)
 	var session: GDScript = load(folder.path_join("session.gd"))
-	_set_warnings(has_warnings)
 	if session and session.can_instantiate():
 		session.call(&"new", tree, args)
 	else:
 		# Otherwise the game would run on unwatched, until the launcher gave up on it.
 		tree.quit(1)
+	_set_warnings(has_warnings)
 
 
 func _leave() -> void:

@@ -10,11 +10,7 @@ const GoblinListener := preload("listener.gd")
 const GoblinScripts := preload("sense/scripts.gd")
 const GoblinSaves := preload("saves.gd")
 const GoblinSource := preload("play/source.gd")
-const GoblinLink := preload("play/link.gd")
 const GoblinTape := preload("play/tape.gd")
-const GoblinWander := preload("play/wander.gd")
-const GoblinPerson := preload("play/person.gd")
-const GoblinPilotStarter := preload("play/pilot_starter.gd")
 const GoblinChance := preload("stand_ins/chance.gd")
 
 const STOP_KEY: Key = KEY_F8
@@ -96,22 +92,28 @@ func _on_frames_skipped(count: int) -> void:
 
 func _choose_source() -> GoblinSource:
 	if _options.has("record"):
-		return GoblinPerson.new(_game)
+		return _compiled("play/person.gd").new(_game)
 	var tape: GoblinTape = (
 		GoblinTape.new(_game, _options.text("tape")) if _options.has("tape") else null
 	)
 	if _options.has("port"):
-		var link: GoblinLink = GoblinLink.new(
+		var link: GoblinSource = _compiled("play/link.gd").new(
 			_game, _options.text("port").to_int(), _options.text("token")
 		)
 		link.begin_with(tape, _options.text("tape-frames").to_int())
 		return link
 	if tape:
 		return tape
-	var pilot: Dictionary = {} if _options.has("wander") else GoblinPilotStarter.start(_options)
-	if pilot.has("port"):
-		return GoblinLink.new(_game, pilot.port, pilot.token)
-	return GoblinWander.new(_game, _options)
+	if not _options.has("wander"):
+		var pilot: Dictionary = _compiled("play/pilot_starter.gd").start(_options)
+		if pilot.has("port"):
+			return _compiled("play/link.gd").new(_game, pilot.port, pilot.token)
+	return _compiled("play/wander.gd").new(_game, _options)
+
+
+## Loads a script that only some runs need. Compiling ours is half of a small game's start.
+func _compiled(path: String) -> GDScript:
+	return load(get_script().resource_path.get_base_dir().path_join(path))
 
 
 func _on_window_input(event: InputEvent) -> void:
