@@ -17,6 +17,7 @@ _ATTRIBUTE = re.compile(r"\s*(\w+)\s*=\s*")
 _NESTING = re.compile(rf"{_STRING}|[()\[\]{{}}\n;]", re.DOTALL)
 _NESTING_IN_A_HEADER = re.compile(rf"{_STRING}|[()\[\]{{}}\s]", re.DOTALL)
 _REFERENCE = re.compile(r'(Ext|Sub)Resource\(\s*"?([^"()\s]+)"?\s*\)')
+_NODE_NAME = re.compile(rf"\n\[node name=({_STRING})")
 _ESCAPED_IN_SOURCE = re.compile(r'\\([\\"])')
 
 
@@ -109,6 +110,12 @@ class TextResource:
                 yield BuiltInScript(
                     section.attribute("id"), _ESCAPED_IN_SOURCE.sub(r"\1", value.written[1:-1]), value
                 )
+
+
+def root_name_in(scene: str) -> str:
+    """Finds the name of a scene's root, without parsing the scene."""
+    first_node = _NODE_NAME.search(scene)
+    return Value(first_node[1], 0).text if first_node else ""
 
 
 def as_built_in(source: str) -> str:

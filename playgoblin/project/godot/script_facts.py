@@ -1,13 +1,17 @@
-"""What the writer is told of each script, since it reads no source: its input and its harmful functions."""
+"""What the writer is told of each script, since it reads no source: its input, its harms and its getters."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
+from playgoblin.project.godot.getters import getters_of
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.names import Names
-from playgoblin.project.godot.scripts import Script
+from playgoblin.project.godot.resources import root_name_in
+from playgoblin.project.godot.scripts import Script, ScriptClass
 from playgoblin.project.godot.syntax import Member, Name
-from playgoblin.protocol.scripts import ANY_LAMBDA, ScriptFacts
+from playgoblin.protocol.scripts import ANY_LAMBDA, GetterNeeds, ScriptFacts
 
 _HARMS = {
     "shell_open": "opens_link",
@@ -32,6 +36,14 @@ def script_facts(project: GodotProject) -> dict[str, ScriptFacts]:
             harms |= own_facts[each.script].harms if each.script in own_facts else {}
         found = facts.get(script.address, ScriptFacts())
         facts[script.address] = ScriptFacts(found.reads_input, found.keys, harms)
+    for script in project.scripts(naming=["var"]):
+        facts[script.address] = replace(
+            facts.get(script.address, ScriptFacts()),
+            getters=dict(_getters_in(names, script.top, "")),
+            has_statics=any(variable.is_static for variable in script.top.variables.values()),
+        )
+    for address in project.addresses(".tscn"):
+        facts[address] = ScriptFacts(root_name=root_name_in(project.texts[address]))
     for address in project.addresses(".cs"):
         facts[address] = ScriptFacts(any(word in project.texts[address] for word in ("Input.", "InputEvent")))
     return {address: found for address, found in facts.items() if found != ScriptFacts()}
@@ -44,6 +56,15 @@ def _facts(script: Script) -> ScriptFacts:
     reads_input = any(word == "Input" or word.startswith("InputEvent") for word in words)
     keys = dict.fromkeys(found[1].capitalize() for found in map(_KEY.fullmatch, words) if found)
     return ScriptFacts(reads_input, tuple(keys), _harms_in(script))
+
+
+def _getters_in(
+    names: Names, owner: ScriptClass, name: str
+) -> Iterator[tuple[str, dict[str, GetterNeeds | None]]]:
+    if getters := getters_of(names, owner):
+        yield name, getters
+    for inner in owner.classes.values():
+        yield from _getters_in(names, inner, f"{name}.{inner.name}".removeprefix("."))
 
 
 def _harms_in(script: Script) -> dict[str, str]:

@@ -16,6 +16,8 @@ const GoblinScenesMet := preload("record/scenes_met.gd")
 const GoblinClicks := preload("record/clicks.gd")
 const GoblinPictures := preload("record/pictures.gd")
 const GoblinLooks := preload("record/prototype_look.gd")
+const GoblinTriggers := preload("record/triggers.gd")
+const GoblinVariables := preload("record/variables.gd")
 const GoblinCensus := preload("sense/census.gd")
 const GoblinBodies := preload("sense/bodies.gd")
 const GoblinHands := preload("play/hands.gd")
@@ -49,8 +51,10 @@ var pictures: GoblinPictures
 var hands: GoblinHands
 var code: GoblinCode
 var cut_texts: GoblinCutTexts
+var variables: GoblinVariables
 
 var _errors: GoblinErrors
+var _triggers: GoblinTriggers
 var _texts: GoblinTexts
 var _option_values: GoblinOptionValues
 var _scenes_met: GoblinScenesMet
@@ -73,7 +77,9 @@ func _init(game_tree: SceneTree, options: GoblinOptions) -> void:
 	var folder: String = options.run_folder()
 	start = GoblinRunStart.new(options, folder.get_file())
 	run = GoblinRunLog.new(folder, start.describe)
-	code = GoblinCode.new(run, options.text("watch"))
+	var watched: Dictionary = options.watched()
+	_triggers = GoblinTriggers.new(run, tree, watched)
+	code = GoblinCode.new(run, options.text("watch"), _triggers)
 	_errors = GoblinErrors.new(run, code)
 	OS.add_logger(_errors)
 	# A project can mute its errors, and then no logger hears them.
@@ -92,6 +98,8 @@ func _init(game_tree: SceneTree, options: GoblinOptions) -> void:
 	meter = GoblinMeter.new(run)
 	pictures = GoblinPictures.new(run, meter, options)
 	census = GoblinCensus.new()
+	variables = GoblinVariables.new(run, meter, tree, census)
+	variables.begin(options.keeps_general_record(), watched.get("names", []))
 	if options.has("language"):
 		TranslationServer.set_locale(options.text("language"))
 	_warps_cursor = options.has("own-display")
@@ -127,6 +135,7 @@ func begin() -> void:
 	hands = GoblinHands.new(run, tree.root, _warps_cursor)
 	hands.pointer_moved.connect(_clicks.on_pointer_moved)
 	hands.pressing.connect(_clicks.on_pressing)
+	tree.root.window_input.connect(_on_window_input)
 	pictures.begin(tree.root, census)
 
 
@@ -140,6 +149,7 @@ func begin_physics() -> void:
 func observe() -> void:
 	Engine.print_error_messages = true
 	code.write_reached()
+	_triggers.end_frame()
 	meter.leave_out(GoblinClock.stretched_us())
 	var real_seconds: float = meter.begin_frame()
 	run.frame += 1
@@ -154,6 +164,7 @@ func observe() -> void:
 			fail("Injected input does not reach the game's window.")
 	if scenes.changed():
 		player.announce()
+	variables.tick(_errors.last_new_frame == run.frame - 1)
 	player.tick()
 	_clicks.tick()
 	_option_values.tick()
@@ -202,6 +213,9 @@ func end(reason: String) -> void:
 		return
 	_errors.write_repeats()
 	code.write_counts()
+	_triggers.end_frame()
+	if reason == "completed":
+		variables.finish()
 	meter.write_batch()
 	run.close(reason)
 	OS.remove_logger(_errors)
@@ -224,6 +238,13 @@ func _advance_clock() -> void:
 	GoblinThreads.hold_frame()
 	GoblinThreads.keep_pace()
 	meter.resume()
+
+
+## The window tells of an event before the game hears of it.
+func _on_window_input(event: InputEvent) -> void:
+	if event.is_pressed() and not event.is_echo():
+		variables.on_press(event, hands.injecting)
+	_triggers.on_input(event)
 
 
 func _write_blocked_call(host: String) -> void:

@@ -37,6 +37,17 @@ func seconds() -> float:
 	return number("minutes", 5.0) * 60.0
 
 
+func keeps_general_record() -> bool:
+	return not has("no-variables") and text("purpose") != "timing"
+
+
+## What the rules need: names, actions and blocks. A timed run does without.
+func watched() -> Dictionary:
+	if text("purpose") == "timing" or not FileAccess.file_exists(text("watched")):
+		return {}
+	return JSON.parse_string(FileAccess.get_file_as_string(text("watched")))
+
+
 ## The run folder: the one given, or a new one in the project (beside the saves, in a build).
 func run_folder() -> String:
 	if has("out"):

@@ -109,7 +109,8 @@ func _situation() -> Array:
 
 
 func _send(message: Dictionary) -> void:
-	_peer.put_data((GoblinRunLog.to_json(message) + "\n").to_utf8_buffer())
+	var text: String = GoblinRunLog.to_json(message, message.has("variables"))
+	_peer.put_data((text + "\n").to_utf8_buffer())
 
 
 ## Empty once the pilot is gone.

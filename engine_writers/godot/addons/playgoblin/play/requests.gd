@@ -9,6 +9,7 @@ const GoblinFaces2D := preload("../sense/faces_2d.gd")
 const GoblinFaces3D := preload("../sense/faces_3d.gd")
 const GoblinInspector := preload("../sense/inspector.gd")
 const GoblinLook := preload("../sense/look.gd")
+const GoblinMembers := preload("../sense/members.gd")
 const GoblinRays := preload("../sense/rays.gd")
 const GoblinScreen := preload("../sense/screen.gd")
 const GoblinScripts := preload("../sense/scripts.gd")
@@ -35,6 +36,7 @@ const SUPPORTED: PackedStringArray = [
 	"hand_over",
 	"event",
 	"targets",
+	"variables",
 	"inspect",
 	"names",
 	"lay_out",
@@ -93,6 +95,7 @@ func state() -> Dictionary:
 
 func _scripts(request: Dictionary) -> Dictionary:
 	GoblinScripts.learn(request.facts)
+	GoblinMembers.forget()
 	_game.census.sort_by_scripts(_game.tree.root)
 	return {}
 
@@ -160,6 +163,10 @@ func _screen(request: Dictionary) -> Dictionary:
 func _targets(_request: Dictionary) -> Dictionary:
 	var player: Node = _game.player.body if _game.player.is_here() else null
 	return {"targets": GoblinTargets.describe(_game.census, _game.tree.root, player)}
+
+
+func _variables(request: Dictionary) -> Dictionary:
+	return {"variables": _game.variables.read(request.names)}
 
 
 func _inspect(request: Dictionary) -> Dictionary:

@@ -5,6 +5,8 @@ const CUES: PackedStringArray = ["input", "picture", "player_found"]
 const FPS: float = 60.0
 ## How long to play on after a log that ended in a crash or a hang.
 const RUN_OUT_FRAMES: int = 120
+## An event's type is within so many letters of the start of its line.
+const ENVELOPE_LETTERS: int = 80
 
 var _path: String
 var _cues: Array[Dictionary] = []
@@ -29,7 +31,10 @@ func begin() -> void:
 		return
 	var json: JSON = JSON.new()
 	while not file.eof_reached():
-		if json.parse(file.get_line()) != OK or json.data is not Dictionary:
+		var line: String = file.get_line()
+		if line.left(ENVELOPE_LETTERS).contains('"variables_changed"'):
+			continue
+		if json.parse(line) != OK or json.data is not Dictionary:
 			continue
 		var event: Dictionary = json.data
 		var data: Dictionary = event.data if event.get("data") is Dictionary else {}

@@ -3,11 +3,13 @@ extends RefCounted
 
 const GoblinRunLog := preload("run_log.gd")
 const GoblinMarks := preload("marks.gd")
+const GoblinTriggers := preload("triggers.gd")
 
 ## Set in a replay, so that a crash or a hang keeps the block that it happened in.
 var writes_at_once: bool = false
 
 var _run: GoblinRunLog
+var _triggers: GoblinTriggers
 var _lock: Mutex = Mutex.new()
 var _times: Dictionary[int, int] = {}
 var _watched: Array[int] = []
@@ -17,8 +19,9 @@ var _untold: Array[int] = []
 var _uncounted: Dictionary[int, int] = {}
 
 
-func _init(run: GoblinRunLog, watched: String) -> void:
+func _init(run: GoblinRunLog, watched: String, triggers: GoblinTriggers) -> void:
 	_run = run
+	_triggers = triggers
 	for block: String in watched.split(",", false):
 		_watched.append(block.to_int())
 	GoblinMarks.listen(_on_block, _watched)
@@ -55,6 +58,7 @@ func write_counts() -> void:
 
 
 func _on_block(block: int) -> void:
+	_triggers.on_block(block)
 	_lock.lock()
 	var is_first: bool = not _times.has(block)
 	_times[block] = _times.get(block, 0) + 1

@@ -15,6 +15,9 @@ const NO_PICTURE: String = "The game reads what it drew, which a headless run ca
 ## The engine may crash on the missing picture, and such a crash must be seen to follow a note.
 const PICTURELESS_NOTE_EVERY_S: float = 1.0
 
+## The frame in which the last new error came.
+var last_new_frame: int = NEVER
+
 var _run: GoblinRunLog
 var _code: GoblinCode
 var _lock: Mutex = Mutex.new()
@@ -113,3 +116,4 @@ func _record(message: String, data: Dictionary) -> void:
 	data.count = 0
 	messages[key] = {"message": message, "data": data}
 	_news = true
+	last_new_frame = _run.frame

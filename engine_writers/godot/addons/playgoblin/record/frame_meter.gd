@@ -23,6 +23,9 @@ var _frame_began_us: int = 0
 var _paused_us: int = 0
 var _pauses: int = 0
 var _batch_ends: float = 1.0
+## What the variables' record holds, which the game is not to be blamed for, by counter.
+var _bots_share: Dictionary[String, float] = {"objects": 0.0, "memory_mb": 0.0}
+var _bots_work_began_us: int = 0
 var _ms: PackedFloat64Array = []
 
 
@@ -76,12 +79,27 @@ func resume() -> void:
 		GoblinWaits.set_game_running(true)
 
 
+## Leaves the time, objects and memory from here to [method end_bots_work] out of the figures.
+func begin_bots_work() -> void:
+	_bots_work_began_us = Time.get_ticks_usec()
+	_bots_share.objects -= Performance.get_monitor(Performance.OBJECT_COUNT)
+	_bots_share.memory_mb -= OS.get_static_memory_usage()
+
+
+func end_bots_work() -> void:
+	_bots_share.objects += Performance.get_monitor(Performance.OBJECT_COUNT)
+	_bots_share.memory_mb += OS.get_static_memory_usage()
+	leave_out(Time.get_ticks_usec() - _bots_work_began_us)
+
+
 func write_batch() -> void:
 	if _ms.is_empty():
 		return
 	var counters: Dictionary = {}
 	for counter: String in COUNTERS:
-		var value: float = Performance.get_monitor(COUNTERS[counter])
+		var value: float = (
+			Performance.get_monitor(COUNTERS[counter]) - _bots_share.get(counter, 0.0)
+		)
 		# Zero is what a release build or a headless game says when it does not know.
 		if value > 0.0 and (counter != "draw_calls" or RenderingServer.render_loop_enabled):
 			counters[counter] = (

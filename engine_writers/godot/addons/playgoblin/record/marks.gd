@@ -3,6 +3,8 @@ extends BitMap
 ## reading its bit, which is the cheapest thing that a constant can do, and calls [method note] if
 ## that is not set.
 
+## While the writer itself calls a getter, nothing that runs on the main thread is noted.
+static var is_muted: bool = false
 ## Told each block that comes here, on any thread.
 static var _listener: Callable
 static var _before_listener: Array[Callable] = []
@@ -12,6 +14,8 @@ static var _kept: BitMap
 
 
 func note(block: int) -> bool:
+	if is_muted and Thread.is_main_thread():
+		return true
 	_kept = self
 	set_bit(block, 0, not _watched.has(block))
 	if _listener.is_valid():
@@ -19,6 +23,11 @@ func note(block: int) -> bool:
 	else:
 		_before_listener.append(note.bind(block))
 	return true
+
+
+## The listener hears of the block the next time that it runs.
+static func hear_again(block: int) -> void:
+	_kept.set_bit(block, 0, false)
 
 
 ## The listener hears of a watched block each time that it runs, and of any other once.

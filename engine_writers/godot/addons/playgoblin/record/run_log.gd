@@ -122,8 +122,8 @@ func close(reason: String) -> void:
 
 
 ## Godot's JSON spells one control character wrongly, and leaves others raw: those are dropped.
-static func to_json(value: Variant) -> String:
-	var text: String = JSON.stringify(value, "", false)
+static func to_json(value: Variant, with_all_digits: bool = false) -> String:
+	var text: String = JSON.stringify(value, "", false, with_all_digits)
 	if text.contains("\\v"):
 		text = text.replace("\\\\", "\\u005c").replace("\\v", "\\u000b")
 	return text.strip_escapes()

@@ -46,6 +46,10 @@ func describe() -> Dictionary:
 	var flat: bool = scene != null and scene.find_children("*", "Node3D", true, false).is_empty()
 	var records: Array[String] = ["input", "error", "text", "click", "frames", "prototype_look"]
 	records += ["text_cut", "option_value", "scene_met"] as Array[String]
+	if _options.keeps_general_record() or _options.watched().get("names"):
+		records.append("variables_changed")
+	if _options.watched():
+		records.append("rule_trigger")
 	var drawn: String = _options.text("draw", "all")
 	if DisplayServer.get_name() == "headless":
 		drawn = "none"

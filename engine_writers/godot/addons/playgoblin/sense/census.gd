@@ -19,6 +19,7 @@ var _controls: Dictionary[int, Node] = {}
 var _buttons: Dictionary[int, Node] = {}
 var _options: Dictionary[int, Node] = {}
 var _texts: Dictionary[int, Node] = {}
+var _bars: Dictionary[int, Node] = {}
 var _bodies: Dictionary[int, Node] = {}
 var _areas: Dictionary[int, Node] = {}
 var _sounds: Dictionary[int, Node] = {}
@@ -61,6 +62,10 @@ func options() -> Array:
 
 func texts() -> Array:
 	return _texts.values()
+
+
+func bars() -> Array:
+	return _bars.values()
 
 
 ## Everything that could be the player, or could move out of a ray's way.
@@ -113,6 +118,8 @@ func _add(node: Node) -> void:
 			_options[id] = node
 		if node is Label or node is RichTextLabel or node is Button or node is LinkButton:
 			_texts[id] = node
+		if node is ProgressBar or node is TextureProgressBar:
+			_bars[id] = node
 	elif node is Label3D:
 		_texts[id] = node
 	elif node is AudioStreamPlayer or node is AudioStreamPlayer2D or node is AudioStreamPlayer3D:
@@ -144,6 +151,7 @@ func _remove(node: Node) -> void:
 	_buttons.erase(id)
 	_options.erase(id)
 	_texts.erase(id)
+	_bars.erase(id)
 	_bodies.erase(id)
 	_areas.erase(id)
 	_sounds.erase(id)

@@ -41,6 +41,21 @@ static func harm_of(object: Object, method: String) -> String:
 	return HARMFUL_METHODS.get(method, _facts_of(object).get("harms", {}).get(method, ""))
 
 
+## By variable, what its getter needs, or null if that may do harm. An inner class is named.
+static func getters_in(file: String, inner_class: String) -> Dictionary:
+	return _facts.get(file, {}).get("getters", {}).get(inner_class, {})
+
+
+## The files of the scripts that have static variables.
+static func with_statics() -> Array:
+	return _facts.keys().filter(func(file: String) -> bool: return _facts[file].has("has_statics"))
+
+
+## What the root of a scene is called in its file.
+static func root_name_of(scene: String) -> String:
+	return _facts.get(scene, {}).get("root_name", scene.get_file().get_basename().to_pascal_case())
+
+
 static func _facts_of(object: Object) -> Dictionary:
 	var script: Script = object if object is Script else (object.get_script() if object else null)
 	return _facts.get(script.resource_path, {}) if script else {}

@@ -2,8 +2,7 @@ extends RefCounted
 ## All that a click could change, so that two moments can be compared.
 
 const GoblinCensus := preload("census.gd")
-
-static var _variable_names: Dictionary[Script, Array] = {}
+const GoblinMembers := preload("members.gd")
 
 
 ## A control is kept under itself and not its path, which is costly and seldom needed.
@@ -62,17 +61,7 @@ static func name_of(key: Variant) -> String:
 
 ## The variables of a node's script that can be read without running the game's code.
 static func variable_names(node: Node) -> Array:
-	var script: Script = node.get_script()
-	if script == null:
-		return []
-	if not _variable_names.has(script):
-		var names: Array[StringName] = []
-		for property: Dictionary in script.get_script_property_list():
-			var is_variable: bool = property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE
-			if is_variable and not node.has_method("@%s_getter" % property.name):
-				names.append(property.name)
-		_variable_names[script] = names
-	return _variable_names[script]
+	return GoblinMembers.of(node).stored if node.get_script() else []
 
 
 static func _look(control: Control) -> int:

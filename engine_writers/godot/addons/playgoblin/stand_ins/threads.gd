@@ -65,24 +65,24 @@ static func has_any() -> bool:
 
 static func hold_frame() -> void:
 	var began_us: int = Time.get_ticks_usec()
-	while _holds_frames and _is_any_working():
+	while _holds_frames and is_any_working():
 		OS.delay_usec(POLL_US)
 		_holds_frames = Time.get_ticks_usec() - began_us < LONGEST_HOLD_US
 
 
 static func keep_pace() -> void:
-	while _worked_us < LONGEST_WORK_US and (_is_any_working() or _has_job()):
+	while _worked_us < LONGEST_WORK_US and (is_any_working() or _has_job()):
 		if Time.get_ticks_usec() - _paced_at_us >= GoblinClock.FRAME_US:
 			_worked_us += GoblinClock.FRAME_US
 			_paced_at_us = Time.get_ticks_usec()
 			return
 		OS.delay_usec(POLL_US)
 	_paced_at_us = Time.get_ticks_usec()
-	if not (_is_any_working() or _has_job()):
+	if not (is_any_working() or _has_job()):
 		_worked_us = 0
 
 
-static func _is_any_working() -> bool:
+static func is_any_working() -> bool:
 	_lock.lock()
 	_threads = _threads.filter(func(thread: WeakRef) -> bool: return thread.get_ref() != null)
 	var alive: int = 0
