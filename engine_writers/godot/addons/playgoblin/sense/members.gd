@@ -80,7 +80,15 @@ func _init(script: Script, example: Object) -> void:
 
 ## The values of some of an object's [member stored] variables.
 func values_of(object: Object, names: Array) -> Array:
-	return names.map(_raw_variables(object).get if _may_hide_getters else object.get)
+	if _may_hide_getters:
+		return names.map(Callable.create(_raw_variables(object), &"get"))
+	# Written as `object.get`, the method itself would be looked up through the game's _get.
+	return names.map(Callable(object, &"get"))
+
+
+func declares_statics(script: Script) -> bool:
+	var base: Script = script.get_base_script()
+	return is_readable and statics.size() > (GoblinMembers.of(base).statics.size() if base else 0)
 
 
 func has_state(in_class: bool, in_object: bool) -> bool:

@@ -80,8 +80,7 @@ func find_classes() -> void:
 		if script == null:
 			continue
 		_unloaded_classes.erase(file)
-		var members: GoblinMembers = GoblinMembers.of(script)
-		if members.is_readable and members.statics and not _is_of_an_autoload(script):
+		if GoblinMembers.of(script).declares_statics(script) and not _is_of_an_autoload(script):
 			add_class(script)
 
 

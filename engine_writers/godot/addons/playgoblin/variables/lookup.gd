@@ -39,7 +39,7 @@ func compute(object: Object, variable: StringName, needs: Variant) -> Variant:
 	_getter_depth += 1
 	var can_run: bool = _getter_depth <= MAX_NESTED_GETTERS and _has_needs(object, needs)
 	_getter_depth -= 1
-	return _unnoticed(object.get.bind(variable)) if can_run else NOTHING
+	return _unnoticed(Callable(object, &"get").bind(variable)) if can_run else NOTHING
 
 
 func _step(value: Variant, key: Variant) -> Variant:

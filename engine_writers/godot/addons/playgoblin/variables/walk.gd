@@ -93,7 +93,8 @@ func _read_variables(branch: GoblinBranch, object: Object, room: int, with_stati
 				values.append(_lookup.compute(object, variable, members.getters[variable]))
 	if with_statics and members.is_readable and members.statics:
 		names = names + members.statics
-		values += members.statics.map((object if object is Script else object.get_script()).get)
+		var script: Script = object if object is Script else object.get_script()
+		values += members.statics.map(Callable(script, &"get"))
 	if names != branch.keys:
 		_rekey(branch, names, false)
 	_compare(branch, values, room)
