@@ -1,26 +1,18 @@
-"""From the GAME that the user names to something that can be played."""
+"""From the GAME that the user names to something that can be played.
+
+Each engine is imported when it comes into question, so that a launch waits only for its own.
+"""
 
 from pathlib import Path
 
-from playgoblin.analysis.findings.intended import check_rules
 from playgoblin.config import Config, find_config, load_config
-from playgoblin.engines.godot.locate import NO_GODOT, find_godot
-from playgoblin.engines.godot.pack import find_pack, read_pack
-from playgoblin.engines.godot.project import install_addon
-from playgoblin.engines.godot.target import GodotPackTarget, GodotProjectTarget
+from playgoblin.engines.godot.locate import NO_GODOT, ask, find_godot
 from playgoblin.engines.link import Listener
 from playgoblin.engines.programs import find_program
 from playgoblin.engines.target import GameTarget, is_address
-from playgoblin.engines.unity import game as unity_game
-from playgoblin.engines.unreal import installing as unreal_writer
-from playgoblin.engines.unreal.game import UnrealTarget, find_editor
-from playgoblin.engines.web import game as web
 from playgoblin.errors import EngineMissingError, GoblinError
 from playgoblin.project.godot.files import PROJECT_FILE
 from playgoblin.project.godot.model import FEATURES, GodotProject, read_settings
-from playgoblin.project.godot.script_facts import script_facts
-from playgoblin.project.unity import files as unity
-from playgoblin.project.unreal import files as unreal
 from playgoblin.protocol.messages import TellScripts
 
 _PROJECT_SIGNS = (PROJECT_FILE, "*.uproject", "ProjectSettings", "index.html")
@@ -28,13 +20,29 @@ _PROJECT_SIGNS = (PROJECT_FILE, "*.uproject", "ProjectSettings", "index.html")
 
 def find_target(given: str | Path, program: str | None) -> GameTarget:
     """Finds out which engine's game that is. `program` is the engine itself, if the user has named one."""
+    if is_address(given) or not (project := _godot_project(_existing(given))):
+        return _other_target(given, program)
+    godot = _godot(program, project, read_settings(project).setting(FEATURES))
+    ask(godot)  # It answers while the rest is imported.
+    from playgoblin.engines.godot.target import GodotProjectTarget
+
+    return GodotProjectTarget(str(project), project, godot)
+
+
+def _other_target(given: str | Path, program: str | None) -> GameTarget:
+    """Any game that is no Godot project."""
+    from playgoblin.engines.godot.pack import find_pack, read_pack
+    from playgoblin.engines.godot.target import GodotPackTarget
+    from playgoblin.engines.unity import game as unity_game
+    from playgoblin.engines.unreal.game import UnrealTarget, find_editor
+    from playgoblin.engines.web import game as web
+    from playgoblin.project.unity import files as unity
+    from playgoblin.project.unreal import files as unreal
+
     if is_address(given):
         web.check_playwright()
         return web.WebTarget(str(given), Path(), str(given))
     path = _existing(given)
-    if project := _godot_project(path):
-        features = read_settings(project).setting(FEATURES)
-        return GodotProjectTarget(str(project), project, _godot(program, project, features))
     if project := unreal.find_project(path):
         return UnrealTarget(str(project), project.parent, find_editor(project))
     if unity.is_project(path):
@@ -61,12 +69,20 @@ def find_target(given: str | Path, program: str | None) -> GameTarget:
 
 def tell_of_scripts(link: Listener) -> None:
     """For a game that somebody else started. A launch leaves its writer the same in a file."""
+    from playgoblin.project.godot.script_facts import script_facts
+
     if link.project and (project := _godot_project(Path(link.project))):
         link.ask(TellScripts(script_facts(GodotProject.read(project))))
 
 
 def install_writer(given: str | Path) -> tuple[str, Path]:
     """Returns the engine, and the folder that was written."""
+    from playgoblin.engines.godot.project import install_addon
+    from playgoblin.engines.unity import game as unity_game
+    from playgoblin.engines.unreal import installing as unreal_writer
+    from playgoblin.project.unity import files as unity
+    from playgoblin.project.unreal import files as unreal
+
     path = _existing(given)
     try:
         if project := _godot_project(path):
@@ -108,9 +124,20 @@ def open_project(
     game: str, program: str | None, config: Path | None, export: str | None = None
 ) -> tuple[GameTarget, Config]:
     """The game and its settings, each checked before anything is played."""
+    from playgoblin.analysis.findings.intended import check_rules
+
+    target, settings = find_project(game, program, config, export)
+    check_rules(settings)
+    return target, settings
+
+
+def find_project(
+    game: str, program: str | None, config: Path | None, export: str | None = None
+) -> tuple[GameTarget, Config]:
+    """The game and its settings, without loading the checks, which a test may never run."""
     target = find_target(game, program)
     target = target.exported(export) if export else target
-    check_rules(settings := load_config(find_config(config, target.folder)))
+    settings = load_config(find_config(config, target.folder))
     if settings.variable_rules:
         target.names().check(settings)
     return target, settings

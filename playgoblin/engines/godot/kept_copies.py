@@ -21,6 +21,7 @@ from playgoblin.bundled import GODOT_ADDON, PACKAGE
 from playgoblin.engines.godot.cache import LEAST_FREE_BYTES, MAX_BYTES, MAX_KEPT, cache_folder
 from playgoblin.engines.godot.game import GodotGame
 from playgoblin.engines.godot.listing import FileState, are_unchanged, entries_below, states_of
+from playgoblin.engines.godot.locate import version_of
 from playgoblin.engines.godot.mirrors import Stamp, stamps_below
 from playgoblin.engines.godot.project import files_of_game
 from playgoblin.project.godot.edits import encoded
@@ -36,7 +37,7 @@ _LOCK, _LABEL, _RECORD = "lock", "label.json", "record.msgpack"
 
 
 class _Record(msgspec.Struct):
-    engine: str
+    godot_version: str
     sources: dict[str, FileState]
     """The project's files and ours, as they were before the copy was made."""
     made: list[dict[str, Stamp]]
@@ -55,9 +56,9 @@ class _Label(msgspec.Struct):
 
 @contextmanager
 def kept_copy(
-    project: Path, leave_out: Collection[Path], engine: str, prepare: Callable[[Path], GodotGame]
+    project: Path, leave_out: Collection[Path], godot: str, prepare: Callable[[Path], GodotGame]
 ) -> Iterator[GodotGame | None]:
-    """Gives the game that `prepare` makes in a folder, or has made there before with the same `engine`.
+    """Gives the game that `prepare` makes in a folder, or has made there before with the same Godot.
 
     None where the cache has no place for it. Trouble with the cache only costs time.
     """
@@ -68,7 +69,7 @@ def kept_copy(
             yield None
             return
         try:
-            yield slot.game(project, leave_out, engine, prepare)
+            yield slot.game(project, leave_out, godot, prepare)
         except OSError:  # The game may have left its mirror beyond repair.
             slot.forget()
             raise
@@ -104,11 +105,11 @@ class _Slot:
         return True
 
     def game(
-        self, project: Path, leave_out: Collection[Path], engine: str, prepare: Callable[[Path], GodotGame]
+        self, project: Path, leave_out: Collection[Path], godot: str, prepare: Callable[[Path], GodotGame]
     ) -> GodotGame | None:
         try:
             sources = [*files_of_game(project, leave_out).values(), *_our_sources()]
-            if game := self._kept_game(sources, engine):
+            if game := self._kept_game(sources, godot):
                 return game
             self.forget()
             self.tidy()
@@ -120,7 +121,7 @@ class _Slot:
         game = prepare(folder)
         if game.is_fully_imported:
             with suppress(OSError, UnicodeEncodeError):  # A file's name may be no text.
-                self._keep(game, states, engine)
+                self._keep(game, states, godot)
                 _drop_oldest()
         return game
 
@@ -138,26 +139,27 @@ class _Slot:
         for folder in unused:
             shutil.rmtree(folder, ignore_errors=True)
 
-    def _kept_game(self, sources: list[os.DirEntry[str]], engine: str) -> GodotGame | None:
+    def _kept_game(self, sources: list[os.DirEntry[str]], godot: str) -> GodotGame | None:
         """The kept game, if it was made of just these files and nothing has touched it."""
         with suppress(OSError, msgspec.DecodeError):
             record = msgspec.msgpack.decode((self.folder / _RECORD).read_bytes(), type=_Record)
-            if record.engine != engine or not are_unchanged(sources, record.sources):
+            if not are_unchanged(sources, record.sources):
                 return None
             game = msgspec.msgpack.decode(record.game, type=GodotGame, dec_hook=_decoded)
             is_in_place = game.scratch == self.folder / self.label.folder
             if is_in_place and game.mirrors.are_free() and _made(game) == record.made:
                 os.utime(self.folder / _LABEL)
-                return game
+                # Last, since Godot may still be answering.
+                return game if version_of(godot) == record.godot_version else None
         return None
 
     def _has_room_for(self, sources: list[os.DirEntry[str]]) -> bool:
         size = GROWTH * sum(entry.stat().st_size for entry in sources)
         return size <= min(MAX_BYTES, shutil.disk_usage(self.folder).free - LEAST_FREE_BYTES)
 
-    def _keep(self, game: GodotGame, sources: dict[str, FileState], engine: str) -> None:
+    def _keep(self, game: GodotGame, sources: dict[str, FileState], godot: str) -> None:
         packed, made = msgspec.Raw(msgspec.msgpack.encode(game, enc_hook=_encodable)), _made(game)
-        record = msgspec.msgpack.encode(_Record(engine, sources, made, packed))
+        record = msgspec.msgpack.encode(_Record(version_of(godot), sources, made, packed))
         sizes = [(name, size) for stamps in made for name, (size, _) in stamps.items()]
         mirrored = sum(size for name, size in sizes if name not in game.mirrors.shared)
         label = _Label(str(game.source), game.scratch.name, sum(size for _, size in sizes) + mirrored)

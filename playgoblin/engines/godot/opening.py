@@ -10,7 +10,7 @@ from playgoblin.engines.box.scratch import scratch_folder
 from playgoblin.engines.git import commit_of
 from playgoblin.engines.godot.game import GodotGame
 from playgoblin.engines.godot.kept_copies import kept_copy
-from playgoblin.engines.godot.locate import runs_isolated, version_of
+from playgoblin.engines.godot.locate import runs_isolated
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def opened_project(godot: str, project: Path, leave_out: Collection[Path]) -> It
         leave_out = [path.resolve() for path in (*leave_out, scratch)]
         with ThreadPoolExecutor(1) as worker:
             commit = worker.submit(commit_of, project, leave_out)
-            kept = stack.enter_context(kept_copy(project, leave_out, version_of(godot), prepare_in))
+            kept = stack.enter_context(kept_copy(project, leave_out, godot, prepare_in))
             game = kept or prepare_in(scratch)
         yield replace(
             game, program=godot, scratch=scratch, commit=commit.result(), can_be_isolated=runs_isolated(godot)
