@@ -32,7 +32,10 @@ function phaserStage(game) {
   // A scene's settings list all that Phaser puts into it.
   function gameKeys(object, assigned) {
     const injected = settingsOf(object)?.map;
-    if (!injected) return Object.hasOwn(object, "displayList") && [...assigned.filter((key) => key !== "scene"), "x", "y", ...(object.data ? ["data"] : [])];
+    if (!injected) {
+      const placed = Object.hasOwn(object, "displayList") ? ["x", "y"] : [];
+      return settingsOf(storedIn(object, "scene") ?? {}) && [...assigned.filter((key) => key !== "scene"), ...placed, ...(storedIn(object, "data") ? ["data"] : [])];
+    }
     const phasers = [...Object.values(injected), "sys"];
     return ["data", ...Object.keys(object).filter((key) => !phasers.includes(key))];
   }

@@ -39,7 +39,7 @@ function readWithin(start, startPath, values, survey, isAsked) {
     }
     const { kind, isClassless } = lineageOf(value);
     const size = sizeOf(value);
-    const instance = size === undefined && (kind || isClassless) ? survey().instances.get(value) : undefined;
+    const instance = size === undefined && (kind || isClassless) ? (survey().instances.get(value) ?? survey().earlier?.get(value)) : undefined;
     if (size !== undefined) values.set(sizePath(path), size);
     else if (typeof value !== "function" && (instance || kind) && path) values.set(path, `<${instance?.roots[0] ?? nameOf(storedIn(value, "type"), kind)}>`);
     const isAnothers = instance && depth > 0 && !(isAsked && instance.depth > (holder?.depth ?? -1));

@@ -26,7 +26,9 @@ const toldLeftOut = new Set();
 const bytesByName = new Map();
 const tooBusy = new Set();
 const triggered = new Set();
+const watchedRoots = new Set(options.watched.map(({ root }) => root));
 let lastWatched = new Map();
+let lastSurvey = null;
 let bytesLeft = FIRST_BYTES;
 let isFirstChange = true;
 
@@ -128,12 +130,22 @@ function charge(change, leftOut) {
   bytesLeft = GRACE_READINGS * BYTES_A_READING;
 }
 
+// A whole search at every frame would cost more than the game does.
+function surveyForTheRecord() {
+  if (lastSurvey) return { ...surveyObjects({ skips: lastSurvey.isBarren }), earlier: lastSurvey.instances };
+  const survey = surveyObjects({ isForTheRecord: true });
+  if (watchedRoots.size) lastSurvey = { instances: survey.instances, isBarren: barrenIn(survey, watchedRoots) };
+  return survey;
+}
+
 // What has changed by the start of a frame, or null.
 function variablesAt(frame) {
-  const readsAll = options.recordsVariables && (isFirstChange || frame % RECORD_EVERY_FRAMES === 0);
+  const isDue = isFirstChange || frame % RECORD_EVERY_FRAMES === 0;
+  const readsAll = options.recordsVariables && isDue;
   if (!readsAll && !options.watched.length) return null;
   return undisturbed(() => {
-    const [survey, leftOut] = [once(surveyObjects), Object.create(null)];
+    if (isDue) lastSurvey = null;
+    const [survey, leftOut] = [once(surveyForTheRecord), Object.create(null)];
     const watched = readNames(options.watched, new Map(), survey, leftOut);
     const reading = readsAll ? readAll(survey, leftOut) : watched;
     for (const [key, { roots, values }] of readsAll ? watched : []) reading.set(key, { roots, values: new Map([...(reading.get(key)?.values ?? []), ...values]) });
@@ -161,6 +173,15 @@ function readVariables(names) {
 function trigger(words) {
   triggered.add(words);
   return false;
+}
+
+// The same, if the method was called on an object of that class, or on that variable.
+function triggerOn(words, owner, readThis) {
+  const object = unwrapped(quietly(readThis));
+  if (!isObject(object) || triggered.has(words)) return false;
+  const isHeld = ({ value }) => value === object || value === prototypeOf(object);
+  const isOwner = rootsOf(object, new Map()).includes(owner) || undisturbed(() => namedValues(new Set([owner]))).some(isHeld);
+  return isOwner && trigger(words);
 }
 
 function takeTriggers() {

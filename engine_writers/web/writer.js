@@ -98,6 +98,8 @@ Object.defineProperty(window, "__goblin", {
     enterClosure,
     leaveClosure,
     trigger,
+    triggerOn,
+    find,
     readVariables,
     firstVariables: () => JSON.stringify(variablesAt(0)),
     bodies,

@@ -98,7 +98,7 @@ class GameTarget:
 
     def build_files(self, out: Path) -> list[Path]:
         """The files that tell this build from another. Reports, such as the one in `out`, are left out."""
-        code = _code_files(self.folder, out.resolve()) if self.HAS_ITS_OWN_FOLDER else []
+        code = files_of_build(self.folder, _CODE, out.resolve()) if self.HAS_ITS_OWN_FOLDER else []
         return [Path(self.address), *code]
 
     def _open(self, scratch: Path, leave_out: Collection[Path]) -> Playable:
@@ -117,12 +117,13 @@ class GameTarget:
         }
 
 
-def _code_files(home: Path, out: Path) -> list[Path]:
+def files_of_build(home: Path, suffixes: tuple[str, ...], out: Path | None = None) -> list[Path]:
+    """The files of those kinds in a folder, without reports and installed packages."""
     found: list[Path] = []
     for folder, folders, names in os.walk(home):
         if FINDINGS in names or Path(folder).resolve() == out:
             folders.clear()
             continue
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_THE_BUILD]
-        found += [Path(folder, name) for name in names if name.endswith(_CODE)]
+        found += [Path(folder, name) for name in names if name.endswith(suffixes)]
     return sorted(filter(Path.is_file, found))

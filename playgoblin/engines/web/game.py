@@ -12,9 +12,11 @@ import msgspec
 
 from playgoblin.engines.display import Display
 from playgoblin.engines.playable import FLAG, Launch, Playable
-from playgoblin.engines.target import GameTarget, Tracer, is_address
+from playgoblin.engines.target import GameTarget, Tracer, files_of_build, is_address
 from playgoblin.errors import GoblinError
+from playgoblin.project.game_names import GameNames
 from playgoblin.project.script_wrappers import wrappers_in
+from playgoblin.project.web.names import SUFFIXES, WebNames
 
 
 def find_page(given: Path) -> Path | None:
@@ -60,6 +62,11 @@ class WebTarget(GameTarget):
 
     def tracer(self, game: Playable) -> Tracer | None:
         return None if is_address(self.address) else partial(wrappers_in, self.folder)
+
+    def names(self) -> GameNames:
+        if is_address(self.address):
+            return GameNames()
+        return WebNames(self.folder, files_of_build(self.folder, SUFFIXES))
 
     def build_files(self, out: Path) -> list[Path]:
         return [] if is_address(self.address) else super().build_files(out)

@@ -42,12 +42,18 @@ class Hands:
     def _switch(self, name: str, *, down: bool) -> None:
         device, _, which = name.partition(":")
         keyboard, mouse = self._tab.page.keyboard, self._tab.page.mouse
-        if device == "key":
+        if device == "char":
+            if down:
+                keyboard.type(which)
+        elif device == "key":
+            which = which.rpartition("+")[2] or which  # Its modifiers are held as keys of their own.
             key = _KEYS.get(which, which.lower() if len(which) == 1 else which)
             with suppress(Error):  # A key that the browser does not have.
                 (keyboard.down if down else keyboard.up)(key)
         elif self._tab.is_phone and name == "mouse:left":
             self._touch("touchStart" if down else "touchEnd")
+        elif name == "mouse:double":
+            (mouse.down if down else mouse.up)(click_count=2)
         elif device == "mouse" and which in _BUTTONS:
             (mouse.down if down else mouse.up)(button=_BUTTONS[which])
         elif down and which.startswith("wheel"):

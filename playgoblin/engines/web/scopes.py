@@ -13,10 +13,10 @@ from playwright.sync_api import CDPSession, Error
 
 from playgoblin.engines.web.scripts import PageScripts
 from playgoblin.project.web.declarations import Closure, Declarations, Point
+from playgoblin.variables.triggers import parse_trigger
 
 MAX_CLOSURES = 300
 """Of one script. Each costs a few milliseconds as the page loads."""
-CALL = "call "
 
 
 class ScopeOpener:
@@ -75,8 +75,7 @@ class ScopeOpener:
         for closure in declared.closures[:MAX_CLOSURES]:
             found += self._closure_conditions(closure)
         for words in self._triggers:
-            starts = declared.functions.get(words.removeprefix(CALL).strip(), ())
-            found += [(start, f"__goblin.trigger({json.dumps(words)})") for start in starts]
+            found += _trigger_conditions(declared, words)
         return found
 
     def _closure_conditions(self, closure: Closure) -> list[tuple[Point, str]]:
@@ -99,6 +98,18 @@ class ScopeOpener:
         asked = {"start": _location(script, start), "restrictToFunction": True}
         stops = self._devtools.send("Debugger.getPossibleBreakpoints", asked)["locations"]
         return _place(stops[0]) if stops else None
+
+
+def _trigger_conditions(declared: Declarations, words: str) -> list[tuple[Point, str]]:
+    """Only the page can tell whether a method that another class defines is called on the one named."""
+    call = parse_trigger(words)
+    owner, name = call.function
+    certain = declared.functions.get(call.subject, [])
+    always = f"__goblin.trigger({json.dumps(words)})"
+    if_on_owner = f"__goblin.triggerOn({json.dumps(words)}, {json.dumps(owner)}, () => this)"
+    return [
+        (start, always if start in certain else if_on_owner) for start in declared.functions.get(name, ())
+    ]
 
 
 def _place(location: dict[str, Any]) -> Point:

@@ -29,7 +29,7 @@ QUIET_AFTER_PAGE_S, QUIET_AFTER_STEP_S, QUIET_AFTER_FAILURE_S = 0.3, 0.02, 0.005
 """Loading is over after this long with no request, since one file often asks for the next."""
 _SCRIPTS = (
     "clock taps errors sockets workers webgl hooks objects stages phaser pixi three canvas screen "
-    "numbers scopes holders values variables writer"
+    "numbers find scopes holders values variables writer"
 )
 
 

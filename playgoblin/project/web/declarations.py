@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node, Query
 
+from playgoblin.project.web.libraries import holds_a_library, is_library
 from playgoblin.project.web.source_map import SourceMap
 from playgoblin.project.web.syntax import (
     FUNCTIONS,
@@ -12,8 +13,6 @@ from playgoblin.project.web.syntax import (
     ParsedScript,
     captured,
     function_around,
-    holds_a_library,
-    is_library,
     name_node,
 )
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node, Query
 
+from playgoblin.project.web.libraries import holds_a_library, is_library
 from playgoblin.project.web.source_map import SourceMap, SourcePosition
 from playgoblin.project.web.syntax import (
     FUNCTIONS,
@@ -15,8 +16,6 @@ from playgoblin.project.web.syntax import (
     ParsedScript,
     captured,
     function_around,
-    holds_a_library,
-    is_library,
     name_node,
 )
 from playgoblin.protocol.code import NO_OPENER, OutlinedFunction, OutlinedStatement

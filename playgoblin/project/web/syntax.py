@@ -5,6 +5,7 @@ import re
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
+from playgoblin.project.web.libraries import is_foreign_source
 from playgoblin.project.web.source_map import SourceMap, SourcePosition
 
 JAVASCRIPT = Language(tree_sitter_javascript.language())
@@ -17,16 +18,6 @@ FUNCTIONS = (
     "method_definition",
 )
 
-_LIBRARY = re.compile(
-    r"(^|/)(node_modules|bower_components|libs?|vendors?|third[_-]?party|webpack)/|\.min\.js$|^vite/|\0"
-    r"|(^|/)(phaser|pixi|three|babylon|howler|matter|cannon|gsap|jquery|tween|stats|dat\.gui)"
-    r"([-.](v?\d+|module|esm|core|cjs|umd|legacy|build|max|arcade|physics|split|webgpu))*\.m?js$",
-    re.IGNORECASE,
-)
-_INSTALLED = re.compile(r"(^|/)(node_modules|webpack)/|^vite/|\0")
-_HOLDS_A_LIBRARY = re.compile(
-    r"phaser\.io|pixijs\.com|__THREE_DEVTOOLS__|WebAssembly\.instantiate|react\.element"
-)
 _NAME = re.compile(r"#?[\w$]+")
 _UTF16_BYTES = 2
 _MINIFIED_LINE = 200
@@ -51,12 +42,13 @@ class ParsedScript:
         if self._map is None:
             return SourcePosition(self._name, self._first_line + row + 1, column)
         origin = self._map.origin(row + 1, column)
-        return origin if origin and not _is_foreign(origin.file) else None
+        return origin if origin and not is_foreign_source(origin.file) else None
 
     def is_makers_name(self, name: Node) -> bool:
         """Whether the game's maker chose that name, and neither a library's maker nor a minifier."""
         is_made_up = self._is_minified and name.end_byte - name.start_byte <= _MINIFIED_NAME
-        return not is_made_up and self.origin(name) is not None
+        # A bundler's own variable for an import is mapped to that statement.
+        return not is_made_up and self.origin(name) is not None and self.as_written(name) != "import"
 
     def as_built(self, node: Node) -> str:
         units = self._utf16[_UTF16_BYTES * node.start_byte : _UTF16_BYTES * node.end_byte]
@@ -67,14 +59,6 @@ class ParsedScript:
         origin = self._map and self.origin(name)
         found = self._map and origin and _NAME.match(self._map.line_of(origin), origin.column)
         return found[0] if found else self.as_built(name)
-
-
-def is_library(name: str) -> bool:
-    return bool(_LIBRARY.search(name))
-
-
-def holds_a_library(text: str) -> bool:
-    return bool(_HOLDS_A_LIBRARY.search(text))
 
 
 def captured(query: Query, node: Node) -> list[Node]:
@@ -98,8 +82,3 @@ def name_node(definition: Node) -> Node | None:
         *map(holder.child_by_field_name, ("name", "key", "left", "property")),
     )
     return next((name for name in names if name and name.text), None)
-
-
-def _is_foreign(file: str) -> bool:
-    """Whether a source map's file is a library's. A game's own sources often have a folder named lib."""
-    return bool(_INSTALLED.search(file) or _LIBRARY.search(file.rpartition("/")[2]))
