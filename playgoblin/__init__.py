@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from playgoblin.errors import GoblinError
+from playgoblin.errors import GoblinError, StepError
 from playgoblin.version import __version__
 
 if TYPE_CHECKING:
@@ -11,20 +11,29 @@ if TYPE_CHECKING:
     from playgoblin.analysis.findings.analysis import Analysis, analyze
     from playgoblin.analysis.findings.model import Finding
     from playgoblin.config import load_config
+    from playgoblin.driving.effect import Effect
+    from playgoblin.driving.game import Game
+    from playgoblin.driving.launching import launch
     from playgoblin.perf.captures.sources import read_run
     from playgoblin.protocol.run import Run
     from playgoblin.protocol.writer import RunWriter
+    from playgoblin.session.looking import Look
 
 __all__ = [
     "Analysis",
     "Check",
+    "Effect",
     "Finding",
+    "Game",
     "GoblinError",
+    "Look",
     "Run",
     "RunWriter",
     "Sighting",
+    "StepError",
     "__version__",
     "analyze",
+    "launch",
     "load_config",
     "read_run",
 ]
@@ -35,6 +44,10 @@ _HOMES = {
     "Check": "analysis.checks.base",
     "Sighting": "analysis.checks.base",
     "load_config": "config",
+    "Effect": "driving.effect",
+    "Game": "driving.game",
+    "launch": "driving.launching",
+    "Look": "session.looking",
     "Finding": "analysis.findings.model",
     "read_run": "perf.captures.sources",
     "Run": "protocol.run",

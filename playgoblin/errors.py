@@ -12,3 +12,7 @@ class NothingPlayedError(Exception):
 
 class StoppedError(Exception):
     """The user ended the work, so what it had begun says nothing."""
+
+
+class StepError(GoblinError):
+    """A game could not be driven as a step says. The message tells what it did or showed instead."""

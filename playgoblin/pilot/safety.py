@@ -65,8 +65,16 @@ class Safety:
         says_back = len(label) == 1 and label[0] in vocab.BACK
         is_harmless = not harms or (harms <= vocab.QUITS and bool(says_back or vocab.TO_TITLE & set(label)))
         calls = (*self._harmless_calls, "quits") if says_back else self._harmless_calls
-        is_refused = any(name in f"{text}\n{path}".casefold() for name in self._never_click)
-        return is_harmless and call in calls and not is_refused
+        return is_harmless and call in calls and not self.is_never_clicked(text, path)
+
+    def is_never_clicked(self, label: str, path: str) -> bool:
+        """Whether the settings ban that button."""
+        return any(name in f"{label}\n{path}".casefold() for name in self._never_click)
+
+    def is_never_pressed(self, name: str, bindings: Sequence[Binding]) -> bool:
+        """Whether the settings ban that input, or an action that has it."""
+        actions = [binding.action for binding in bindings if name in binding.inputs]
+        return any(word.casefold() in self._never_press for word in (name, name.partition(":")[2], *actions))
 
     def allowed(self, inputs: Sequence[str]) -> list[str]:
         allowed = [name for name in inputs if self._is_allowed(name)]

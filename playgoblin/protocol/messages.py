@@ -138,6 +138,31 @@ class Targets(Struct):
     targets: list[Target] = []
 
 
+class Match(Struct):
+    """Something that a person could mean by a word."""
+
+    path: str
+    role: Literal["button", "field", "card", "text", "other"] = "other"
+    text: str = ""
+    names: list[str] = []
+    """Besides the last part of its path: its class, its scene, its groups, its tooltip or placeholder."""
+    rect: tuple[float, float, float, float] | None = None
+    pos: Vec | None = None
+    is_disabled: bool = False
+    is_reached: bool = False
+    """Whether a click would get to it, where the pointer is now."""
+    scroll: tuple[float, float, Literal["wheel_up", "wheel_down"]] | None = None
+    """Where to turn the wheel, and which way, to bring it into view."""
+
+
+class Matches(Struct):
+    matches: list[Match] = []
+    under: str = ""
+    """The path of the control under the pointer."""
+    field: Match | None = None
+    """The text field that has the focus."""
+
+
 class TreeNode(Struct):
     path: str
     scene: str = ""
@@ -282,6 +307,13 @@ class GetTargets(Request[Targets], tag="targets"): ...
 class GetVariables(Request[Reading], tag="variables"):
     names: list[str]
     """With none, all that the writer would record."""
+
+
+class Find(Request[Matches], tag="find"):
+    word: str
+
+
+class Flush(Request[Done], tag="flush"): ...
 
 
 class GetScreen(Request[Screen], tag="screen"):

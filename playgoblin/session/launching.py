@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from playgoblin.engines.launch import RunningGame, RunPlan, launched, never
 from playgoblin.errors import GoblinError
+from playgoblin.protocol.files import PICTURES, is_own_file
+from playgoblin.protocol.messages import Flush
 from playgoblin.session.session import Session
 from playgoblin.session.supervision import supervising
 
@@ -22,6 +25,19 @@ class LaunchedSession(Session):
     def ending(self) -> str:
         """Why the run ended, once the block has been left."""
         return self._running.ending
+
+    def catch_up(self) -> None:
+        """Brings all that the writer has logged so far into the run folder."""
+        self.ask(Flush())
+        if self._running.relay:
+            self._running.relay.pass_events_on()
+
+    def picture_file(self) -> Path | None:
+        """Takes a picture, and gives its file, which lasts as long as the game runs."""
+        name, relay = self.picture(), self._running.relay
+        if name and relay and is_own_file(relay.raw / PICTURES, Path(name).name):
+            return relay.raw / PICTURES / Path(name).name
+        return None
 
 
 @contextmanager

@@ -1,73 +1,137 @@
 """Finds a thing in a game by what a person would call it: its text, its path or its name."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePosixPath
+from string import digits
+from typing import NamedTuple, TypeVar
 
-from playgoblin.errors import GoblinError
-from playgoblin.protocol.events import Vec
-from playgoblin.protocol.messages import Button, Target
-
-MAX_NAMED_IN_A_MISS = 20
-"""So that the message stays one that can be read."""
+from playgoblin.protocol.messages import Button, Find, Match, Matches, Screen, Target
+from playgoblin.session.lockstep import Lockstep
 
 Thing = TypeVar("Thing", bound=Button | Target)
 
+TAKES_CLICKS = ("button", "field", "card")
+"""The roles of what listens to the pointer."""
 
-class NotThereError(GoblinError):
-    """The game does not show what was asked for. The message says what it shows."""
+_MARKUP = r"\[/?[a-z_]+(?:[= ][^\]]*)?\]"
 
 
-@dataclass(frozen=True)
-class Look:
-    """What the game shows at one moment."""
+class Found(NamedTuple):
+    """What a word may mean, in the order in which the game holds those things."""
 
-    scene: str
-    texts: Sequence[str]
-    buttons: Sequence[Button]
-    targets: Sequence[Target]
-    player: Vec | None
+    matches: Sequence[Match] = ()
+    is_exact: bool = False
+    """Otherwise the word is only a part of their texts or names."""
+    under: str = ""
+    """The path of what is under the pointer."""
 
-    def find(self, wanted: str) -> Button | Target | None:
-        things: list[Button | Target] = [*self.buttons, *self.targets]
-        return called(wanted, things)
-
-    def miss(self, wanted: str) -> NotThereError:
-        shown = {
-            "buttons": [button.label or _name_of(button) for button in self.buttons],
-            "targets": [_name_of(target) for target in self.targets],
-            "texts": self.texts,
-        }
-        lists = [f"the {kind} {_listed(names)}" for kind, names in shown.items() if names]
-        instead = "; ".join(lists) or "no button, target or text"
-        return NotThereError(f"there is no “{wanted}” in {self.scene or 'the game'}. It shows {instead}")
+    @property
+    def is_ambiguous(self) -> bool:
+        """Whether the word is a part of several different texts or names."""
+        return not self.is_exact and len({squeezed(caption_of(match)) for match in self.matches}) > 1
 
 
 def called(wanted: str, things: Sequence[Thing]) -> Thing | None:
     """The first thing with that text, or else with that path, or else with that name. Case does not count."""
     wanted = wanted.casefold()
-    for word_for in (_text_of, _path_of, _name_of):
+    for word_for in (_label_of, _path_of, name_of_node):
         for thing in things:
             if wanted and word_for(thing).casefold() == wanted:
                 return thing
     return None
 
 
-def _text_of(thing: Button | Target) -> str:
+def find(game: Lockstep, wanted: str, suits: Callable[[Match], object] = lambda match: True) -> Found:
+    """Asks the game for what that word means best, among the things that suit the purpose."""
+    if game.supports("find"):
+        answer = game.ask(Find(_telling_word(wanted)))
+    else:
+        answer = _from_lists(game.screen(), game.targets())
+    return best_matches(wanted, [match for match in answer.matches if suits(match)])._replace(
+        under=answer.under
+    )
+
+
+def best_matches(wanted: str, matches: Sequence[Match]) -> Found:
+    """Picks the likeliest meaning: a whole word before a part, and what takes clicks before the rest."""
+    if not (word := squeezed(wanted)):
+        return Found()
+    exact: list[Callable[[Match], bool]] = [
+        lambda match: squeezed(match.text) == word,
+        lambda match: f"/{squeezed(match.path)}".endswith("/" + word.lstrip("/")),
+        lambda match: word in map(squeezed, (*match.names, name_of_node(match).rstrip(digits))),
+    ]
+    partial: list[Callable[[Match], bool]] = [
+        lambda match: word in squeezed(match.text),
+        lambda match: word in squeezed(name_of_node(match)),
+    ]
+    listening = [match for match in matches if match.role in TAKES_CLICKS]
+    ranks = [(test, among) for test in exact[:1] for among in (listening, matches)]
+    ranks += [(test, among) for among in (listening, matches) for test in exact[1:]]
+    ranks += [(test, among) for test in partial for among in (listening, matches)]
+    for test, among in ranks:
+        if fitting := list(filter(test, among)):
+            return Found(list(_outermost(fitting)), is_exact=test in exact)
+    return Found()
+
+
+def squeezed(text: str) -> str:
+    """The text without what a person would not mind: case, white space, underscores and BBCode."""
+    return re.sub(rf"{_MARKUP}|[\s_]", "", text).casefold() or text.strip().casefold()
+
+
+def name_of_node(thing: Button | Target | Match) -> str:
+    return thing.path.rpartition("/")[2]
+
+
+def caption_of(match: Match) -> str:
+    return match.text or name_of_node(match)
+
+
+def kind_of(target: Target) -> str:
+    """The name of the scene or script that a target is made from, if its kind tells."""
+    file = re.search(r"[^/:]+\.\w+", target.kind)
+    return PurePosixPath(file[0]).name.partition(".")[0] if file else ""
+
+
+def _telling_word(wanted: str) -> str:
+    """Picks a word that each match must have. Of a path, a writer looks only at the last part."""
+    last_part = re.sub(_MARKUP, " ", wanted).strip("/ ").rpartition("/")[2] or wanted
+    return max(re.split(r"[\s_]", last_part), key=len).lower()
+
+
+def _outermost(matches: Sequence[Match]) -> Iterator[Match]:
+    """Leaves out the parts of a thing that are called as it is, so that it counts once."""
+    paths = {match.path for match in matches if match.path}
+    for match in matches:
+        if paths.isdisjoint(map(str, PurePosixPath(match.path).parents)):
+            yield match
+
+
+def _from_lists(screen: Screen, targets: Sequence[Target]) -> Matches:
+    """Stands in for a writer that cannot be asked to find. It is sure only of the pointer on a button."""
+    buttons = [
+        Match(button.path, "button", button.label, rect=(*button.point, 0, 0)) for button in screen.buttons
+    ]
+    for button in buttons:
+        button.is_reached = button.path == screen.aimed_at
+    others = [Match(card.path, "card", card.label, rect=(*card.point, 0, 0)) for card in screen.cards]
+    cards = {card.path for card in screen.cards}
+    for target in (target for target in targets if target.path not in cards):
+        other = Match(target.path, names=[kind_of(target)], rect=target.rect, pos=target.pos)
+        if target.role not in ("body", "area"):
+            other.role = "field" if target.role == "text" else "card"
+        others.append(other)
+    for other in others:
+        other.is_reached = screen.aimed_at in ("", other.path)
+    texts = [Match("", "text", text) for text in screen.texts]
+    return Matches([*buttons, *others, *texts], under=screen.aimed_at)
+
+
+def _label_of(thing: Button | Target) -> str:
     return thing.label if isinstance(thing, Button) else ""
 
 
 def _path_of(thing: Button | Target) -> str:
     return thing.path
-
-
-def _name_of(thing: Button | Target) -> str:
-    return thing.path.rpartition("/")[2]
-
-
-def _listed(names: Sequence[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    text = ", ".join(f"“{name}”" for name in distinct[:MAX_NAMED_IN_A_MISS])
-    if len(distinct) > MAX_NAMED_IN_A_MISS:
-        return f"{text} and {len(distinct) - MAX_NAMED_IN_A_MISS} more"
-    return text

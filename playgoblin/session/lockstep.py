@@ -62,6 +62,8 @@ class Lockstep:
         self.deadline = self.state.t + seconds
         """The game time at which the run ends. A tape may have used some before the pilot took over."""
         self.held: Sequence[str] = ()
+        self.pointer: Flat = (0, 0)
+        """Where a single step last put it."""
         self.observers: list[Callable[[], None]] = []
         """Called after every step."""
         self.gate: Callable[[Sequence[str]], list[str]] = list
@@ -219,7 +221,7 @@ class Lockstep:
         began = self.t
         if began >= self.deadline:
             raise TimeUpError
-        self._last_reaction, self.held = None, step.hold
+        self._last_reaction, self.held, self.pointer = None, step.hold, step.pointer or self.pointer
         self.state = (self._reaction or self.link).ask(step)
         self._timeless_steps = 0 if self.t > began else self._timeless_steps + 1
         if self._timeless_steps > MAX_TIMELESS_STEPS:

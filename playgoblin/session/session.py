@@ -5,17 +5,15 @@ from collections.abc import Sequence
 
 from playgoblin.analysis.derived.space import View, from_map, to_map, view_of
 from playgoblin.protocol.events import PlayerFound, Vec
-from playgoblin.protocol.messages import Button, CastRays, End, Follow, Hits, Link, Target
+from playgoblin.protocol.messages import CastRays, End, Follow, Hits, Link
 from playgoblin.protocol.tape import Tape
-from playgoblin.session.locating import Look
 from playgoblin.session.lockstep import Lockstep
 from playgoblin.session.tape import play_tape
+from playgoblin.session.units import Units
 
 Ray = tuple[Vec, Vec]
 
 MAX_RAYS_A_REQUEST = 2000
-LOOK_AGAIN_S = 0.25
-"""While waiting for a thing to appear."""
 DISPLACED_M, DISPLACED_SPEEDS = 1.5, 3
 """A player that outruns so many times its top speed, by its height and so much more, was put there."""
 
@@ -27,6 +25,7 @@ class Session(Lockstep):
         super().__init__(link, seconds)
         self.body = PlayerFound()
         self.path = ""
+        self.units = Units()
         self.view: View = "plan"
         self.pos: Vec = (0, 0, 0)
         self.velocity: Vec = (0, 0, 0)
@@ -57,22 +56,6 @@ class Session(Lockstep):
     @property
     def height(self) -> float:
         return max(0.1, self.body.size[1]) if self.body.size else 1.0
-
-    def look(self) -> Look:
-        screen = self.screen()
-        return Look(self.state.scene, screen.texts, screen.buttons, self.targets(), self.player_position())
-
-    def locate(self, wanted: str, *, within_s: float = 0) -> Button | Target:
-        """Finds a button or a target by its text, path or name, and waits so many game-seconds for it.
-
-        Raises NotThereError, which says what was there instead.
-        """
-        deadline = self.t + within_s
-        while (thing := (look := self.look()).find(wanted)) is None:
-            if self.t >= deadline:
-                raise look.miss(wanted)
-            self.wait(LOOK_AGAIN_S)
-        return thing
 
     def play(self, tape: Tape) -> bool:
         """Plays a tape, whose frames count from the game's start. Returns whether the game kept to it."""

@@ -5,7 +5,8 @@ import pytest
 from playgoblin.protocol.events import Input
 from playgoblin.protocol.messages import Button, Target
 from playgoblin.protocol.tape import Cue, Tape
-from playgoblin.session.locating import Look, NotThereError, called
+from playgoblin.session.locating import called, find
+from playgoblin.session.looking import Look, look
 from playgoblin.session.session import Session
 from tests.pilot.toy import Toy
 
@@ -36,21 +37,14 @@ def test_a_part_of_a_name_finds_nothing(wanted):
 
 def test_looking_and_finding_take_no_game_time():
     game = Session(Toy())
-    assert [button.label for button in game.look().buttons] == ["Start", "Options", "Quit"]
-    assert game.locate("options").label == "Options"
+    assert look(game).buttons == ["Start", "Options", "Quit"]
+    assert find(game, "options").matches[0].text == "Options"
     assert game.state.frame == 0
 
 
-def test_a_miss_waits_as_long_as_asked_and_says_what_was_there():
-    game = Session(Toy())
-    with pytest.raises(NotThereError, match=r"no “New game” in title.*buttons “Start”, “Options”, “Quit”"):
-        game.locate("New game", within_s=2)
-    assert game.t == pytest.approx(2, abs=0.25)
-
-
 def test_a_miss_on_a_crowded_screen_stays_short():
-    look = Look("shop", [f"item {number}" for number in range(500)], [], [], None)
-    assert str(look.miss("Buy")).endswith("“item 19” and 480 more")
+    shown = Look("shop", [f"item {number}" for number in range(500)], [], [])
+    assert str(shown.miss("Buy")).endswith("“item 19” and 480 more")
 
 
 def test_a_tape_says_whether_the_game_kept_to_it():

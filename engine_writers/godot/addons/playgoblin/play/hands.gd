@@ -87,16 +87,21 @@ func _move_pointer(to: Vector2) -> void:
 
 
 func _switch(input_name: String, down: bool) -> void:
-	var which: String = input_name.get_slice(":", 1)
+	var which: String = input_name.substr(input_name.find(":") + 1)
 	match input_name.get_slice(":", 0):
 		"key":
-			_send(_key(OS.find_keycode_from_string(which), down))
+			_send(_shortcut(OS.find_keycode_from_string(which), down))
+		"char":
+			_send(_character(which, down))
 		"mouse":
 			if down:
 				GoblinTooltips.close_under(pointer, _root)
 			if down and which == "left":
 				pressing.emit(pointer)
-			_send(_mouse_button(GoblinBindings.MOUSE_BUTTONS[which], down))
+			var index: MouseButton = GoblinBindings.MOUSE_BUTTONS.get(which, MOUSE_BUTTON_LEFT)
+			var click: InputEventMouseButton = _mouse_button(index, down)
+			click.double_click = down and which == "double"
+			_send(click)
 		"pad":
 			var button: InputEventJoypadButton = InputEventJoypadButton.new()
 			button.button_index = which.to_int() as JoyButton
@@ -117,6 +122,27 @@ func _key(code: Key, down: bool) -> InputEventKey:
 	event.pressed = down
 	if code < KEY_SPECIAL:
 		event.unicode = char(code).to_lower().unicode_at(0)
+	return event
+
+
+## [param code] may have modifiers, as that of "Ctrl+S" has.
+func _shortcut(code: Key, down: bool) -> InputEventKey:
+	var event: InputEventKey = _key((code & KEY_CODE_MASK) as Key, down)
+	event.shift_pressed = code & KEY_MASK_SHIFT != 0
+	event.ctrl_pressed = code & KEY_MASK_CTRL != 0
+	event.alt_pressed = code & KEY_MASK_ALT != 0
+	event.meta_pressed = code & KEY_MASK_META != 0
+	if code & (KEY_MASK_CTRL | KEY_MASK_ALT | KEY_MASK_META):
+		event.unicode = 0
+	elif event.shift_pressed and event.unicode:
+		event.unicode = char(event.unicode).to_upper().unicode_at(0)
+	return event
+
+
+func _character(letter: String, down: bool) -> InputEventKey:
+	var event: InputEventKey = _key(letter.to_upper().unicode_at(0) as Key, down)
+	event.unicode = letter.unicode_at(0)
+	event.shift_pressed = letter != letter.to_lower()
 	return event
 
 

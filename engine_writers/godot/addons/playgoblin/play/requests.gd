@@ -7,6 +7,7 @@ const GoblinBodies := preload("../sense/bodies.gd")
 const GoblinButtons := preload("../sense/buttons.gd")
 const GoblinFaces2D := preload("../sense/faces_2d.gd")
 const GoblinFaces3D := preload("../sense/faces_3d.gd")
+const GoblinFinder := preload("../sense/finder.gd")
 const GoblinInspector := preload("../sense/inspector.gd")
 const GoblinLook := preload("../sense/look.gd")
 const GoblinMembers := preload("../sense/members.gd")
@@ -37,6 +38,9 @@ const SUPPORTED: PackedStringArray = [
 	"event",
 	"targets",
 	"variables",
+	"find",
+	"flush",
+	"typing",
 	"inspect",
 	"names",
 	"lay_out",
@@ -167,6 +171,15 @@ func _targets(_request: Dictionary) -> Dictionary:
 
 func _variables(request: Dictionary) -> Dictionary:
 	return {"variables": _game.variables.read(request.names)}
+
+
+func _find(request: Dictionary) -> Dictionary:
+	return GoblinFinder.find(request.word, _game.tree.root, _game.hands.pointer)
+
+
+func _flush(_request: Dictionary) -> Dictionary:
+	_game.run.flush()
+	return {}
 
 
 func _inspect(request: Dictionary) -> Dictionary:

@@ -1,0 +1,1 @@
+"""Drives a game from Python: for tests, and for coding agents."""

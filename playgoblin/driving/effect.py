@@ -1,0 +1,196 @@
+"""What an input changed, judged against what the game changes by itself."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from playgoblin.driving.live_run import LoggedError
+from playgoblin.protocol.messages import Find
+from playgoblin.session.locating import name_of_node
+from playgoblin.session.looking import listed, player_place, quoted
+from playgoblin.session.session import Session
+from playgoblin.variables.values import Scalar
+
+MAX_SHOWN_CHANGES = 12
+REMEMBERED_S = 2.5
+"""Of idle time. What has changed twice in that changes by itself, as a clock that shows seconds does."""
+BEYOND_DRIFT = 2.0
+"""A number that changes by itself must go so many times further than usual to count."""
+STILL_DIGITS = 2
+"""Of metres. A body that sways less stands still."""
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What changed during a step. It is false if nothing did."""
+
+    step: str
+    t: float
+    """The game time at which it ended."""
+    seconds: float = 0
+    """Of game time, for which the game was watched."""
+    scene: str | None = None
+    """The one that was loaded, if one was."""
+    new_texts: Sequence[str] = ()
+    gone_texts: Sequence[str] = ()
+    new_buttons: Sequence[str] = ()
+    gone_buttons: Sequence[str] = ()
+    variables: Mapping[str, tuple[Scalar, Scalar]] = field(default_factory=dict)
+    """By name, the value before and after. None stands for one that was not there."""
+    errors: Sequence[LoggedError] = ()
+    others: Sequence[str] = ()
+    """Such as "the player moved" and "the game paused"."""
+    value: object = None
+    """What a "read" step has read."""
+
+    def __bool__(self) -> bool:
+        return bool(self.changes())
+
+    def __str__(self) -> str:
+        if self.step.startswith("read "):
+            return f"{self.step}: {self.value!r}"
+        return f"{self.step}: {'; '.join(self.changes()) or f'no effect within {self.seconds:g} s'}"
+
+    def changes(self, most: int = MAX_SHOWN_CHANGES) -> list[str]:
+        """Says each kind of change in a few words, with so many examples."""
+        buttons = {*self.new_buttons, *self.gone_buttons}
+        kinds = {
+            "errors": map(str, self.errors),
+            "scene": [self.scene] if self.scene is not None else [],
+            "new buttons": map(quoted, self.new_buttons),
+            "buttons gone": map(quoted, self.gone_buttons),
+            "new texts": (quoted(text) for text in self.new_texts if text not in buttons),
+            "texts gone": (quoted(text) for text in self.gone_texts if text not in buttons),
+            "variables": (f"{name} {old!r} -> {new!r}" for name, (old, new) in self.variables.items()),
+        }
+        lists = {kind: listed(names, most) for kind, names in kinds.items()}
+        return [f"{kind} {names}" for kind, names in lists.items() if names] + list(self.others)
+
+
+class Fact(NamedTuple):
+    """Names one thing about a game that may change."""
+
+    kind: str
+    """A variable, a text, a button, or other."""
+    name: str
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All that can be seen of a game at one frame."""
+
+    t: float
+    scene: str
+    loads: int
+    facts: Mapping[Fact, object]
+
+    @classmethod
+    def of(cls, game: Session) -> "Moment":
+        state, screen, player = game.state, game.screen(with_look=True), player_place(game)
+        facts: dict[Fact, object] = {Fact("variable", name): value for name, value in game.values().items()}
+        labels = [button.label or name_of_node(button) for button in screen.buttons]
+        for kind, texts in (("text", screen.texts), ("button", labels)):
+            by_wording = defaultdict(list)
+            for text in filter(None, texts):
+                by_wording[re.sub(r"\d+", "0", text)].append(text)
+            facts |= {Fact(kind, wording): same for wording, same in by_wording.items()}
+        typed = game.ask(Find("")).field
+        others = {
+            "the game paused" if state.paused else "the game went on": True,
+            "the focus moved": state.focus,
+            "the view turned": state.camera and round(state.camera.heading, STILL_DIGITS),
+            "the player moved": player and [round(part, STILL_DIGITS) for part in player.pos],
+            f"the field holds {quoted(typed.text) if typed else ''}": typed and typed.path,
+            PICTURE.name: screen.look,
+        }
+        facts |= {Fact("other", words): value for words, value in others.items() if value is not None}
+        return cls(state.t, state.scene, state.loads, facts)
+
+    def changed_since(self, before: "Moment") -> list[Fact]:
+        changed = [fact for fact, value in self.facts.items() if before.facts.get(fact, _ABSENT) != value]
+        return changed + [fact for fact in before.facts if fact not in self.facts]
+
+
+PICTURE = Fact("other", "the picture changed")
+_ABSENT = object()
+
+
+class _IdleChange(NamedTuple):
+    idle_t: float
+    seconds: float
+    size: float
+
+
+class Restlessness:
+    """Learns what changes while nothing is pressed."""
+
+    def __init__(self) -> None:
+        self._idle_t = 0.0
+        self._changes: dict[Fact, deque[_IdleChange]] = {}
+
+    def learn(self, before: Moment, after: Moment) -> None:
+        """Takes two moments with no input between them."""
+        seconds = after.t - before.t
+        self._idle_t += seconds
+        for fact in after.changed_since(before):
+            change = _IdleChange(self._idle_t, seconds, _size(before.facts.get(fact), after.facts.get(fact)))
+            self._changes.setdefault(fact, deque(maxlen=2)).append(change)
+        oldest_t = self._idle_t - REMEMBERED_S
+        self._changes = {fact: last for fact, last in self._changes.items() if last[-1].idle_t >= oldest_t}
+
+    def explains(self, fact: Fact, before: Moment, after: Moment) -> bool:
+        """Whether the game would have made that change by itself."""
+        changes = self._changes.get(fact, deque())
+        if len(changes) < 2 or changes[0].idle_t < self._idle_t - REMEMBERED_S:
+            return False
+        usual = max(change.size * max(1, (after.t - before.t) / change.seconds) for change in changes)
+        return _size(before.facts.get(fact), after.facts.get(fact)) <= BEYOND_DRIFT * usual
+
+
+def effect_between(
+    step: str, before: Moment, after: Moment, restlessness: Restlessness, errors: Sequence[LoggedError]
+) -> Effect:
+    changed = [fact for fact in after.changed_since(before) if not restlessness.explains(fact, before, after)]
+
+    def only_in(moment: Moment, other: Moment, kind: str) -> list[str]:
+        texts = []
+        for fact in (fact for fact in changed if fact.kind == kind):
+            these, those = _texts(moment, fact), _texts(other, fact)
+            texts += [text for text in these if these.count(text) > those.count(text)]
+        return list(dict.fromkeys(texts))
+
+    variables = {
+        fact.name: (before.facts.get(fact), after.facts.get(fact))
+        for fact in sorted(changed, key=lambda fact: not (fact in before.facts and fact in after.facts))
+        if fact.kind == "variable"
+    }
+    others = [fact for fact in changed if fact.kind == "other" and fact in after.facts]
+    return Effect(
+        step,
+        after.t,
+        round(after.t - before.t, 2),
+        after.scene if (after.scene, after.loads) != (before.scene, before.loads) else None,
+        only_in(after, before, "text"),
+        only_in(before, after, "text"),
+        only_in(after, before, "button"),
+        only_in(before, after, "button"),
+        variables,  # type: ignore[arg-type]
+        errors,
+        [fact.name for fact in others if fact != PICTURE or changed == [PICTURE]],
+    )
+
+
+def _texts(moment: Moment, fact: Fact) -> list[str]:
+    texts = moment.facts.get(fact)
+    return texts if isinstance(texts, list) else []
+
+
+def _size(old: object, new: object) -> float:
+    """Measures a change of a number or a position. Any other has no size."""
+    if isinstance(old, list) and isinstance(new, list):
+        return max(map(_size, old, new), default=0)
+    if isinstance(old, int | float) and isinstance(new, int | float):
+        return abs(new - old)
+    return 0

@@ -1,0 +1,1 @@
+"""What steps and tests tell a game to do. Each verb is written once, here."""

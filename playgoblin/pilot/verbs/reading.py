@@ -1,0 +1,75 @@
+"""Reads an expression in a running game, and says why if it has no value."""
+
+from collections.abc import Iterable
+
+from playgoblin.errors import StepError
+from playgoblin.session.looking import did_you_mean, listed
+from playgoblin.session.session import Session
+from playgoblin.variables.expression import Expression, Outcome
+from playgoblin.variables.names import Name, joined, root_of
+from playgoblin.variables.values import NoValueError, Values
+
+MAX_SHOWN_HOLDERS = 5
+
+
+def values_for(game: Session, expression: Expression) -> Values:
+    if not game.supports("variables"):
+        raise StepError("this engine's writer cannot read variables")
+    return game.values(expression.names) if expression.names else Values()
+
+
+def read(game: Session, expression: Expression) -> object:
+    values = values_for(game, expression)
+    outcomes = list(expression.outcomes(values))
+    if not outcomes:
+        raise StepError(why_no_value(game, expression, values))
+    if len(outcomes) > 1:
+        text = expression.text
+        raise StepError(
+            f"“{text}” has {len(outcomes)} values, since several things answer to its name: "
+            f"{what_was_read(outcomes)}. Choose with each({text}), min(...), max(...), sum(...) or count(...)"
+        )
+    return outcomes[0].value
+
+
+def what_was_read(outcomes: Iterable[Outcome]) -> str:
+    read = (f"{name} is {value!r}" for outcome in outcomes for name, value in outcome.read.items())
+    return listed(read, MAX_SHOWN_HOLDERS)
+
+
+def why_no_value(game: Session, expression: Expression, values: Values) -> str:
+    for name in expression.names:
+        if not _has(values, name):
+            return _not_there(game, name)
+    read = (
+        f"{name} is {values.get(holder, name)!r}"
+        for name in expression.names
+        for holder in values.holders(name.root)
+        if _holds(values, holder, name)
+    )
+    return f"“{expression.text}” has no value now, where {listed(read, MAX_SHOWN_HOLDERS)}"
+
+
+def _has(values: Values, name: Name) -> bool:
+    return any(_holds(values, holder, name) for holder in values.holders(name.root))
+
+
+def _holds(values: Values, holder: str, name: Name) -> bool:
+    try:
+        values.get(holder, name)
+    except NoValueError:
+        return False
+    return True
+
+
+def _not_there(game: Session, name: Name) -> str:
+    missing = f"the game has no {name} now."
+    of_its_root = game.values([Name(name.root)])
+    if holders := of_its_root.holders(name.root):
+        paths = [path for holder in holders for path in of_its_root.held[holder]]
+        hint = did_you_mean(str(name), (joined(name.root, path) for path in paths))
+        members = listed(path.partition(".")[0].partition("[")[0] for path in paths)
+        return f"{missing}{hint} {name.root} has {members or 'no variables'}"
+    held = game.values().held
+    names = (joined(root_of(holder), path) for holder, paths in held.items() for path in paths)
+    return f"{missing}{did_you_mean(str(name), names)} It has {listed(map(root_of, held)) or 'no variables'}"

@@ -1,0 +1,170 @@
+"""What a game shows at one moment, in the words that steps use."""
+
+import difflib
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from playgoblin.errors import StepError
+from playgoblin.protocol.events import Space, Vec
+from playgoblin.protocol.messages import PLAYER_HINTS, Target
+from playgoblin.session.locating import kind_of, name_of_node
+from playgoblin.session.session import Session
+
+MAX_LISTED = 20
+"""Of each kind, so that a message stays one that can be read."""
+MAX_QUOTED_LETTERS = 120
+
+_ON_SCREEN = ("right", "up right", "up", "up left", "left", "down left", "down", "down right")
+_IN_VIEW = ("right", "ahead right", "ahead", "ahead left", "left", "behind left", "behind", "behind right")
+
+
+class NotThereError(StepError):
+    """The game does not show what was asked for. The message says what it shows."""
+
+
+class ShownThing(NamedTuple):
+    """Something besides a button that can be clicked or walked to."""
+
+    name: str
+    path: str
+    distance: float | None = None
+    """From the player, in the engine's units."""
+    direction: str = ""
+    """Such as "up left" on a 2D screen, or "ahead right" of a 3D camera."""
+
+
+class PlayerPlace(NamedTuple):
+    path: str
+    pos: Vec
+    space: Space
+
+
+@dataclass(frozen=True)
+class Look:
+    """What the game shows at one moment."""
+
+    scene: str
+    texts: Sequence[str]
+    buttons: Sequence[str]
+    """The labels of those that are enabled."""
+    things: Sequence[ShownThing]
+    """The nearest first."""
+    player: tuple[float, ...] | None = None
+    """Its position, in the engine's units."""
+    unit: str = ""
+    is_paused: bool = False
+
+    def __str__(self) -> str:
+        things = [
+            thing.name
+            if thing.distance is None
+            else f"{thing.name} ({thing.distance:g} {self.unit} {thing.direction})"
+            for thing in self.things
+        ]
+        rows = {
+            "Scene": self.scene + (" (paused)" if self.is_paused else ""),
+            "Player": "at ({})".format(", ".join(f"{part:g}" for part in self.player)) if self.player else "",
+            "Buttons": listed(map(quoted, self.buttons)),
+            "Texts": listed(quoted(text) for text in self.texts if text not in self.buttons),
+            "Things": listed(things),
+        }
+        return "\n".join(f"{title}: {row}" for title, row in rows.items() if row)
+
+    def miss(self, wanted: str) -> NotThereError:
+        shown = {
+            "buttons": self.buttons,
+            "things": [thing.name for thing in self.things],
+            "texts": self.texts,
+        }
+        lists = [f"the {kind} {listed(map(quoted, names))}" for kind, names in shown.items() if names]
+        instead = "; ".join(lists) or "no button, thing or text"
+        hint = did_you_mean(wanted, (name for names in shown.values() for name in names))
+        return NotThereError(
+            f"there is no “{wanted}” in {self.scene or 'the game'}.{hint} It shows {instead}"
+        )
+
+
+def look(game: Session) -> Look:
+    """Takes no game time."""
+    screen, player = game.screen(), player_place(game)
+    targets = [target for target in game.targets() if not (player and _is_part_of(target, player))]
+    things = [_shown(game, target, player) for target in targets]
+    things.sort(key=lambda thing: thing.distance or 0)
+    things += [ShownThing(card.label, card.path) for card in screen.cards if not targets]
+    axes = game.units.axes(player.space if player else "3d")
+    return Look(
+        game.state.scene,
+        [text for text in screen.texts if text],
+        [button.label or name_of_node(button) for button in screen.buttons],
+        things,
+        axes.to_engine(player.pos) if player else None,
+        axes.unit,
+        game.state.paused,
+    )
+
+
+def player_place(game: Session) -> PlayerPlace | None:
+    """Gives the body that is followed, or else the likeliest. It presses nothing to find out."""
+    if game.state.player and game.path:
+        return PlayerPlace(game.path, game.state.player.pos, game.body.space or "3d")
+    likely = (body for body in game.bodies() if "solid" in body.hints and PLAYER_HINTS & set(body.hints))
+    return next((PlayerPlace(body.path, body.pos, body.space) for body in likely), None)
+
+
+def bearing(game: Session, start: Vec, end: Vec) -> float:
+    """Measures how far to the right of the camera's heading a place lies, in radians."""
+    heading = game.state.camera.heading if game.state.camera else 0
+    dx, dz = end[0] - start[0], end[2] - start[2]
+    right = dx * math.cos(heading) + dz * math.sin(heading)
+    ahead = dx * math.sin(heading) - dz * math.cos(heading)
+    return math.atan2(right, -ahead if game.state.left_handed else ahead)
+
+
+def direction(game: Session, player: PlayerPlace, to: Vec) -> str:
+    if player.space == "3d":
+        names, angle = _IN_VIEW, math.pi / 2 - bearing(game, player.pos, to)
+    else:
+        names, angle = _ON_SCREEN, math.atan2(to[1] - player.pos[1], to[0] - player.pos[0])
+    return names[round(angle / math.tau * len(names)) % len(names)]
+
+
+def quoted(text: str) -> str:
+    line = " ".join(text.split())
+    return f"“{line}”" if len(line) <= MAX_QUOTED_LETTERS else f"“{line[:MAX_QUOTED_LETTERS]}...”"
+
+
+def listed(names: Iterable[str], most: int = MAX_LISTED) -> str:
+    distinct = list(dict.fromkeys(names))
+    text = ", ".join(distinct[:most])
+    return f"{text} and {len(distinct) - most} more" if len(distinct) > most else text
+
+
+def did_you_mean(wanted: str, names: Iterable[str]) -> str:
+    """Gives a sentence with the nearest names, after a space, or nothing."""
+    by_lower_case = {name.lower(): name for name in names}
+    close = difflib.get_close_matches(wanted.lower(), by_lower_case)
+    return f" Did you mean {' or '.join(quoted(by_lower_case[name]) for name in close)}?" if close else ""
+
+
+def _is_part_of(target: Target, player: PlayerPlace) -> bool:
+    return f"{target.path}/".startswith(f"{player.path}/")
+
+
+def _shown(game: Session, target: Target, player: PlayerPlace | None) -> ShownThing:
+    name = _telling_name(target)
+    if not (player and target.pos):
+        return ShownThing(name, target.path)
+    axes = game.units.axes(player.space)
+    distance = round(math.dist(player.pos, target.pos) * axes.scale, 1 if axes.unit == "m" else 0)
+    return ShownThing(name, target.path, distance, direction(game, player, target.pos))
+
+
+def _telling_name(target: Target) -> str:
+    """Names a target so that a step finds it. A part of a scene, such as a hit box, gets its parent's too."""
+    parent, name = ["", *target.path.split("/")][-2:]
+    if name.startswith("@"):
+        return kind_of(target) or name
+    is_a_part = target.pos and ":" in target.kind.partition("://")[2]
+    return f"{parent}/{name}" if is_a_part else name
