@@ -61,6 +61,8 @@ class Game:
         """Is closed once nothing refers to this object, or the process ends."""
         self._is_watched, self._is_vouched_for = is_watched, is_vouched_for
         self._running = ExitStack()
+        self._ending = ""
+        """How the game ended, once it has."""
         weakref.finalize(self, _close_all, self._running, self.with_the_game, self.with_this_object)
         self._begin(plan)
 
@@ -297,7 +299,6 @@ class Game:
         """The run folder. Without an `out`, it goes when this object does."""
         self.history: list[Effect] = []
         """The effects of the steps that have been taken."""
-        self._ending: str = ""
         self._run: LiveRun = LiveRun(plan.folder, plan.config)
         try:
             self.session = session = self._running.enter_context(open_session(plan))

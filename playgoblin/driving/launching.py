@@ -16,7 +16,7 @@ from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.starts import checked, listed_starts
 from playgoblin.engines.target import GameTarget
-from playgoblin.engines.targets import open_project
+from playgoblin.engines.targets import find_project
 from playgoblin.errors import GoblinError
 from playgoblin.protocol.files import RUNS
 from playgoblin.protocol.start import Start
@@ -64,7 +64,7 @@ def open_game(
     leave_out: Collection[Path] = (),
 ) -> Iterator[OpenedGame]:
     """Copies and imports a game once, for all launches within the block. `leave_out` is no part of it."""
-    target, settings = open_project(str(path), None, Path(config) if config else None)
+    target, settings = find_project(str(path), None, Path(config) if config else None)
     with target.opened(leave_out) as playable:
         yield OpenedGame(target, playable, settings, has_other_settings=config is not None)
 
