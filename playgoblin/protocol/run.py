@@ -6,10 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from playgoblin.protocol.code import Code, read_code
 from playgoblin.protocol.events import (
@@ -24,13 +21,21 @@ from playgoblin.protocol.events import (
     Variables,
     Vec,
 )
-from playgoblin.protocol.pictures import Screenshot
 from playgoblin.protocol.project import Project, read_project
 from playgoblin.protocol.variable_record import VariableRecord
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
+# A launch needs this module, and would wait a tenth of a second for numpy and Pillow.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from playgoblin.protocol.pictures import Screenshot
+
+    Floats = NDArray[np.float64]
+    Ints = NDArray[np.int64]
+    Flags = NDArray[np.bool_]
+else:
+    Floats = Ints = Flags = Any
 
 TAPE_FPS = 60
 
@@ -59,6 +64,8 @@ class Track:
     @cached_property
     def spread(self) -> Floats:
         """How far the samples reach along each axis, as one row."""
+        import numpy as np
+
         # Column by column is many times faster in numpy than along the first axis.
         return np.array([[axis.max() - axis.min() for axis in self.xyz.T]])
 
@@ -90,7 +97,7 @@ class Run:
     """In order of time, without `pos` and `variables_changed` events."""
     track: Track
     visits: list[Visit]
-    pictures: list[Screenshot]
+    pictures: "list[Screenshot]"
     problems: list[str]
     last_event: Event[Any]
     has_clip: bool
@@ -106,6 +113,8 @@ class Run:
     @cached_property
     def frame_batches(self) -> tuple[list[Event[Frames]], Floats, Floats]:
         """The batches that hold a frame, with the mean and the worst milliseconds of each."""
+        import numpy as np
+
         events = [event for event in self.of(Frames) if event.data.ms]
         rows = [(sum(ms) / len(ms), max(ms)) for ms in [event.data.ms for event in events]]
         means, worst = np.array(rows).reshape(-1, 2).T.copy()
