@@ -19,8 +19,8 @@ class VariableColumns:
     """Holds all that a summary needs, and no times. The holders of one root share their columns."""
 
     def __init__(self) -> None:
-        self.first_values: list[tuple[str, dict[str, Scalar]]] = []
-        """Each holder's root, and what it held when it came."""
+        self.first_values: dict[str, dict[str, Scalar]] = {}
+        """What each holder held when it came."""
         self.later_values: defaultdict[str, Columns] = defaultdict(lambda: defaultdict(list))
         """By root."""
         self.first_event: dict[str, int] = {}
@@ -46,7 +46,7 @@ class VariableColumns:
                     self.has_more_roots = True
                 else:
                     columns_of[holder], self.first_event[holder] = self.later_values[root], index
-                    self.first_values.append((root, values))
+                    self.first_values[holder] = values
             if change.came:
                 self.other_roots |= change.came
             if change.left_out:

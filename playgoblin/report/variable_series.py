@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from msgspec import Struct
@@ -36,60 +37,66 @@ class Series(Struct, array_like=True, gc=False):
 
 _Points = list[Any]
 """A time, a value, a time, a value and so on."""
+_Held = tuple[str, _Points]
+"""A holder, and its points of one variable."""
 
 
 def series_of(record: VariableRecord) -> dict[str, Series]:
     """Returns the lines of each variable, by its listed name. If not all fit, the longest are kept."""
-    by_name: dict[tuple[str, str], list[tuple[int, str, _Points]]] = defaultdict(list)
-    points_of, gone_at = _points(record)
-    for holder, paths in points_of.items():
+    by_name: dict[tuple[str, str], list[_Held]] = defaultdict(list)
+    for holder, paths in _points(record).items():
         root = root_of(holder)
         for path, points in paths.items():
-            by_name[root, path].append((-len(points), holder, points))
-    for held in by_name.values():
-        held.sort()
+            by_name[root, path].append((holder, points))
+    for (root, _), held in by_name.items():
+        if len(held) > 1:
+            held[:] = _as_one(root, held) or sorted(held, key=lambda each: -len(each[1]))
     scrubber, series, room = record.scrubber.variables, {}, MAX_POINTS_OF_A_RUN
-    for (root, path), held in sorted(by_name.items(), key=lambda item: item[1][0][0]):
+    for (root, path), held in sorted(by_name.items(), key=lambda item: -len(item[1][0][1])):
         if room <= 0:
             break
-        lines = [
-            _line(scrubber.holder(holder), points, gone_at.get(holder))
-            for _, holder, points in held[:MAX_LINES]
-        ]
+        lines = [_line(scrubber.holder(holder), points) for holder, points in held[:MAX_LINES]]
         name, scrubbed = scrubber.shown(joined(root, path), [line.values for line in lines])
         for line, values in zip(lines, scrubbed, strict=True):
             line.values = [shortened(value) if type(value) is str else value for value in values]
             room -= len(values)
-        series[name] = Series(len(held), len(held[0][2]) > 2 * MAX_POINTS, lines)
+        series[name] = Series(len(held), len(held[0][1]) > 2 * MAX_POINTS, lines)
     return series
 
 
-def _line(holder: str, points: _Points, gone_at: float | None) -> PlotLine:
+def _as_one(root: str, held: list[_Held]) -> list[_Held]:
+    """Joins holders that took turns, as the players of several levels do. Returns nothing if two met."""
+    for (_, earlier), (_, later) in pairwise(held):
+        if earlier[-1] is not None or earlier[-2] > later[0]:
+            return []
+    return [(root, [part for _, points in held for part in points])]
+
+
+def _line(holder: str, points: _Points) -> PlotLine:
     times, values = points[::2], points[1::2]
     if len(times) > MAX_POINTS:
         kept = _spikes(values)
         times, values = [times[index] for index in kept], [values[index] for index in kept]
-    if gone_at is None:
-        return PlotLine(holder, times, values)
-    return PlotLine(holder, [*times, gone_at], [*values, None])
+    return PlotLine(holder, times, values)
 
 
-def _points(record: VariableRecord) -> tuple[dict[str, dict[str, _Points]], dict[str, float]]:
-    """Returns the points by holder and path, and when each holder went."""
+def _points(record: VariableRecord) -> dict[str, dict[str, _Points]]:
+    """Returns the points by holder and path."""
     points_of: dict[str, dict[str, _Points]] = defaultdict(lambda: defaultdict(list))
-    gone_at: dict[str, float] = {}
     for index, exact in enumerate(record.times):
         t, change = round(exact, 2), record.unscrubbed(index)
-        gone_at.update(dict.fromkeys(change.gone, t))
+        for holder in change.gone:
+            for points in points_of.get(holder, {}).values():
+                points += t, None
         for holder, paths in change.unset.items():
-            for path in points_of[holder].keys() & paths:
+            for path in points_of.get(holder, {}).keys() & paths:
                 points_of[holder][path] += t, None
         for holder, values in change.set.items():
             if holder in record.columns.first_event:
-                points = points_of[holder]
+                held = points_of[holder]
                 for path, value in values.items():
-                    points[path] += t, _NULL if value is None else value
-    return points_of, gone_at
+                    held[path] += t, _NULL if value is None else value
+    return points_of
 
 
 def _spikes(values: Sequence[Any]) -> list[int]:

@@ -131,3 +131,20 @@ def test_one_odd_value_among_many_numbers_costs_only_itself(tmp_path, odd):
     listed = ranges_of(write_run(tmp_path / "run", events))["A.v"]
     assert listed.least == 0.5
     assert odd in (listed.most, *listed.values)
+
+
+def test_a_change_comes_before_a_list_that_was_filled(tmp_path):
+    deck = (
+        changed(1, {"Deck": {"cards.size()": 0}}),
+        changed(10, {"Deck": {f"cards[{n}]": n for n in range(9)}}),
+    )
+    assert changes_shown(shop(tmp_path / "run", *deck))[0].startswith("Stats.gold")
+
+
+def test_a_finding_shows_its_first_run_in_whatever_order_they_come(tmp_path):
+    runs = [
+        shop(tmp_path / name, changed(9.5, {"Stats": {"gold": gold}})) for name, gold in (("a", 1), ("b", 2))
+    ]
+    for order in (runs, runs[::-1]):
+        (finding,) = found("exception", *order)
+        assert str(finding.variables_before[0]) == "Stats.gold: 90 → 1, 0.5 s before"

@@ -130,3 +130,10 @@ def test_the_page_finds_plots_and_links_a_variable(report, new_page):
         hint.get_by_role("link", name="b", exact=True).click()
         expect(page.locator("#variable-plot")).to_be_visible()
         assert plotted() == [7, 7]
+
+
+def test_holders_that_take_turns_share_a_line(tmp_path):
+    events = [changed(t, {f"Player#{t}": {"health": t}}, gone=[f"Player#{t - 1}"]) for t in range(2, 40)]
+    (line,) = series_of(read_run(write_run(tmp_path / "run", events)).variables)["Player.health"].lines
+    assert line.holder == "Player"
+    assert line.values[::2] == list(range(2, 40))

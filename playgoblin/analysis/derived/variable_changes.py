@@ -9,7 +9,6 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from playgoblin.analysis.derived.words import one_line
-from playgoblin.protocol.events import SAMPLE_S
 from playgoblin.protocol.variable_record import VariableRecord
 from playgoblin.protocol.variable_secrets import split_name
 from playgoblin.variables.names import joined, root_of
@@ -17,8 +16,10 @@ from playgoblin.variables.values import UNWRITABLE_NUMBERS, Scalar
 
 JUST_BEFORE_S = 3.0
 MAX_CHANGES = 5
-MAX_OF_ONE_HOLDER = 3
+MAX_OF_ONE_ROOT = 3
 """So that one busy node leaves room for the others."""
+COMMONNESS_OF_A_LATECOMER = 10
+"""A variable that its holder lacked at first, such as a new label, ranks as if it changed so often more."""
 MAX_TEXT = 80
 """Characters of a text value that a report keeps."""
 
@@ -63,7 +64,8 @@ def shortened(value: Scalar) -> Scalar:
 class _Candidate(NamedTuple):
     """A variable's last change. These sort with the most telling first."""
 
-    changes_in_the_run: int
+    commonness: int
+    """Its changes in the run, and those of its neighbours just now."""
     is_fraction: bool
     seconds_before: float
     path_length: int
@@ -73,36 +75,48 @@ class _Candidate(NamedTuple):
     value: Scalar
 
 
-def changes_before(record: VariableRecord, t: float) -> list[VariableChange]:
-    """Returns a few of the changes just before that moment, the rarest first."""
-    shown: list[VariableChange] = []
-    of_holder: Counter[str] = Counter()
-    for candidate in sorted(_candidates(record, t)):
+def changes_before(record: VariableRecord, t: float, late_s: float) -> list[VariableChange]:
+    """Returns a few of the changes just before that moment, the rarest first.
+
+    The first reading after it counts too, if that is at most `late_s` later.
+    """
+    shown: dict[tuple[str, str], VariableChange] = {}
+    of_root: Counter[str] = Counter()
+    for candidate in sorted(_candidates(record, t, late_s)):
         if len(shown) == MAX_CHANGES:
             break
-        if of_holder[candidate.holder] < MAX_OF_ONE_HOLDER:
-            of_holder[candidate.holder] += 1
-            shown.append(_change(record, candidate))
-    return shown
+        root = root_of(candidate.holder)
+        if of_root[root] < MAX_OF_ONE_ROOT and (root, candidate.path) not in shown:
+            of_root[root] += 1
+            shown[root, candidate.path] = _change(record, candidate)
+    return list(shown.values())
 
 
-def _candidates(record: VariableRecord, t: float) -> Iterator[_Candidate]:
+def _candidates(record: VariableRecord, t: float, late_s: float) -> Iterator[_Candidate]:
     times, columns = record.times, record.columns
     end = bisect_right(times, t)
-    # What the game did since it was last read is only in the next event.
-    if end < len(times) and times[end] <= t + SAMPLE_S:
-        end += 1
+    if end < len(times) and times[end] <= t + late_s:
+        end = bisect_right(times, times[end])  # A reading may take several events.
     latest: dict[tuple[str, str], tuple[int, Scalar]] = {}
     for index in range(bisect_left(times, t - JUST_BEFORE_S), end):
         for holder, values in record.unscrubbed(index).set.items():
-            if columns.first_event.get(holder, index) < index:  # A holder's first values are no change.
+            # A holder's first values are no change.
+            if times[columns.first_event.get(holder, index)] < times[index]:
                 latest |= {(holder, path): (index, value) for path, value in values.items()}
+    neighbours = Counter((holder, _container(path)) for holder, path in latest)
     for (holder, path), (index, value) in latest.items():
-        changes = len(columns.later_values[root_of(holder)][path])
+        commonness = len(columns.later_values[root_of(holder)][path]) + neighbours[holder, _container(path)]
+        if path not in columns.first_values[holder]:
+            commonness += COMMONNESS_OF_A_LATECOMER
         is_fraction = isinstance(value, float) and not value.is_integer()
         yield _Candidate(
-            changes, is_fraction, max(0.0, t - times[index]), len(path), holder, path, index, value
+            commonness, is_fraction, max(0.0, t - times[index]), len(path), holder, path, index, value
         )
+
+
+def _container(path: str) -> str:
+    """Returns the list or the object that a variable lies in. A list that is filled is many dull changes."""
+    return path.partition("[")[0] if "[" in path else path.rpartition(".")[0] or path
 
 
 def _change(record: VariableRecord, candidate: _Candidate) -> VariableChange:

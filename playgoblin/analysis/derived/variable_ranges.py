@@ -28,6 +28,8 @@ MAX_LEFT_OUT = 500
 MAX_OTHER_ROOTS = 12
 
 _NUMBERS = frozenset((int, float))
+_MAX_REMEMBERED_VALUES = 50_000
+"""Of holders' first values, to skip those that come again: about ten megabytes."""
 _LONG_COLUMN = 60
 """From this many values on, numpy finds the least and the most sooner than Python."""
 
@@ -107,6 +109,8 @@ class VariableRanges:
     def __init__(self) -> None:
         self._seen: dict[tuple[str, str], _Seen] = defaultdict(_Seen)
         self._last_first_values: dict[str, dict[str, Scalar]] = {}
+        self._beginnings: set[tuple[Scalar, ...]] = set()
+        self._remembered = 0
         self._other_roots: dict[str, dict[str, None]] = defaultdict(dict)
         self._left_out: dict[str, str] = {}
         self._notes: dict[str, None] = {}
@@ -116,8 +120,8 @@ class VariableRanges:
         if not record:
             return
         self._scrubber = self._scrubber or record.scrubber
-        for root, values in record.columns.first_values:
-            self._add_first(root, values)
+        for holder, values in record.columns.first_values.items():
+            self._add_first(root_of(holder), values)
         for root, columns in record.columns.later_values.items():
             for path, column in columns.items():
                 seen = self._seen[root, path]
@@ -126,17 +130,27 @@ class VariableRanges:
         if record.columns.has_more_roots:
             self._notes[f"Only the first {MAX_ROOTS:,} roots of a run are listed."] = None
         self._note(record.columns.other_roots, record.columns.left_out)
-        if max(len(self._seen), len(self._other_roots), len(self._last_first_values)) > 2 * MAX_VARIABLES:
+        if max(len(self._seen), len(self._other_roots)) > 2 * MAX_VARIABLES:
             self._forget_the_rarest()
 
     def _add_first(self, root: str, values: dict[str, Scalar]) -> None:
-        # A game's tables are the same in every run, and its enemies are born much alike.
-        last = self._last_first_values.get(root, {})
-        if values != last:
-            self._last_first_values[root] = values
-            for path, value in values.items():
-                if path not in last or last[path] != value:
-                    self._seen[root, path].add((value,))
+        # A game's tables and rooms are the same in every run, and its enemies are born much alike.
+        beginning = (root, *values, *values.values())
+        if beginning in self._beginnings:
+            return
+        self._remembered += len(values) + 1
+        if self._remembered > _MAX_REMEMBERED_VALUES:
+            self._forget_beginnings()
+        self._beginnings.add(beginning)
+        last, self._last_first_values[root] = self._last_first_values.get(root, {}), values
+        for path, value in values.items():
+            if path not in last or last[path] != value:
+                self._seen[root, path].add((value,))
+
+    def _forget_beginnings(self) -> None:
+        self._beginnings.clear()
+        self._last_first_values.clear()
+        self._remembered = 0
 
     def listed(self) -> VariableList:
         self._forget_the_rarest()
@@ -165,8 +179,9 @@ class VariableRanges:
 
     def _note(self, came: dict[str, list[str]], left_out: dict[str, str]) -> None:
         for holder, roots in came.items():
-            if roots and len(known := self._other_roots[root_of(holder)]) < MAX_OTHER_ROOTS:
-                known.update(dict.fromkeys(roots[:MAX_OTHER_ROOTS]))
+            for other in roots:
+                if len(known := self._other_roots[root_of(holder)]) < MAX_OTHER_ROOTS:
+                    known[other] = None
         for written, why in left_out.items():
             holder, path = split_name(written)
             name = joined(root_of(holder), path)
@@ -180,7 +195,7 @@ class VariableRanges:
             kept = nlargest(MAX_VARIABLES, self._seen.items(), key=lambda item: item[1].readings)
             self._seen = defaultdict(_Seen, kept)
             self._notes[f"Only the {MAX_VARIABLES:,} variables that were set most often are listed."] = None
-        self._last_first_values.clear()
+        self._forget_beginnings()
         for root in self._other_roots.keys() - {root for root, _ in self._seen}:
             del self._other_roots[root]
 

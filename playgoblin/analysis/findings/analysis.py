@@ -35,6 +35,7 @@ from playgoblin.analysis.findings.history import (
     with_commits,
 )
 from playgoblin.analysis.findings.intended import check_rules, set_aside
+from playgoblin.analysis.findings.leading import Leaders
 from playgoblin.analysis.findings.merge import merge, rank
 from playgoblin.analysis.findings.model import (
     SCHEMA,
@@ -143,7 +144,8 @@ def analyze_in_place_of(
     copies: Counter[str] = Counter()
     timelines: dict[str, Timeline] = {}
     scales: dict[str, float] = {}
-    overview, build, disproofs, ranges = Overview(), Build(), Disproofs(), VariableRanges()
+    overview, build, disproofs = Overview(), Build(), Disproofs()
+    ranges, leaders = VariableRanges(), Leaders()
     timed, rules, attempts = TimedRuns(), RuleTally(config.expect), Attempts(config)
 
     def take(given: Run, checks: list[_Tally]) -> None:
@@ -158,6 +160,7 @@ def analyze_in_place_of(
         earlier = len(occurrences)
         for tally in checks:
             occurrences.extend(tally.apply(run, config))
+        leaders.add_variables(occurrences[earlier:], run)
         if run.start.purpose == "explore":
             coverage.add(run)
             meetings.add(run)

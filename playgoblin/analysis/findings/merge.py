@@ -28,10 +28,9 @@ def merge(
     """Makes findings of occurrences, whatever their order. Ids are inherited from `earlier`."""
     keyed: dict[tuple[str, str, str], Group] = {}
     placed: dict[tuple[str, str], Group] = {}
-    for seen in sorted(occurrences, key=lambda o: (not o.sighting.proven, not o.exploring, o.run, o.t)):
-        sighting = seen.sighting
-        if sighting.key or sighting.position is None:
-            keyed.setdefault((seen.type, sighting.key or seen.scene, sighting.variant), []).append(seen)
+    for seen in sorted(occurrences, key=lambda seen: seen.precedence):
+        if key := seen.merge_key:
+            keyed.setdefault(key, []).append(seen)
         else:
             placed.setdefault((seen.type, seen.scene), []).append(seen)
     groups = [group for _, group in sorted(keyed.items(), key=lambda item: _natural(item[0]))]

@@ -12,7 +12,7 @@ from playgoblin.analysis.checks.base import Sighting
 from playgoblin.analysis.derived.game_events import is_level_start
 from playgoblin.analysis.derived.set_up import Doubt, SetUp
 from playgoblin.analysis.derived.space import Axes
-from playgoblin.analysis.derived.variable_changes import VariableChange, changes_before
+from playgoblin.analysis.derived.variable_changes import VariableChange
 from playgoblin.analysis.derived.words import inputs_before, one_line
 from playgoblin.analysis.findings.identity import Identity, digest
 from playgoblin.analysis.findings.model import Evidence
@@ -29,6 +29,8 @@ _LEVEL_START = (
 )
 _TIME = attrgetter("t")
 
+Precedence = tuple[bool, bool, str, float]
+
 
 class Occurrence(msgspec.Struct):
     type: str
@@ -41,6 +43,20 @@ class Occurrence(msgspec.Struct):
     inputs: list[str]
     pictures: list[tuple[float, str]]
     variables: list[VariableChange] = []
+    """Only one that may lead its finding has them."""
+
+    @property
+    def merge_key(self) -> tuple[str, str, str] | None:
+        """Occurrences with the same are one finding. Those with None are merged by their places."""
+        sighting = self.sighting
+        if sighting.key or sighting.position is None:
+            return self.type, sighting.key or self.scene, sighting.variant
+        return None
+
+    @property
+    def precedence(self) -> Precedence:
+        """Of a finding's occurrences, the one with the least leads."""
+        return not self.sighting.proven, not self.exploring, self.run, self.t
 
     @property
     def fingerprint(self) -> str:
@@ -83,9 +99,6 @@ class Occurrence(msgspec.Struct):
             Axes.of(run, first.scene),
             inputs_before(run, sighting.moment) if sighting.is_at_a_moment and run.of(Input) else [],
             _pictures(run, sighting) if sighting.is_at_a_moment and run.pictures else [],
-            changes_before(run.variables, sighting.moment)
-            if sighting.is_at_a_moment and run.variables
-            else [],
         )
 
     def evidence(self) -> list[Evidence]:

@@ -37,10 +37,10 @@ window.plot = (id, traces, xaxis, yaxis, extra, onRelayout) => {
 };
 
 // A plot over the run's time, with a line at the chosen moment.
-window.plotOverTime = (id, traces, yaxis, extra) => {
+window.plotOverTime = (id, traces, yaxis, { range, ...extra }) => {
   const now = { type: "line", x0: view.t, x1: view.t, yref: "paper", y0: 0, y1: 1, line: { color: colour("route"), dash: "dot" } };
   const dragmode = !matchMedia("(any-pointer: coarse)").matches && "zoom";
-  plot(id, traces, { title: "game seconds" }, yaxis, { shapes: view.t === null ? [] : [now], dragmode, ...extra });
+  plot(id, traces, { title: "game seconds", range }, yaxis, { shapes: view.t === null ? [] : [now], dragmode, ...extra });
 };
 
 // Plotly makes its own click of a touch, while that touch's last event is still under way.

@@ -3,12 +3,14 @@ const ROWS_AT_ONCE = 50;
 let rowsWanted = ROWS_AT_ONCE;
 
 const spelled = (value) => (typeof value === "string" && !["NaN", "Infinity", "-Infinity", "null"].includes(value) ? JSON.stringify(value) : String(value));
+// Godot's vectors have about seven digits, and the rest is noise.
+const rounded = (number) => (Number.isInteger(number) ? number : Number(number.toPrecision(7)));
 // Plotly reads tags in its labels.
 const asLabel = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 function rangeOf({ least, most, values = [], has_more_values: hasMore }) {
-  const numbers = least === undefined ? [] : [least === most ? `${least}` : `${least} to ${most}`];
-  return [...numbers, ...values.map(spelled), ...(hasMore ? ["and more"] : [])].join(", ");
+  const numbers = least === undefined ? [] : [...new Set([least, most].map(rounded))];
+  return [...(numbers.length ? [numbers.join(" to ")] : []), ...values.map(spelled), ...(hasMore ? ["and more"] : [])].join(", ");
 }
 
 function otherNamesOf({ name }, otherRoots) {
@@ -35,10 +37,12 @@ async function listVariables() {
   if (!listing) return;
   const { variables, other_roots: otherRoots } = listing.list;
   const words = searchable(byId("variable-search").value).split(/\s+/).filter(Boolean);
-  const searchText = (variable) => (variable.searchText ??= searchable([variable.name, ...otherNamesOf(variable, otherRoots), ...(variable.values ?? [])].join(" ")));
+  const searchText = (variable) => (variable.searchText ??= searchable([variable.name, ...otherNamesOf(variable, otherRoots), ...(variable.values ?? [])].join("\n")));
   const matches = variables.filter((variable) => words.every((word) => searchText(variable).includes(word)));
-  // Whoever types "gold" wants Stats.gold before Shop.items[3].gold_cost.
-  if (words.length) matches.sort((a, b) => !a.changes - !b.changes || a.name.length - b.name.length);
+  // Whoever types "gold" wants Stats.gold before Shop.items[3].gold_cost, and both before a text about gold.
+  const isNamed = (variable) => words.every((word) => variable.searchText.split("\n", 1)[0].includes(word));
+  const named = new Set(words.length ? matches.filter(isNamed) : []);
+  if (words.length) matches.sort((a, b) => named.has(b) - named.has(a) || !a.changes - !b.changes || a.name.length - b.name.length);
   const rows = matches.slice(0, rowsWanted).map((variable) => rowOf(variable, otherRoots));
   document.querySelector("#variables tbody").replaceChildren(...rows);
   byId("variables-shown").value = `${matches.length.toLocaleString("en")} of ${variables.length.toLocaleString("en")}`;
@@ -86,6 +90,7 @@ function findingMarks(findings) {
     yaxis: "y2",
     name: "Findings",
     mode: "markers",
+    cliponaxis: false,
     marker: { symbol: "triangle-up", size: 11, color: colour("high") },
     text: findings.map(([, , title]) => asLabel(title)),
     hoverinfo: "x+text",
@@ -119,7 +124,7 @@ window.drawVariable = async () => {
   const { traces, isNumeric } = tracesOf(lines, plotted.seconds);
   if (plotted.findings.length) traces.push(findingMarks(plotted.findings));
   const marksAxis = { overlaying: "y", range: [-0.05, 1.05], visible: false, fixedrange: true };
-  plotOverTime("variable-plot", traces, { type: isNumeric ? "linear" : "category", autorange: true }, { yaxis2: marksAxis, showlegend: true, hovermode: "closest", hoverdistance: -1 });
+  plotOverTime("variable-plot", traces, { type: isNumeric ? "linear" : "category", autorange: true }, { range: [0, plotted.seconds], yaxis2: marksAxis, showlegend: true, hovermode: "closest", hoverdistance: -1 });
 };
 
 if (byId("variables")) {
