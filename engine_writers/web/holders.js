@@ -75,7 +75,7 @@ function surveyObjects({ skips, isForTheRecord } = {}) {
     const roots = rootsOf(value, reached);
     if (roots.length) instances.set(value, { key: keyOf(value), roots, value, depth });
   }
-  return { instances, reached, isCut: room <= 0 };
+  return { instances, reached, isCut: room <= 0, work: MAX_SEARCHED_VALUES - room };
 }
 
 // Tells which objects of a survey a quick search for those roots may skip.

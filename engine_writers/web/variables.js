@@ -2,15 +2,17 @@
 //
 // A reading has, by each holder's key, its `roots` and its `values` by path.
 
-const RECORD_EVERY_FRAMES = 30;
+// The more values a reading has to go through, the longer the gap to the next.
+const GAPS_IN_FRAMES = [30, 60, 120];
+const VALUES_A_FRAME = 12;
 const MAX_HOLDERS_OF_A_KIND = 16;
 const MAX_RECORDED_VALUES = 3000;
-// What the record may take at first, and for each reading: 0.9 MB in five minutes.
+// What the record may take at first, and for each frame: 0.9 MB in five minutes.
 const FIRST_BYTES = 180000;
-const BYTES_A_READING = 1200;
+const BYTES_A_FRAME = 40;
 const BYTES_A_VALUE = 6;
 // The allowance after names are left out, so that one burst of change does not cost the rest their place.
-const GRACE_READINGS = 20;
+const GRACE_BYTES = 24000;
 const WHOLE_GAME = "*";
 const REASONS = {
   large: `only what lies within ${RECORD_BOUNDS.depth} steps is recorded, with ${RECORD_BOUNDS.items} items of a list and ${RECORD_BOUNDS.values} values in all`,
@@ -30,6 +32,7 @@ const watchedRoots = new Set(options.watched.map(({ root }) => root));
 let lastWatched = new Map();
 let lastSurvey = null;
 let bytesLeft = FIRST_BYTES;
+let [gapInFrames] = GAPS_IN_FRAMES;
 let isFirstChange = true;
 
 // A hook may read the clock or throw dice, and play must go on as if it had not been called.
@@ -110,7 +113,7 @@ function charge(change, leftOut) {
     bytesByName.set(name, (bytesByName.get(name) ?? 0) + bytes);
     bytesLeft -= bytes;
   }
-  bytesLeft = Math.min(FIRST_BYTES, bytesLeft + BYTES_A_READING);
+  bytesLeft = Math.min(FIRST_BYTES, bytesLeft + gapInFrames * BYTES_A_FRAME);
   for (const [key, values] of Object.entries(change.set)) {
     const root = told.get(key).roots[0];
     for (const [path, value] of Object.entries(values)) {
@@ -127,7 +130,7 @@ function charge(change, leftOut) {
     leftOut[name] = REASONS.busy;
   }
   bytesByName.clear();
-  bytesLeft = GRACE_READINGS * BYTES_A_READING;
+  bytesLeft = GRACE_BYTES;
 }
 
 // A whole search at every frame would cost more than the game does.
@@ -140,18 +143,21 @@ function surveyForTheRecord() {
 
 // What has changed by the start of a frame, or null.
 function variablesAt(frame) {
-  const isDue = isFirstChange || frame % RECORD_EVERY_FRAMES === 0;
-  const readsAll = options.recordsVariables && isDue;
+  const readsAll = options.recordsVariables && (isFirstChange || frame % gapInFrames === 0);
   if (!readsAll && !options.watched.length) return null;
   return undisturbed(() => {
-    if (isDue) lastSurvey = null;
+    if (frame % GAPS_IN_FRAMES[0] === 0) lastSurvey = null;
     const [survey, leftOut] = [once(surveyForTheRecord), Object.create(null)];
     const watched = readNames(options.watched, new Map(), survey, leftOut);
     const reading = readsAll ? readAll(survey, leftOut) : watched;
     for (const [key, { roots, values }] of readsAll ? watched : []) reading.set(key, { roots, values: new Map([...(reading.get(key)?.values ?? []), ...values]) });
     const change = changeTo(reading, readsAll ? told : lastWatched, told);
     lastWatched = watched;
-    if (readsAll) charge(change, leftOut);
+    if (readsAll) {
+      charge(change, leftOut);
+      const work = reading.values().reduce((sum, { values }) => sum + values.size, survey().work);
+      gapInFrames = GAPS_IN_FRAMES.find((frames) => work <= frames * VALUES_A_FRAME) ?? GAPS_IN_FRAMES.at(-1);
+    }
     const news = Object.entries(leftOut).filter(([name, why]) => !toldLeftOut.has(name + why) && toldLeftOut.add(name + why));
     const isFirst = isFirstChange;
     isFirstChange = false;

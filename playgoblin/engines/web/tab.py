@@ -27,6 +27,7 @@ NAVIGATIONS_A_CALL = 5
 HOOKED_PLAYER = "player"
 QUIET_AFTER_PAGE_S, QUIET_AFTER_STEP_S, QUIET_AFTER_FAILURE_S = 0.3, 0.02, 0.005
 """Loading is over after this long with no request, since one file often asks for the next."""
+_PAGE_WAS_REPLACED = ("context was destroyed", "target navigated", "Cannot find default execution context")
 _SCRIPTS = (
     "clock taps errors sockets workers webgl hooks objects stages phaser pixi three canvas screen "
     "numbers find scopes holders values variables writer"
@@ -119,9 +120,9 @@ class Tab:
         """Calls the writer in the page, and again where the page was replaced meanwhile."""
         for _ in range(NAVIGATIONS_A_CALL):
             try:
-                return self.page.evaluate(f"(argument) => window.__goblin.{question}(argument)", argument)
+                return self._evaluate(f"window.__goblin.{question}({json.dumps(argument)})")
             except Error as error:
-                if "context was destroyed" not in error.message:
+                if not any(words in error.message for words in _PAGE_WAS_REPLACED):
                     raise
                 self.page.wait_for_load_state("domcontentloaded")
                 self.wait_for_loads(quiet_s=QUIET_AFTER_PAGE_S)
@@ -161,6 +162,14 @@ class Tab:
     def close(self) -> None:
         with suppress(Error):
             self.page.context.close()
+
+    def _evaluate(self, expression: str) -> Any:
+        """Runs JavaScript in the page. With the debugger on, Playwright's own way costs five times as much."""
+        asked = {"expression": expression, "returnByValue": True, "awaitPromise": True, "userGesture": True}
+        answer = self.devtools.send("Runtime.evaluate", asked)
+        if "exceptionDetails" in answer:
+            raise Error(answer["result"].get("description", "the writer failed in the page"))
+        return answer["result"].get("value")
 
     def _count_load(self, _: object) -> None:
         self.page_loads += 1

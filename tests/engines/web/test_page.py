@@ -304,7 +304,7 @@ def test_warming_up_and_waiting_for_the_gpu_are_not_held_for_a_hang(
         asked.append((question, (tmp_path / DRAWING).exists())) or ask(question, *more)
     )
     recorded(tab, tmp_path, 180)
-    assert asked[0] == ("step", True)
+    assert asked[:2] == [("firstVariables", True), ("step", True)]
     assert {name: is_excused for name, is_excused in asked if name in later} == later
 
 

@@ -181,6 +181,7 @@ def test_a_request_leaves_no_trace_in_the_record(start):
     assert ended(asked, 60).variables.changes == ended(left_alone, 60).variables.changes
 
 
+@pytest.mark.long
 def test_what_changes_too_often_is_left_out_and_the_rest_stays(start):
     game = start("""<script>
     const dust = Array.from({ length: 16 }, () => Array(8).fill(0)), mist = structuredClone(dust);
@@ -189,11 +190,11 @@ def test_what_changes_too_often_is_left_out_and_the_rest_stays(start):
     setInterval(() => [...dust, ...mist].forEach(stir), 500);
     setInterval(() => seconds++, 10000);
     </script>""")
-    run = ended(game, 30 * 60 + 1)
+    run = ended(game, 100 * 60)
     reasons = {why for change in run.variables.changes for why in change.left_out.values()}
     assert reasons == {"it changes too often"}
-    assert run.variables.at(31)["seconds"] == 3
-    assert sum(len(msgspec.json.encode(change)) for change in run.variables.changes) < 330_000
+    assert run.variables.at(95)["seconds"] == 9
+    assert sum(len(msgspec.json.encode(change)) for change in run.variables.changes) < 450_000
 
 
 def test_all_that_an_earlier_page_held_is_gone(start):
