@@ -3,9 +3,9 @@
 import math
 import shutil
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from playgoblin.driving.effect import Effect
 from playgoblin.driving.live_run import LiveRun, LoggedError
 from playgoblin.driving.pictures import Photography
+from playgoblin.driving.scrubbing import ScrubbingLink, scrubber_for
 from playgoblin.driving.watching import Watcher
 from playgoblin.engines.launch import RunPlan
 from playgoblin.errors import GoblinError, StepError
@@ -60,6 +61,8 @@ class Game:
         self.with_this_object = ExitStack()
         """Is closed once nothing refers to this object, or the process ends."""
         self._is_watched, self._is_vouched_for = is_watched, is_vouched_for
+        self.observers: list[Callable[[], None]] = []
+        """Called whenever frames have passed. One that raises cuts the step short."""
         self._running = ExitStack()
         self._ending = ""
         """How the game ended, once it has."""
@@ -319,6 +322,8 @@ class Game:
             from playgoblin.driving.vouching import Gatekeeper
 
             self._watcher.check = Gatekeeper(session, plan.config).check
+            session.link = ScrubbingLink(session.link, scrubber_for(plan))
+        session.observers.append(partial(_call_each, self.observers))
         game = weakref.proxy(self)  # So that a game which is dropped ends at once.
         self._verbs = Verbs(session, lambda: game.world, self._watcher)
 
@@ -342,6 +347,11 @@ def _thing(thing: Thing, nth: int | None = None) -> str:
         if isinstance(thing, str) or (len(thing) in (2, 3) and all(map(math.isfinite, thing))):
             return spelled_thing(thing, nth)
     raise GoblinError(f"{thing!r} is neither a text, a name or a path, nor a point such as (120, 40)")
+
+
+def _call_each(observers: list[Callable[[], None]]) -> None:
+    for observer in observers:
+        observer()
 
 
 def _close_all(*stacks: ExitStack) -> None:

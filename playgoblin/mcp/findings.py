@@ -1,15 +1,18 @@
 """A report in the few words and pictures that an agent needs."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from mcp.server.mcpserver import Image
 from mcp.types import CallToolResult, ContentBlock, TextContent
 
+from playgoblin.analysis.checks.expectation import CHECK as DESIGN_RULES
 from playgoblin.analysis.findings.model import Finding
 from playgoblin.analysis.findings.stored import (
+    FINDINGS,
     GENERATED,
     LAST_PICTURE,
     Report,
@@ -19,6 +22,10 @@ from playgoblin.analysis.findings.stored import (
 )
 from playgoblin.mcp.jobs import as_tool_errors
 from playgoblin.mcp.replies import reply
+from playgoblin.report.verdict import RULE
+
+if TYPE_CHECKING:
+    from playgoblin.driving.game import Game
 
 MAX_FINDINGS = 50
 MAX_PICTURES = 6
@@ -50,14 +57,22 @@ def with_findings(result: dict[str, Any], report: Report, findings: Sequence[Fin
 
 def of_new_report(printed: dict[str, Any], folder: str) -> CallToolResult:
     report = open_report(folder)
-    confirmed = sum(finding.confirmed and finding.fault == "game" for finding in report.findings)
+    not_run = [check for check in printed["checks"] if check["status"] != "ran" and not _is_of_a_rule(check)]
     result: dict[str, Any] = {
-        "confirmed": confirmed,
-        "unconfirmed": sum(not finding.confirmed for finding in report.findings),
-        "not_checked": {c["id"]: c["reason"] for c in printed["checks"] if c["status"] != "ran"},
+        **_tally(report, printed["checks"]),
+        "not_checked": {check["id"]: check["reason"] for check in not_run},
         **{key: printed[key] for key in ("met", "coverage", "report", "run_dirs") if key in printed},
     }
     return with_findings(result, report, report.findings)
+
+
+def of_played_game(game: "Game", out: str) -> CallToolResult:
+    """Ends the game. Its player chose what to try, so the reply lists nothing that was not met."""
+    page = game.report(out)
+    report, checks = open_report(out), json.loads(Path(out, FINDINGS).read_bytes())["checks"]
+    return with_findings(
+        _tally(report, checks) | {"report_dir": out, "page": str(page)}, report, report.findings
+    )
 
 
 def about(report: Report) -> dict[str, Any]:
@@ -67,6 +82,22 @@ def about(report: Report) -> dict[str, Any]:
     )
     runs = [msgspec.to_builtins(run) | {"run_id": run.id} for run in report.runs[:MAX_FINDINGS]]
     return {"summary": text, "runs": runs}
+
+
+def _tally(report: Report, checks: list[dict[str, str]]) -> dict[str, Any]:
+    """Counts the findings, and says of each rule that none is about whether it held or was ever tried."""
+    tally: dict[str, Any] = {
+        "confirmed": sum(finding.confirmed and finding.fault == "game" for finding in report.findings),
+        "unconfirmed": sum(not finding.confirmed for finding in report.findings),
+    }
+    if rules := {check["name"]: check["reason"] for check in checks if _is_of_a_rule(check)}:
+        tally["rules"] = rules
+    return tally
+
+
+def _is_of_a_rule(check: dict[str, str]) -> bool:
+    """Whether it is the result of one [[expect]]. Those share their ids."""
+    return check["id"] == RULE or (check["id"] == DESIGN_RULES.id and check["name"] != DESIGN_RULES.name)
 
 
 def _in_brief(finding: Finding, report: Report) -> dict[str, Any]:
@@ -94,6 +125,7 @@ def _in_brief(finding: Finding, report: Report) -> dict[str, Any]:
         "confidence": "low" if not finding.confirmed else "high" if is_sure else "medium",
         "replayed": f"{proof.happened} of {proof.tries}" if proof and proof.tries else None,
         "steps": (proof.steps if proof else []) or finding.inputs_before,
+        "variables_before": list(map(str, finding.variables_before)),
         "stack": finding.stack[:10],
         "evidence_files": max(bool(picture), sum(item.kind == "picture" for item in finding.evidence)),
         "picture": str(picture) if picture else None,

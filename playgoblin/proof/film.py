@@ -1,18 +1,26 @@
 """Films a replay's last seconds, and draws in what the game itself does not show: keys, pointer, moment."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw, ImageFont
 
 from playgoblin.analysis.derived.words import input_name, one_line
 from playgoblin.analysis.findings.model import Finding
+from playgoblin.engines.launch import AS_REPLAY, RunPlan
+from playgoblin.engines.starts import unscrubbed_args
 from playgoblin.proof.attempt import FILM_AFTER_S, LEAD_S, Replayer
 from playgoblin.proof.case import Case
-from playgoblin.proof.pacing import FILM_STRIDE
+from playgoblin.proof.pacing import FILM_STRIDE, PacedLink
 from playgoblin.protocol.events import Input
 from playgoblin.protocol.files import CLIP, STILL
+from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import TAPE_FPS, Run
+from playgoblin.protocol.start import Start
+from playgoblin.protocol.tape import Tape, to_frame
+from playgoblin.session.launching import open_session
 
 FILM = "film"
 WIDTH = 480
@@ -30,11 +38,38 @@ def film(
     for _ in range(tries):
         outcome = replayer.attempt(case, case.tape, steerable=steerable, mode="film")
         if shown := outcome.shown:
-            return make_clip(outcome.run, shown.moment, finding, into)
+            return make_clip(outcome.run, shown.moment, caption_of(finding), into)
     return None
 
 
-def make_clip(run: Run, moment: float, finding: Finding, into: Path) -> None:
+def film_moment(played: RunPlan, moment: float, caption: str, into: Path) -> None:
+    """Plays the finished run of that plan again, and leaves a clip and a picture of one moment.
+
+    There is no clip where the machine has no display.
+    """
+    if (display := played.game.best_display()) == "none":
+        return
+    run = read_run(played.folder)
+    first, last = to_frame(moment - LEAD_S["film"]), moment + FILM_AFTER_S
+    with TemporaryDirectory(dir=played.game.scratch, ignore_cleanup_errors=True) as scratch:
+        start = Start.from_tape(run)
+        start = replace(start, tape=None, args=unscrubbed_args(start.args, played.config))
+        plan = RunPlan(
+            played.game,
+            Path(scratch, FILM),
+            played.config,
+            display,
+            seed=run.start.seed,
+            start=start,
+            flags=AS_REPLAY,
+        )
+        with open_session(plan, supervised=True) as game:
+            game.link = PacedLink(game.link, "film", lambda frame: frame >= first)
+            game.play(Tape.of(run, last))
+        make_clip(read_run(plan.folder), moment, caption, into)
+
+
+def make_clip(run: Run, moment: float, caption: str, into: Path) -> None:
     shots = sorted(
         (int(path.stem) / TAPE_FPS, path) for path in (run.folder / FILM).glob("*.jpg") if path.stat().st_size
     )
@@ -43,7 +78,7 @@ def make_clip(run: Run, moment: float, finding: Finding, into: Path) -> None:
         return
     # A crash or a hang leaves no frame after its moment.
     moment = min(moment, shots[-1][0])
-    frames = [_frame(run, t, path, _caption(finding) if t >= moment else "") for t, path in shots]
+    frames = [_frame(run, t, path, caption if t >= moment else "") for t, path in shots]
     sheet = Image.new("RGB", (WIDTH, frames[0].height * 3))
     for row, frame in enumerate((frames[0], frames[len(frames) // 2], frames[-1])):
         sheet.paste(frame, (0, row * frames[0].height))
@@ -55,7 +90,7 @@ def make_clip(run: Run, moment: float, finding: Finding, into: Path) -> None:
     shutil.copyfile(min(shots, key=lambda shot: abs(shot[0] - moment - STILL_AFTER_S))[1], into / STILL)
 
 
-def _caption(finding: Finding) -> str:
+def caption_of(finding: Finding) -> str:
     """The built-in font has little but ASCII."""
     title = finding.title.replace("“", '"').replace("”", '"')
     return one_line(title if title.isascii() else finding.type.replace("_", " "), 72).replace("…", "...")

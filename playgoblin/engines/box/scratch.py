@@ -18,7 +18,7 @@ _IN_USE = "playgoblin.in-use"
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    _clear_abandoned()
+    clear_abandoned()
     folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
     try:
         with FileLock(folder / _LOCK):
@@ -28,7 +28,8 @@ def scratch_folder() -> Iterator[Path]:
         _remove(folder)
 
 
-def _clear_abandoned() -> None:
+def clear_abandoned() -> None:
+    """Removes the folders of commands that were killed, and ends the processes that they left."""
     for sign in Path(tempfile.gettempdir()).resolve().glob(f"{_PREFIX}*/{_IN_USE}"):
         with suppress(OSError):  # It is in use, or another user's.
             with FileLock(sign.with_name(_LOCK), timeout=0):

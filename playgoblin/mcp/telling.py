@@ -1,0 +1,85 @@
+"""Tells an agent in few words what an open game shows, and what its steps did."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from mcp.server.mcpserver import Image
+from mcp.types import CallToolResult, ContentBlock
+
+from playgoblin.driving.game import Game, GameEndedError
+from playgoblin.driving.scrubbing import scrubber_for
+from playgoblin.errors import GoblinError
+from playgoblin.mcp.replies import reply
+from playgoblin.mcp.variable_search import search_variables
+from playgoblin.protocol.messages import GetBindings
+from playgoblin.session.looking import listed
+
+MAX_LETTERS = 3000
+"""Of one step's effect, or of one value, which may be a whole table."""
+
+
+def first_look(game: Game, game_id: int) -> CallToolResult:
+    with game.driving("look"):
+        bindings = game.session.ask(GetBindings()).bindings
+    actions = (binding.action for binding in bindings if not binding.built_in)
+    extras = {"actions": listed(actions), "errors": listed(map(str, game.errors))}
+    return _reply(game, {"game_id": game_id, **_shown(game), **extras})
+
+
+def look_at(game: Game, *, picture: bool, words: str | None, read: Sequence[str]) -> CallToolResult:
+    told = _shown(game) if words is None and not read else {}
+    if words is not None:
+        with game.driving("look"):
+            told |= search_variables(game.session.values(), words)
+    told["read"] = {expression: _read(game, expression) for expression in read}
+    return _reply(game, told, [Image(game.picture()).to_image_content()] if picture else [])
+
+
+def take_steps(game: Game, steps: Sequence[str]) -> CallToolResult:
+    """A step that fails makes the reply an error, which still says what the earlier ones did."""
+    did: list[str] = []
+    for number, step in enumerate(steps, 1):
+        try:
+            did.append(_cut(str(game.do(step))))
+        except GoblinError as error:
+            failure = {"failed_step": number, "why": str(error), "not_taken": steps[number:]}
+            if isinstance(error, GameEndedError):
+                failure["next"] = "playgoblin_close gives the findings"
+            result = _reply(game, {"did": did} | failure)
+            result.is_error = True
+            return result
+    return _reply(game, {"did": did})
+
+
+def _shown(game: Game) -> dict[str, Any]:
+    rows = (row.partition(": ") for row in str(game.look()).splitlines())
+    return {title.lower(): row for title, _, row in rows}
+
+
+def _read(game: Game, expression: str) -> object:
+    try:
+        value = game.read(expression)
+    except GameEndedError:
+        raise
+    except GoblinError as error:
+        return {"error": str(error)}
+    return value if _is_plain(value) else _cut(repr(value))
+
+
+def _is_plain(value: object) -> bool:
+    """Whether it is short, and JSON can spell it. JSON has no NaN."""
+    try:
+        return len(json.dumps(value, allow_nan=False)) <= MAX_LETTERS
+    except (TypeError, ValueError):
+        return False
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_LETTERS else f"{text[:MAX_LETTERS]}... ({len(text)} letters)"
+
+
+def _reply(game: Game, told: dict[str, Any], pictures: Sequence[ContentBlock] = ()) -> CallToolResult:
+    """Leaves out what is empty, and takes the secrets out of the rest."""
+    said = {key: value for key, value in told.items() if value}
+    return reply(scrubber_for(game.plan).value(said) | {"t": round(game.time, 1)}, pictures)

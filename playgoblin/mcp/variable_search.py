@@ -1,0 +1,59 @@
+"""Finds variables by words in their names, so that an agent can learn what to write in a rule."""
+
+import re
+from collections import Counter, defaultdict
+from typing import Any
+
+from playgoblin.analysis.derived.variable_changes import shortened
+from playgoblin.session.looking import listed
+from playgoblin.variables.names import Name, keys_of, root_of
+from playgoblin.variables.nearest import did_you_mean
+from playgoblin.variables.values import Scalar, Values
+
+MAX_NAMES = 40
+MAX_HOLDERS = 5
+"""Whose values are given for one name."""
+MAX_ALIKE = 3
+"""Of names that differ only in an index, such as `deck[0].cost` and `deck[1].cost`."""
+
+
+def search_variables(values: Values, words: str) -> dict[str, Any]:
+    """Gives the variables that have all the words, the shallowest first.
+
+    A name that several things answer to has a list of their values.
+    """
+    found = _matching(values, words.casefold().split())
+    if not found:
+        roots = listed(map(root_of, values.held)) or "no variables"
+        return {"variables": f"none has “{words}”{did_you_mean(words, values.names())} (there are {roots})"}
+    shown: dict[str, object] = {}
+    alike: Counter[str] = Counter()
+    left_out: Counter[str] = Counter()
+    for name in sorted(found, key=lambda name: len(keys_of(name.path))):
+        pattern = re.sub(r"\[\d+\]", "[]", str(name))
+        alike[pattern] += 1
+        if len(shown) < MAX_NAMES and alike[pattern] <= MAX_ALIKE:
+            shown[str(name)] = _in_short(found[name])
+        else:
+            left_out[name.root] += 1
+    more = listed(f"{count} in {root}" for root, count in left_out.most_common())
+    return {"variables": shown, "left_out": more and f"{more}. Add a word"}
+
+
+def _matching(values: Values, words: list[str]) -> dict[Name, list[Scalar]]:
+    """A holder is listed under the first of its roots that gives a name with those words."""
+    found = defaultdict(list)
+    for holder, held in values.held.items():
+        for path, value in held.items():
+            for name in (Name(root, path) for root in values.roots_of(holder)):
+                if all(word in str(name).casefold() for word in words):
+                    found[name].append(value)
+                    break
+    return found
+
+
+def _in_short(of_holders: list[Scalar]) -> object:
+    first = list(map(shortened, of_holders[:MAX_HOLDERS]))
+    if len(of_holders) > MAX_HOLDERS:
+        return [*first, f"and {len(of_holders) - MAX_HOLDERS} more"]
+    return first if len(first) > 1 else first[0]
