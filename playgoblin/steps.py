@@ -20,18 +20,19 @@ _WITHIN = rf"(?: within (?P<within>{_SECONDS}))?"
 _REST = rf"(?: rest (?P<rest>{_SECONDS}))?"
 _ORDINAL = r"(?:(?P<place>[1-9]\d{0,3})(?:st|nd|rd|th) )?(?P<last>last )?"
 _FORMS = (
-    rf"(?P<verb>{'|'.join(CLICKS)}|hover|face|walk to|wait for|wait until) (?P<what>.+?){_WITHIN}",
+    rf"(?P<verb>{'|'.join(CLICKS)}|hover|face|walk to|wait for|wait until|reach) (?P<what>.+?){_WITHIN}",
     rf"(?P<verb>press) (?P<what>.+?){_REST}",
     rf"(?P<verb>hold) (?P<what>.+?) {_AMOUNT}{_REST}",
     rf"(?P<verb>wait|explore) {_AMOUNT}",
     rf"(?P<verb>turn) (?P<what>left|right|up|down) {_AMOUNT}",
     rf'(?P<verb>type) (?P<what>".*") into (?P<to>.+?){_WITHIN}',
-    r"(?P<verb>type|read) (?P<what>.+)",
+    r"(?P<verb>type|read|save as) (?P<what>.+)",
     rf'(?P<verb>drag) (?P<what>{_ORDINAL}".+?"|.+?) to (?P<to>.+?){_WITHIN}',
 )
 _EXAMPLES = (
     '"click Start", "press Enter", "hold D+Space 1.5", "wait 2", "walk to Merchant", "type hello", '
-    '"drag Sword to Slot", "wait for Victory", "wait until Stats.gold > 5", "turn left 90" or "explore 1"'
+    '"drag Sword to Slot", "wait for Victory", "wait until Stats.gold > 5", "turn left 90", '
+    '"reach cave.tscn" or "explore 1"'
 )
 _NUMBER = r"\s*-?\d+(?:\.\d+)?\s*"
 

@@ -24,13 +24,14 @@ from playgoblin.protocol.files import EVENTS
 from playgoblin.protocol.messages import LinkClosedError, Show
 from playgoblin.session.launching import open_session
 from playgoblin.session.looking import Look, look
-from playgoblin.session.units import USUAL_PX_PER_M, Units
+from playgoblin.session.units import Units
 from playgoblin.steps import CLICKS, WAITS, ParsedStep, parse_step, spelled_thing
 
 if TYPE_CHECKING:
     from playgoblin.analysis.findings.model import Finding
     from playgoblin.driving.launching import OpenedGame
     from playgoblin.pilot.world.world import World
+    from playgoblin.protocol.run import Run
 
 Thing = str | Sequence[float]
 """A text, a name or a path; or a point."""
@@ -208,7 +209,39 @@ class Game:
             raise GoblinError(str(error)) from None
         if parsed.verb == "read":
             return Effect(step, self.time, value=self.read(parsed.what))
+        if parsed.verb == "save as":
+            folder = self.save_as(parsed.what)
+            return Effect(
+                step, self.time, others=[f"saved in {folder.parent.name}/{folder.name}"], value=folder
+            )
+        if parsed.verb == "reach":
+            return self.reach(parsed.what, within=parsed.within)
         return self._take(parsed)
+
+    def reach(
+        self, place: str, *, within: float | None = None, report: str | PathLike[str] | None = None
+    ) -> Effect:
+        """Gets to a scene, a text or a button, a [[screen]], or a function such as "Shop.buy".
+
+        Before any input, the game begins anew with a tape that leads there, from the archive in `report` or
+        from a saved start. Otherwise the pilot explores, for `within` game-seconds, or 300.
+        """
+        from playgoblin.driving.reaching import reach
+
+        return reach(self, ParsedStep("reach", place, within=within), Path(report) if report else None)
+
+    def save_as(self, name: str) -> Path:
+        """Keeps the play so far as a start for later nights and tests, and returns its folder."""
+        from playgoblin.driving.saving import save_as
+
+        return save_as(self, name)
+
+    def run_so_far(self) -> "Run":
+        """Reads the run folder as it is now."""
+        from playgoblin.protocol.reader import read_run
+
+        self._run.catch_up()
+        return read_run(self.folder)
 
     def read(self, expression: str) -> Any:
         """Gives the value of a variable or an expression, such as "Stats.gold" or "count(Enemy)"."""
@@ -316,7 +349,7 @@ class Game:
             raise GameEndedError(self._run.ending()) from None
         self._run.game = session
         self._run.catch_up()
-        session.units = Units(self._run.start.engine, self._run.start.px_per_m or USUAL_PX_PER_M)
+        session.units = Units.of(self._run.start)
         self._watcher = Watcher(session, self._run)
         if not self._is_vouched_for:
             from playgoblin.driving.vouching import Gatekeeper
@@ -331,13 +364,21 @@ class Game:
         if self._ending:
             raise GameEndedError(self._ending)
 
-    def _take(self, step: ParsedStep) -> Effect:
+    def take(self, step: ParsedStep, play: Callable[[], None]) -> Effect:
+        """Takes a step that needs more than the verbs know. `play` does its work."""
+        return self._take(step, play)
+
+    def _take(self, step: ParsedStep, play: Callable[[], None] | None = None) -> Effect:
         for number in (step.amount, step.within, step.rest):
             if number is not None and not (isinstance(number, int | float) and 0 <= number <= MAX_AMOUNT):
                 raise GoblinError(f"{step.verb} takes a number from 0 to {MAX_AMOUNT}, and not {number!r}")
         with self.driving(str(step)):
             self._watcher.begin(only_waits=step.verb in WAITS)
-            self._verbs.do(step)
+            if play:
+                self._watcher.before_input(())
+                play()
+            else:
+                self._verbs.do(step)
             self.history.append(self._watcher.effect(str(step)))
         return self.history[-1]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -46,11 +46,11 @@ class OpenedGame:
         """As `playgoblin.launch`."""
         if not isinstance(seed, int) or not 0 <= seed < MAX_SEED:
             raise GoblinError(f"a seed is a whole number from 0 to {MAX_SEED - 1}, and {seed!r} is not")
-        begin = _start(start, self.config, self.target.folder)
         with ExitStack() as keeping:
             home = Path(out).absolute() if out else keeping.enter_context(scratch_folder())
             display, folder = _display(self.playable, headless=headless), _free_folder(home / RUNS, seed)
-            plan = RunPlan(self.playable, folder, self.config, display, seed=seed, start=begin)
+            plan = RunPlan(self.playable, folder, self.config, display, seed=seed)
+            plan = replace(plan, start=_start(start, plan))
             game = Game(self, plan, is_watched=not headless and has_screen(), is_vouched_for=vouched)
             game.with_this_object.push(keeping.pop_all())
         return game
@@ -82,7 +82,7 @@ def launch(
     """Starts a game in its box, and gives it at its first frame. Use it in a `with` block.
 
     `path` is whatever `goblin run` takes. The same `seed` and the same calls give the same game.
-    Without `headless`, the game plays in a window, at its real speed. `start` is a scene to begin in.
+    Without `headless`, the game plays in a window, at its real speed. `start` is a saved start or a scene.
     The run folder is kept only below an `out`. `config` is a settings file other than the game's own.
     Without `vouched`, as for an agent's steps, the pilot's safety gate judges each input.
     """
@@ -94,11 +94,18 @@ def launch(
     return game
 
 
-def _start(start: str | Start | None, config: Config, project: Path) -> Start:
+def _start(start: str | Start | None, like: RunPlan) -> Start:
     if isinstance(start, Start):
         return start
-    usual = listed_starts(config, project)[0]
-    return checked(Start(scene=start, args=usual.args), project) if start else usual
+    project = like.game.source
+    usual = listed_starts(like.config, project)[0]
+    if not start:
+        return usual
+    from playgoblin.driving.saving import names_a_tape, start_named
+
+    if names_a_tape(start, like.game):
+        return start_named(start, like)
+    return checked(Start(scene=start, args=usual.args), project)
 
 
 def _display(game: Playable, *, headless: bool) -> Display:

@@ -1,15 +1,17 @@
 """The starts that the settings list."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from msgspec import structs
 
-from playgoblin.analysis.derived.game_events import LISTED_START
+from playgoblin.analysis.derived.game_events import LISTED_START, TAPED_START
 from playgoblin.config import Config, ListedScenario, ListedScreen
 from playgoblin.errors import GoblinError
 from playgoblin.project.godot.files import PROJECT_FILE
+from playgoblin.protocol.saved_start import SavedStart, saved_start_folders
 from playgoblin.protocol.secrets import HIDDEN, stored_args
 from playgoblin.protocol.start import Start
 
@@ -31,9 +33,17 @@ def listed_starts(config: Config, project: Path) -> list[Start]:
     return [checked(start, project) for start in starts]
 
 
-def with_steps_of(name: str, config: Config) -> Config:
+def saved_starts(project: Path) -> dict[str, Path]:
+    """The folder of each saved start, by the name that a run from it is given."""
+    return {TAPED_START + folder.name: folder for folder in saved_start_folders(project)}
+
+
+def with_steps_of(name: str, config: Config, project: Path) -> Config:
     """The settings for a run from the start of that name, whose steps take the place of `start_steps`."""
     listed = {f"{LISTED_START}{number}": start.steps for number, start in enumerate(config.start, 1)}
+    if folder := saved_starts(project).get(name):
+        with suppress(GoblinError):  # The night has said what is wrong with it.
+            listed[name] = SavedStart.read(folder).steps
     if not (steps := listed.get(name)):
         return config
     return structs.replace(config, pilot=structs.replace(config.pilot, start_steps=steps))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from playgoblin.analysis.derived.features import Feature, FeatureKind
 from playgoblin.analysis.derived.first_seen import first_seen
-from playgoblin.analysis.derived.game_events import SAVED_START, is_level_start, stays
+from playgoblin.analysis.derived.game_events import CONTINUED_START, is_level_start, stays
 from playgoblin.pilot.memory import Memory
 from playgoblin.protocol.events import Escape, Learned, NoAnswer, OutOfWorld, PlayerFound, ProcessExit
 from playgoblin.protocol.run import TAPE_FPS, Run
@@ -53,6 +53,8 @@ class Way(NamedTuple):
 class Archive:
     listed: Sequence[Start]
     """The game's own start, then the user's."""
+    saved: set[str] = field(default_factory=set)
+    """The names of the runs' starts that are saved starts. Ways that go on from those are kept as well."""
     memory: Memory = field(default_factory=Memory)
     ways: dict[Feature, Way] = field(default_factory=dict)
     runs_with: Counter[Feature] = field(default_factory=Counter)
@@ -104,9 +106,16 @@ class Archive:
         self._best[feature.unranked()] = feature
 
     def takes(self, start: Start) -> bool:
-        """Whether the settings still list the start that a tape began from."""
-        name = self.listed[0].name if start.name == SAVED_START else start.name
+        """Whether the game still has the start that a tape began from."""
+        if start.name in self.saved:
+            return True
+        name = self.listed[0].name if start.name == CONTINUED_START else start.name
         return any(listed.name == name and listed.has_the_args_of(start) for listed in self.listed)
+
+    def forget(self, name: str) -> None:
+        """Drops the ways that go on from the saved start of that name."""
+        self.saved.discard(name)
+        self.ways = {goal: way for goal, way in self.ways.items() if way.start.name != name}
 
     def promises(self) -> dict[Start, float]:
         """How much each way is worth setting out from: rare features, and the deeper the better."""

@@ -95,6 +95,7 @@ class _Night:
             if request.changed and not request.wall_clock:  # An import may take longer than all the play.
                 self.limits.begin_again()
             dealer = Dealer(plan, survey)
+            dealer.before_waves(self._stop_at(playing_ends))
             if not (folders := self._explore(plan, dealer, playing_ends)):
                 caller.say("Stopped before anything was played.")
                 raise StoppedError if is_stopped() else NothingPlayedError

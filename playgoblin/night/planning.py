@@ -12,7 +12,7 @@ from playgoblin.analysis.derived.game_events import TAPED_START
 from playgoblin.analysis.findings.stored import Report
 from playgoblin.config import Config
 from playgoblin.engines.launch import RunPlan
-from playgoblin.engines.starts import listed_starts, scenario_start
+from playgoblin.engines.starts import listed_starts, saved_starts, scenario_start
 from playgoblin.engines.target import GameTarget
 from playgoblin.errors import GoblinError
 from playgoblin.night.archive import Archive
@@ -72,7 +72,8 @@ def planned(
     if taped := read_tape(request.tape) if request.tape else None:
         archive, seconds, seeds = Archive([Start.from_tape(taped)]), max(taped.seconds, 1), [taped.start.seed]
     else:
-        archive = Archive(_starts(request, config, target.folder))
+        saved = saved_starts(target.folder) if request.is_free_play else ()
+        archive = Archive(_starts(request, config, target.folder), set(saved))
     # The same command with --seed gives the same runs, whatever its own folder holds.
     for folder in filter(None, (request.since, request.out if request.seed is None else None)):
         load_ways(archive, folder)

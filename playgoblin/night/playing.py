@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from playgoblin.analysis.derived.game_events import LEVEL_START, SAVED_START
+from playgoblin.analysis.derived.game_events import CONTINUED_START, LEVEL_START
 from playgoblin.engines.launch import RunPlan, never, run_alone
 from playgoblin.engines.starts import with_steps_of
 from playgoblin.errors import GoblinError
@@ -74,7 +74,7 @@ class HandPlayer:
         """After a dead end, a new launch that knows of it has the time that is left."""
         hand, is_level_start = self._hand, start.name.startswith(LEVEL_START)
         # After a restart, each button is worth a new test.
-        memory = replace(hand.memory, clicks=Counter()) if start.name == SAVED_START else hand.memory
+        memory = replace(hand.memory, clicks=Counter()) if start.name == CONTINUED_START else hand.memory
         for relaunches in count():
             if self._should_stop() or any(launch.ending == "stopped" for launch in self._launches):
                 return
@@ -123,7 +123,7 @@ def play_run(
         mission = Mission(
             plan.seed,
             plan.seconds,
-            with_steps_of(plan.start.name, plan.config),
+            with_steps_of(plan.start.name, plan.config, plan.game.source),
             memory or Memory(),
             is_boxed=game.is_boxed,
             is_level_start=plan.start.name.startswith(LEVEL_START),

@@ -38,7 +38,7 @@ class Survey:
             if ref:
                 raise GoblinError("--changed needs a Godot project")
             return None
-        project, last_archive = swept.project, Archive(plan.archive.listed)
+        project, last_archive = swept.project, Archive(plan.archive.listed, set(plan.archive.saved))
         load_ways(last_archive, plan.last_report)
         losses = None
         if last and game.code and not project.unswept:

@@ -1,6 +1,5 @@
 """Named tapes: recording a person's play, and finding it again."""
 
-import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,13 +17,10 @@ from playgoblin.protocol.files import EVENTS
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.replacing import patiently
 from playgoblin.protocol.run import Run
+from playgoblin.protocol.saved_start import TAPES, check_name, make_tapes_folder
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import to_frame
 from playgoblin.session.tape import DRIFT_M
-
-TAPES = "playgoblin-tapes"
-
-_NAME = re.compile(r"\w[\w .-]{0,60}")
 
 
 @dataclass(frozen=True)
@@ -36,11 +32,6 @@ class Recording:
     """When a replay first strayed from the person's path, if it did."""
 
 
-def check_name(name: str) -> None:
-    if not _NAME.fullmatch(name):
-        raise GoblinError(f"{name!r} cannot be a folder's name: use letters, digits, spaces, dots and dashes")
-
-
 def find_tape(name: str, project: Path) -> Path:
     places = [Path(TAPES, name), project / TAPES / name, Path(name)]
     if found := next((place for place in places if (place / EVENTS).is_file()), None):
@@ -48,7 +39,7 @@ def find_tape(name: str, project: Path) -> Path:
     known = sorted(
         {path.parent.name for place in (Path(), project) for path in place.glob(f"{TAPES}/*/{EVENTS}")}
     )
-    advice = f"there are {', '.join(known)}" if known else "make one with `goblin record`"
+    advice = f"there are {', '.join(known)}" if known else "make one with `goblin record` or `save_as`"
     raise GoblinError(f"there is no tape named {name} in {TAPES}/, here or in the game; {advice}")
 
 
@@ -79,11 +70,7 @@ def record(target: GameTarget, config: Config, name: str, home: Path) -> Recordi
     if not has_screen():
         raise GoblinError("recording needs a screen to play on, and DISPLAY is not set")
     start = listed_starts(config, target.folder)[0]
-    try:
-        home.mkdir(parents=True, exist_ok=True)
-        (home / ".gdignore").touch()
-    except OSError as error:
-        raise GoblinError(f"cannot write into {home}: {error.strerror}") from None
+    make_tapes_folder(home)
     with target.opened([home]) as game:
         plan = RunPlan(
             game, folder, config, "real", start=start, flags={"record": "true", **AS_REPLAY}, attended=True

@@ -24,6 +24,10 @@ class GameNames:
     def why_no_scene(self, scene: str) -> str:
         return ""
 
+    def scenes(self) -> list[str]:
+        """The addresses of the game's scenes, where its files tell."""
+        return []
+
     def check(self, config: Config) -> None:
         """Raises GoblinError, with every name in the rules that the game does not have."""
         faults = dict.fromkeys(fault for rule in config.variable_rules for fault in self._faults(rule))

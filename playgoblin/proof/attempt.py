@@ -100,7 +100,7 @@ class Replayer:
         )
         with open_session(plan, self.should_stop, supervised=True) as game:
             game.link = paced = PacedLink(game.link, mode, is_rolling)
-            config = with_steps_of(plan.start.name, self.config)
+            config = with_steps_of(plan.start.name, self.config, self.game.source)
             runner = Runner(game, case.errand, config, seed, tests=mode != "show", is_boxed=game.is_boxed)
             runner.fly(tape, leave_tape=steerable or then_steer, then_steer=then_steer, may_steer=may_steer)
             paced.show()

@@ -30,6 +30,11 @@ class Start:
     tape_seed: int = 0
     language: str = ""
     window: str = ""
+    steps: tuple[str, ...] = ()
+    """What its tape does, where that is known."""
+
+    def without_tape(self) -> "Start":
+        return replace(self, tape=None, tape_frames=None)
 
     def has_the_args_of(self, other: "Start") -> bool:
         """Whether both starts have the same arguments. A start from a tape has them without their secrets."""

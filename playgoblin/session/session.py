@@ -33,7 +33,9 @@ class Session(Lockstep):
         self.displacements = 0
         """Goes up whenever the player is put somewhere else: a respawn, a door, a reload."""
         self._before = self.state
-        self.observers.append(self._track_player)
+        self.blocks_run = set(self.state.blocks)
+        """The blocks of the game's code that have run in this launch."""
+        self.observers += [self._track_player, self._note_blocks]
 
     @property
     def grounded(self) -> bool:
@@ -75,6 +77,7 @@ class Session(Lockstep):
         if reply.body is None or reply.state is None or reply.state.player is None:
             return False
         self.body, self.state, self._before, self.path = reply.body, reply.state, reply.state, request.path
+        self._note_blocks()
         self.view = view_of(reply.body.space or "3d", request.gravity)
         self.pos, self.velocity = self.feet_of(reply.state.player.pos), (0, 0, 0)
         return True
@@ -100,6 +103,9 @@ class Session(Lockstep):
         (x, y, z), (dx, dy, dz) = origin, self.body.feet
         # Seen from above, a body stands on its middle.
         return to_map(self.view, (x + dx, y + dy + (self.height / 2 if self.view == "top" else 0), z + dz))
+
+    def _note_blocks(self) -> None:
+        self.blocks_run.update(self.state.blocks)
 
     def _track_player(self) -> None:
         before, state, self._before = self._before, self.state, self.state

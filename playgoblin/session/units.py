@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playgoblin.analysis.derived.space import Axes
-from playgoblin.protocol.events import Space, Vec
+from playgoblin.protocol.events import RunStart, Space, Vec
 
 USUAL_PX_PER_M = 32.0
 CM_PER_M = 100
@@ -14,6 +14,10 @@ CM_PER_M = 100
 class Units:
     engine: str = "godot"
     px_per_m: float = USUAL_PX_PER_M
+
+    @classmethod
+    def of(cls, start: RunStart) -> "Units":
+        return cls(start.engine, start.px_per_m or USUAL_PX_PER_M)
 
     def axes(self, space: Space) -> Axes:
         if self.engine == "unreal":

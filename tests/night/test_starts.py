@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 
 from playgoblin.analysis.derived.features import Feature
-from playgoblin.analysis.derived.game_events import SAVED_START
+from playgoblin.analysis.derived.game_events import CONTINUED_START
 from playgoblin.night import starts
 from playgoblin.night.archive import Archive, Way
 from playgoblin.night.playing import Launched
@@ -81,7 +81,7 @@ def test_every_other_wave_begins_from_the_save_of_the_run_that_got_furthest(tmp_
     dealer.deal(FIRST_WAVE)
     play("hall")
     furthest = play("hall", "cellar")
-    assert dealer.deal(SECOND_WAVE)[0].starts == [Start(SAVED_START, save=furthest)]
+    assert dealer.deal(SECOND_WAVE)[0].starts == [Start(CONTINUED_START, save=furthest)]
     assert list(plan.saves.iterdir()) == [furthest]
     play("hall", "cellar", "boss")
     assert dealer.deal(THIRD_WAVE)[0].starts == [Start()]

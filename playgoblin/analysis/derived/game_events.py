@@ -9,7 +9,7 @@ from playgoblin.protocol.run import Run
 
 LISTED_START, TAPED_START, SCREEN_START, LEVEL_START = "start #", "from tape ", "to screen ", "in level "
 """How the names of those starts begin that are no scenario."""
-SAVED_START = f"{LISTED_START}saved"
+CONTINUED_START = f"{LISTED_START}saved"
 """From what the game saved in an earlier run."""
 VARIED_START = f"{LISTED_START}varied"
 """In another language or window."""

@@ -15,7 +15,7 @@ from playgoblin.engines.box.saves import plain_files
 from playgoblin.errors import GoblinError
 from playgoblin.project.godot import needs
 from playgoblin.project.godot.files import PROJECT_FILE
-from playgoblin.project.godot.model import RESOURCES, GodotProject
+from playgoblin.project.godot.model import GodotProject
 
 USERS_FOLDER = "res"
 """In a save that the settings list, the folder whose files belong under `res://`."""
@@ -30,7 +30,6 @@ _REDIRECTIONS = (".remap", ".import", ".uid")
 _SETTINGS = (PROJECT_FILE, "project.binary", "override.cfg")
 _SCENES = (".tscn", ".scn", ".escn")
 _SAVED_RESOURCES = (".tres", ".res")
-_WAYS_TO_THE_USERS_FOLDER = ("user://", "get_user_data_dir", "GetUserDataDir")
 
 
 @dataclass(frozen=True)
@@ -73,15 +72,10 @@ class ProjectSaves:
                         f"a save may hold only data, and res://{name} would change the game itself; "
                         f"take {USERS_FOLDER}/{name} out of the save"
                     )
-        elif self._saves_only_in_the_project():
+        elif needs.has_no_use_for_the_users_folder(self.model):
             for name, file in plain_files(save, hidden=False).items():
                 (stored / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, stored / name)
-
-    def _saves_only_in_the_project(self) -> bool:
-        if not self.model.script_sources and not self.model.addresses(".cs"):
-            return False  # A pack does not say.
-        return not any(needs.in_code(self.model, word) for word in _WAYS_TO_THE_USERS_FOLDER)
 
     def _is_unchanged(self, name: str, file: Path) -> bool:
         return (self.original / name).is_file() and filecmp.cmp(self.original / name, file)
@@ -100,15 +94,7 @@ class ProjectSaves:
             return False
         original = self.original / inside
         if path.suffix in _SAVED_RESOURCES and original.exists():
-            return self._may_be_saved_over(f"res://{inside}")
+            return needs.may_save_over(self.model, f"res://{inside}")
         if path.suffix in _SCENES:
             return not original.exists()
         return not original.with_name(f"{original.name}.import").exists()
-
-    def _may_be_saved_over(self, address: str) -> bool:
-        """Whether a resource of the project may be a save: the game saves some, and nothing embeds it."""
-        texts = self.model.texts
-        holders = (texts[holder] for holder in self.model.addresses(*RESOURCES, ".godot"))
-        is_embedded = any(address.casefold() in text.casefold() for text in holders)
-        is_preloaded = needs.in_code(self.model, f'preload("{address}")')
-        return needs.in_code(self.model, "ResourceSaver") and not is_embedded and not is_preloaded

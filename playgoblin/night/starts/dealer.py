@@ -19,6 +19,10 @@ class Dealer:
         kinds = sorted(classes_in("playgoblin.night.starts", "SOURCE").values(), key=lambda kind: kind.TURN)
         self._sources: list[StartSource] = [kind(plan, survey) for kind in kinds]
 
+    def before_waves(self, should_stop: Callable[[], bool]) -> None:
+        for source in self._sources:
+            source.before_waves(should_stop)
+
     def deal(self, seeds: Sequence[int]) -> list[Hand]:
         """Deals the wave of these seeds."""
         plan = self._plan

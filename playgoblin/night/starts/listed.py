@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from playgoblin.analysis.derived.first_seen import first_seen
-from playgoblin.analysis.derived.game_events import SAVED_START
+from playgoblin.analysis.derived.game_events import CONTINUED_START
 from playgoblin.analysis.derived.options import LEFT_OPTIONS, options_left_by
 from playgoblin.engines.box.save_clock import date_next_launch
 from playgoblin.night.planning import NightPlan
@@ -34,7 +34,7 @@ class ListedStarts(StartSource):
         if self.plan.takes_turns:
             return [Deal([start]) for start in islice(self._turns, wave.free)]
         usual, save = self.plan.archive.listed[0], self._choose_save()
-        return [Deal([replace(usual, name=SAVED_START, save=save) if save else usual])]
+        return [Deal([replace(usual, name=CONTINUED_START, save=save) if save else usual])]
 
     def learn(self, run: Run, start: Start) -> None:
         if not self.plan.saves or not (save := self.plan.saves / run.folder.name).is_dir():

@@ -51,6 +51,9 @@ class StartSource:
         self.survey = survey
         """None where the project was not swept, or the user has said where the runs begin."""
 
+    def before_waves(self, should_stop: Callable[[], bool]) -> None:
+        """Plays what it must to know which starts it has."""
+
     def deal(self, wave: Wave) -> list[Deal]:
         """Chooses starts for some of the wave's free runs. An aimed source leaves at least one free."""
         return []

@@ -8,12 +8,12 @@ from secrets import token_hex
 
 from playgoblin.config import Config
 from playgoblin.errors import GoblinError
-from playgoblin.night.tapes import check_name
 from playgoblin.perf.comparison import too_little
 from playgoblin.perf.samples import Samples
 from playgoblin.protocol.files import copy_plain_files
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.replacing import patiently
+from playgoblin.protocol.saved_start import check_name
 
 BASELINES = Path("playgoblin-baselines")
 _DISCARDED = ".discarded."

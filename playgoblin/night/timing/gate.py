@@ -12,7 +12,6 @@ from playgoblin.engines.target import is_address
 from playgoblin.engines.targets import find_target
 from playgoblin.errors import GoblinError
 from playgoblin.night.limits import parse_duration
-from playgoblin.night.tapes import check_name
 from playgoblin.night.timing.baselines import find_baseline, save_baseline
 from playgoblin.night.timing.builds import OUT, CommandBuild, GameBuild, TimedBuild
 from playgoblin.night.timing.turns import SECONDS_TO_DECIDE, TIMING, Folders, Turns, saved_scenarios
@@ -23,6 +22,7 @@ from playgoblin.perf.metrics import configured
 from playgoblin.protocol.files import free_stamp
 from playgoblin.protocol.rules import settings_for
 from playgoblin.protocol.run import Run
+from playgoblin.protocol.saved_start import check_name
 from playgoblin.report import gate
 from playgoblin.report.folder import COMPARISON_FILES, claimed
 from playgoblin.report.gate_drawings import Drawings

@@ -24,6 +24,10 @@ Where = Wanted | tuple[float, ...]
 
 WITHIN_S, WALK_WITHIN_S = 20.0, 120.0
 """The game time for which a verb waits or walks, unless it is told otherwise."""
+REACH_WITHIN_S = 300.0
+"""The game time for which the pilot explores in search of a place."""
+BEFORE_THE_FIRST_INPUT_S = 0.12
+"""About so long passes in a driven game, while it is watched for what changes by itself."""
 REST_S = 0.2
 """After an input, for the game to answer it."""
 CLICK_DOWN_S = 0.05
@@ -95,6 +99,10 @@ class Verbs:
                 self.wait_for(Wanted(what), within_s)
             case "wait until":
                 self.wait_until(Expression(what), within_s)
+            case "reach":
+                self.reach(what, REACH_WITHIN_S if step.within is None else step.within)
+            case "save as":
+                raise StepError("only a test or an agent can save a start")
             case "explore":
                 self.explore(amount)
             case _:
@@ -187,6 +195,17 @@ class Verbs:
             give(self._game, (), FRAME_S)
             raise
         self._rest()
+
+    def reach(self, place: str, within_s: float) -> None:
+        from playgoblin.pilot.memory import Memory
+        from playgoblin.pilot.verbs.exploring import explore
+        from playgoblin.pilot.verbs.reaching import objective_in, play_until
+
+        world = self._world()
+        self._onlooker.before_input(())
+        play_until(
+            self._game, objective_in(place, world.get(Memory).blocks), lambda: explore(world, within_s)
+        )
 
     def explore(self, minutes: float) -> None:
         from playgoblin.pilot.verbs.exploring import explore

@@ -3,6 +3,7 @@
 from playgoblin.project.godot.model import RESOURCES, GodotProject
 
 _HOLDS_THE_MOUSE = ("MOUSE_MODE_CAPTURED", "MOUSE_MODE_CONFINED", "MouseModeEnum.Ca", "MouseModeEnum.Co")
+_WAYS_TO_THE_USERS_FOLDER = ("user://", "get_user_data_dir", "GetUserDataDir")
 
 
 def captures_mouse(project: GodotProject) -> bool:
@@ -16,6 +17,20 @@ def reads_sound_positions(project: GodotProject) -> bool:
 def asks_for_the_bot(project: GodotProject) -> bool:
     """Whether it may use the group "playgoblin". Only then does the writer put a node into the tree."""
     return any("playgoblin" in project.texts[name] for name in project.addresses(".gd", ".cs", *RESOURCES))
+
+
+def has_no_use_for_the_users_folder(project: GodotProject) -> bool:
+    """Whether its code is there to be read, and never names `user://`."""
+    has_code = bool(project.script_sources or project.addresses(".cs"))
+    return has_code and not any(in_code(project, word) for word in _WAYS_TO_THE_USERS_FOLDER)
+
+
+def may_save_over(project: GodotProject, resource: str) -> bool:
+    """Whether a resource of the project may be a save: the game saves some, and nothing embeds this one."""
+    holders = (project.texts[holder] for holder in project.addresses(*RESOURCES, ".godot"))
+    is_embedded = any(resource.casefold() in text.casefold() for text in holders)
+    is_preloaded = in_code(project, f'preload("{resource}")')
+    return in_code(project, "ResourceSaver") and not is_embedded and not is_preloaded
 
 
 def in_code(project: GodotProject, word: str) -> bool:

@@ -83,8 +83,11 @@ class GodotNames(GameNames):
         advice = nearest or f"; its actions are {', '.join(actions) or 'only the built-in ones'}"
         return f"the game has no action or key `{action_or_key}`{advice}"
 
+    def scenes(self) -> list[str]:
+        return [address for address in self._project.files if address.endswith((".tscn", ".scn"))]
+
     def why_no_scene(self, scene: str) -> str:
-        scenes = [address for address in self._project.files if address.endswith((".tscn", ".scn"))]
+        scenes = self.scenes()
         if any(is_scene(address, scene) for address in scenes):
             return ""
         return f"the game has no scene `{scene}`{did_you_mean(short_name(scene), map(short_name, scenes))}"
