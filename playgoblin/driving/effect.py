@@ -4,13 +4,13 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playgoblin.driving.live_run import LoggedError
 from playgoblin.protocol.messages import Find
-from playgoblin.session.locating import name_of_node
-from playgoblin.session.looking import listed, player_place, quoted
+from playgoblin.session.looking import button_labels, listed, player_place, quoted
 from playgoblin.session.session import Session
+from playgoblin.steps import WAITS
 from playgoblin.variables.values import Scalar
 
 MAX_SHOWN_CHANGES = 12
@@ -18,6 +18,8 @@ REMEMBERED_S = 2.5
 """Of idle time. What has changed twice in that changes by itself, as a clock that shows seconds does."""
 BEYOND_DRIFT = 2.0
 """A number that changes by itself must go so many times further than usual to count."""
+SCREEN = "screen"
+"""The holder of the numbers that are shown."""
 STILL_DIGITS = 2
 """Of metres. A body that sways less stands still."""
 
@@ -39,6 +41,9 @@ class Effect:
     gone_buttons: Sequence[str] = ()
     variables: Mapping[str, tuple[Scalar, Scalar]] = field(default_factory=dict)
     """By name, the value before and after. None stands for one that was not there."""
+    came: Sequence[str] = ()
+    """The holders of variables that have come, such as `Slime#2`."""
+    went: Sequence[str] = ()
     errors: Sequence[LoggedError] = ()
     others: Sequence[str] = ()
     """Such as "the player moved" and "the game paused"."""
@@ -51,7 +56,8 @@ class Effect:
     def __str__(self) -> str:
         if self.step.startswith("read "):
             return f"{self.step}: {self.value!r}"
-        return f"{self.step}: {'; '.join(self.changes()) or f'no effect within {self.seconds:g} s'}"
+        nothing = "nothing changed" if self.step.startswith(WAITS) else f"no effect within {self.seconds:g} s"
+        return f"{self.step}: {'; '.join(self.changes()) or nothing}"
 
     def changes(self, most: int = MAX_SHOWN_CHANGES) -> list[str]:
         """Says each kind of change in a few words, with so many examples."""
@@ -63,7 +69,11 @@ class Effect:
             "buttons gone": map(quoted, self.gone_buttons),
             "new texts": (quoted(text) for text in self.new_texts if text not in buttons),
             "texts gone": (quoted(text) for text in self.gone_texts if text not in buttons),
-            "variables": (f"{name} {old!r} -> {new!r}" for name, (old, new) in self.variables.items()),
+            "variables": (
+                f"{name} {_short(old)} -> {_short(new)}" for name, (old, new) in self.variables.items()
+            ),
+            "came": self.came,
+            "went": self.went,
         }
         lists = {kind: listed(names, most) for kind, names in kinds.items()}
         return [f"{kind} {names}" for kind, names in lists.items() if names] + list(self.others)
@@ -73,7 +83,7 @@ class Fact(NamedTuple):
     """Names one thing about a game that may change."""
 
     kind: str
-    """A variable, a text, a button, or other."""
+    """A holder, a variable, a text, a button, or other."""
     name: str
 
 
@@ -89,8 +99,10 @@ class Moment:
     @classmethod
     def of(cls, game: Session) -> "Moment":
         state, screen, player = game.state, game.screen(with_look=True), player_place(game)
-        facts: dict[Fact, object] = {Fact("variable", name): value for name, value in game.values().items()}
-        labels = [button.label or name_of_node(button) for button in screen.buttons]
+        values = game.values()
+        facts: dict[Fact, object] = {Fact("variable", name): value for name, value in values.items()}
+        facts |= {Fact("holder", holder): True for holder in values.held if holder != SCREEN}
+        labels = button_labels(game, screen)
         for kind, texts in (("text", screen.texts), ("button", labels)):
             by_wording = defaultdict(list)
             for text in filter(None, texts):
@@ -100,8 +112,8 @@ class Moment:
         others = {
             "the game paused" if state.paused else "the game went on": True,
             "the focus moved": state.focus,
-            "the view turned": state.camera and round(state.camera.heading, STILL_DIGITS),
-            "the player moved": player and [round(part, STILL_DIGITS) for part in player.pos],
+            TURNED: state.camera and round(state.camera.heading, STILL_DIGITS),
+            MOVED: player and [round(part, STILL_DIGITS) for part in player.pos],
             f"the field holds {quoted(typed.text) if typed else ''}": typed and typed.path,
             PICTURE.name: screen.look,
         }
@@ -114,6 +126,7 @@ class Moment:
 
 
 PICTURE = Fact("other", "the picture changed")
+MOVED, TURNED = "the player moved", "the view turned"
 _ABSENT = object()
 
 
@@ -161,12 +174,11 @@ def effect_between(
             texts += [text for text in these if these.count(text) > those.count(text)]
         return list(dict.fromkeys(texts))
 
-    variables = {
-        fact.name: (before.facts.get(fact), after.facts.get(fact))
-        for fact in sorted(changed, key=lambda fact: not (fact in before.facts and fact in after.facts))
-        if fact.kind == "variable"
-    }
+    variables = _changed_variables(changed, before, after)
+    holders = [fact.name for fact in changed if fact.kind == "holder"]
     others = [fact for fact in changed if fact.kind == "other" and fact in after.facts]
+    # The player and the view of a new scene have not moved.
+    others = [fact for fact in others if fact.name not in (MOVED, TURNED) or _is_in_both(fact, before, after)]
     return Effect(
         step,
         after.t,
@@ -176,10 +188,39 @@ def effect_between(
         only_in(before, after, "text"),
         only_in(after, before, "button"),
         only_in(before, after, "button"),
-        variables,  # type: ignore[arg-type]
+        variables,
+        [holder for holder in holders if Fact("holder", holder) in after.facts],
+        [holder for holder in holders if Fact("holder", holder) in before.facts],
         errors,
         [fact.name for fact in others if fact != PICTURE or changed == [PICTURE]],
     )
+
+
+def _changed_variables(changed: Sequence[Fact], before: Moment, after: Moment) -> dict[str, tuple[Any, Any]]:
+    """Puts the most telling first, and leaves out the variables of holders that came or went."""
+
+    def is_of_a_lasting_holder(fact: Fact) -> bool:
+        holder = Fact("holder", re.split(r"[.\[]", fact.name, maxsplit=1)[0])
+        return (holder in before.facts) == (holder in after.facts)
+
+    def rank(fact: Fact) -> tuple[bool, bool, bool]:
+        is_private = "._" in fact.name
+        return not _is_in_both(fact, before, after), is_private, fact.name.startswith(f"{SCREEN}.")
+
+    variables = [fact for fact in changed if fact.kind == "variable" and is_of_a_lasting_holder(fact)]
+    return {
+        fact.name: (before.facts.get(fact), after.facts.get(fact)) for fact in sorted(variables, key=rank)
+    }
+
+
+def _is_in_both(fact: Fact, before: Moment, after: Moment) -> bool:
+    return fact in before.facts and fact in after.facts
+
+
+def _short(value: Scalar) -> str:
+    if isinstance(value, float):
+        return f"{value:g}"
+    return quoted(value) if isinstance(value, str) else str(value)
 
 
 def _texts(moment: Moment, fact: Fact) -> list[str]:

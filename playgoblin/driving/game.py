@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from playgoblin.pilot.world.world import World
     from playgoblin.protocol.run import Run
 
+__tracebackhide__ = True  # So that pytest shows the line of the test that failed.
+
 Thing = str | Sequence[float]
 """A text, a name or a path; or a point."""
 

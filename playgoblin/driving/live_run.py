@@ -1,7 +1,6 @@
 """A run folder that is still being written: its errors so far, its findings so far, and how it ended."""
 
 import json
-import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 
 from playgoblin.config import Config
-from playgoblin.protocol.events import PROTOCOL, Error, ProcessExit, RunEnd, RunStart
+from playgoblin.protocol.events import PROTOCOL, Error, Event, ProcessExit, RunEnd, RunStart
 from playgoblin.protocol.files import ENGINE_LOG, EVENTS, copy_plain_files
 from playgoblin.protocol.lines import Line
 from playgoblin.protocol.messages import LinkClosedError
@@ -50,7 +49,7 @@ class LiveRun:
         """While it runs."""
         self.start = RunStart(PROTOCOL, "unknown")
         self.errors: list[LoggedError] = []
-        """Without those that the settings ignore. One that goes on is logged again twice a second."""
+        """The game's own, but for those that the settings ignore. One that goes on comes twice a second."""
         self._config = config
         self._exit: ProcessExit | None = None
         self._read_bytes = 0
@@ -96,13 +95,18 @@ class LiveRun:
 
     def _take(self, line: Line) -> None:
         self._last_seq = line.seq
-        if line.type == Error.TYPE and not self._is_ignored(line.detail):
-            error = msgspec.json.decode(line.data, type=Error)
-            self.errors.append(LoggedError(line.detail, error.file, error.line, line.t, error.stack))
+        if line.type == Error.TYPE:
+            self._take_error(line)
         elif line.type == RunStart.TYPE:
             self.start = msgspec.json.decode(line.data, type=RunStart)
         elif line.type == ProcessExit.TYPE:
             self._exit = msgspec.json.decode(line.data, type=ProcessExit)
 
-    def _is_ignored(self, message: str) -> bool:
-        return any(re.search(pattern, message) for pattern in self._config.ignore.messages)
+    def _take_error(self, line: Line) -> None:
+        from playgoblin.analysis.derived.errors import games_own_frames, is_ignored, source_of
+
+        error = msgspec.json.decode(line.data, type=Error)
+        is_the_games = source_of(Event(line.seq, line.t, line.type, line.detail, line.pos, error)) == "game"
+        if is_the_games and not is_ignored(line.detail, self._config.ignore.messages):
+            stack = games_own_frames(error.stack)
+            self.errors.append(LoggedError(line.detail, error.file, error.line, line.t, stack))

@@ -1,5 +1,6 @@
 """Opens a game for its caller: `with open_session(plan) as game:`."""
 
+import glob
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,9 +36,11 @@ class LaunchedSession(Session):
     def picture_file(self) -> Path | None:
         """Takes a picture, and gives its file, which lasts as long as the game runs."""
         name, relay = self.picture(), self._running.relay
-        if name and relay and is_own_file(relay.raw / PICTURES, Path(name).name):
-            return relay.raw / PICTURES / Path(name).name
-        return None
+        if relay is None:
+            return None
+        # A writer takes no second picture of a frame.
+        files = (relay.raw / PICTURES).glob(glob.escape(Path(name).name) or f"*_t{self.t:.2f}.*")
+        return next((file for file in files if is_own_file(file.parent, file.name)), None)
 
 
 @contextmanager

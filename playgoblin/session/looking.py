@@ -1,20 +1,27 @@
 """What a game shows at one moment, in the words that steps use."""
 
-import difflib
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
+from string import digits
 from typing import NamedTuple
 
 from playgoblin.errors import StepError
 from playgoblin.protocol.events import Space, Vec
-from playgoblin.protocol.messages import PLAYER_HINTS, Target
-from playgoblin.session.locating import kind_of, name_of_node
+from playgoblin.protocol.messages import PLAYER_HINTS, Find, Screen, Target
+from playgoblin.session.locating import kind_of, name_of_node, squeezed
 from playgoblin.session.session import Session
+from playgoblin.variables.nearest import nearest_names
 
 MAX_LISTED = 20
 """Of each kind, so that a message stays one that can be read."""
 MAX_QUOTED_LETTERS = 120
+LEVELS_DEPTH = 2
+"""The path of a whole level, such as /root/Town, has so many parts."""
+GENERATED = "@"
+"""Begins a name that the engine has made up."""
 
 _ON_SCREEN = ("right", "up right", "up", "up left", "left", "down left", "down", "down right")
 _IN_VIEW = ("right", "ahead right", "ahead", "ahead left", "left", "behind left", "behind", "behind right")
@@ -66,18 +73,15 @@ class Look:
         rows = {
             "Scene": self.scene + (" (paused)" if self.is_paused else ""),
             "Player": "at ({})".format(", ".join(f"{part:g}" for part in self.player)) if self.player else "",
-            "Buttons": listed(map(quoted, self.buttons)),
-            "Texts": listed(quoted(text) for text in self.texts if text not in self.buttons),
-            "Things": listed(things),
+            "Buttons": counted(map(quoted, self.buttons)),
+            "Texts": counted(quoted(text) for text in self.texts if text not in self.buttons),
+            "Things": counted(things),
         }
         return "\n".join(f"{title}: {row}" for title, row in rows.items() if row)
 
     def miss(self, wanted: str) -> NotThereError:
-        shown = {
-            "buttons": self.buttons,
-            "things": [thing.name for thing in self.things],
-            "texts": self.texts,
-        }
+        texts = [text for text in self.texts if text not in self.buttons]
+        shown = {"buttons": self.buttons, "things": [thing.name for thing in self.things], "texts": texts}
         lists = [f"the {kind} {listed(map(quoted, names))}" for kind, names in shown.items() if names]
         instead = "; ".join(lists) or "no button, thing or text"
         hint = did_you_mean(wanted, (name for names in shown.values() for name in names))
@@ -90,19 +94,31 @@ def look(game: Session) -> Look:
     """Takes no game time."""
     screen, player = game.screen(), player_place(game)
     targets = [target for target in game.targets() if not (player and _is_part_of(target, player))]
-    things = [_shown(game, target, player) for target in targets]
+    things = [_shown(game, target, path, player) for path, target in _wholes(targets).items()]
     things.sort(key=lambda thing: thing.distance or 0)
     things += [ShownThing(card.label, card.path) for card in screen.cards if not targets]
     axes = game.units.axes(player.space if player else "3d")
     return Look(
         game.state.scene,
         [text for text in screen.texts if text],
-        [button.label or name_of_node(button) for button in screen.buttons],
+        button_labels(game, screen),
         things,
         axes.to_engine(player.pos) if player else None,
         axes.unit,
         game.state.paused,
     )
+
+
+def button_labels(game: Session, screen: Screen) -> list[str]:
+    """Names each button so that a step finds it. One with no text and a made-up name goes by its class."""
+    labels = [button.label or name_of_node(button) for button in screen.buttons]
+    if not any(label.startswith(GENERATED) for label in labels):
+        return labels
+    classes = {match.path: match.names[0] for match in game.ask(Find(GENERATED)).matches if match.names}
+    return [
+        classes.get(button.path, label) if label.startswith(GENERATED) else label
+        for button, label in zip(screen.buttons, labels, strict=True)
+    ]
 
 
 def player_place(game: Session) -> PlayerPlace | None:
@@ -141,30 +157,45 @@ def listed(names: Iterable[str], most: int = MAX_LISTED) -> str:
     return f"{text} and {len(distinct) - most} more" if len(distinct) > most else text
 
 
+def counted(names: Iterable[str]) -> str:
+    return listed(name if count == 1 else f"{name} x{count}" for name, count in Counter(names).items())
+
+
 def did_you_mean(wanted: str, names: Iterable[str]) -> str:
     """Gives a sentence with the nearest names, after a space, or nothing."""
-    by_lower_case = {name.lower(): name for name in names}
-    close = difflib.get_close_matches(wanted.lower(), by_lower_case)
-    return f" Did you mean {' or '.join(quoted(by_lower_case[name]) for name in close)}?" if close else ""
+    nearest = " or ".join(map(quoted, nearest_names(wanted, names)))
+    return f" Did you mean {nearest}?" if nearest else ""
 
 
 def _is_part_of(target: Target, player: PlayerPlace) -> bool:
     return f"{target.path}/".startswith(f"{player.path}/")
 
 
-def _shown(game: Session, target: Target, player: PlayerPlace | None) -> ShownThing:
-    name = _telling_name(target)
+def _wholes(targets: Sequence[Target]) -> dict[str, Target]:
+    """Gives each thing once, by its path, however many hit boxes and other parts it has."""
+    wholes = {_path_of_whole(target): target for target in reversed(targets)}
+    in_world = {path for path, target in wholes.items() if target.pos and path.count("/") > LEVELS_DEPTH}
+    return {
+        path: target
+        for path, target in reversed(wholes.items())
+        if in_world.isdisjoint(map(str, PurePosixPath(path).parents)) or not target.pos
+    }
+
+
+def _path_of_whole(target: Target) -> str:
+    """A part of a scene stands for its parent, if that is named after the scene."""
+    parent = target.path.rpartition("/")[0]
+    parents_name = squeezed(parent.rpartition("/")[2]).rstrip(digits).replace("-", "")
+    is_a_part = re.search(r"\.\w+:[^/]", target.kind) and parent.count("/") > LEVELS_DEPTH
+    return parent if is_a_part and parents_name == squeezed(kind_of(target)).replace("-", "") else target.path
+
+
+def _shown(game: Session, target: Target, path: str, player: PlayerPlace | None) -> ShownThing:
+    name = path.rpartition("/")[2]
+    if name.startswith(GENERATED):
+        name = kind_of(target) or name
     if not (player and target.pos):
-        return ShownThing(name, target.path)
+        return ShownThing(name, path)
     axes = game.units.axes(player.space)
     distance = round(math.dist(player.pos, target.pos) * axes.scale, 1 if axes.unit == "m" else 0)
-    return ShownThing(name, target.path, distance, direction(game, player, target.pos))
-
-
-def _telling_name(target: Target) -> str:
-    """Names a target so that a step finds it. A part of a scene, such as a hit box, gets its parent's too."""
-    parent, name = ["", *target.path.split("/")][-2:]
-    if name.startswith("@"):
-        return kind_of(target) or name
-    is_a_part = target.pos and ":" in target.kind.partition("://")[2]
-    return f"{parent}/{name}" if is_a_part else name
+    return ShownThing(name, path, distance, direction(game, player, target.pos))

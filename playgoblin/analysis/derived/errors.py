@@ -47,7 +47,7 @@ def errors_from(run: Run, source: Source, ignored: tuple[str, ...]) -> list[Even
     return [
         event
         for event in errors
-        if ("engine" if event.seq in start_up else _source(event)) == source
+        if ("engine" if event.seq in start_up else source_of(event)) == source
         and not is_ignored(event.detail, ignored)
     ]
 
@@ -149,7 +149,7 @@ def _without_compiler_echoes(errors: list[Event[Error]]) -> list[Event[Error]]:
     ]
 
 
-def _source(event: Event[Error]) -> Source:
+def source_of(event: Event[Error]) -> Source:
     error = event.data
     if error.file.startswith(_WRITER_FOLDER):
         # The engine also complains while the writer has it draw, and then the writer tops the stack.

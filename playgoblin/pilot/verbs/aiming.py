@@ -91,7 +91,7 @@ class Aiming:
             # A thing that has only just been pointed at gets its look.
             if is_late and (was_aimed or self._aimed_at is None):
                 if self._obstacle:
-                    raise StepError(f"“{self._wanted.words}” {self._obstacle}")
+                    raise StepError(f"“{unquoted(self._wanted.words)}” {self._obstacle}\n{look(game)}")
                 raise self._wanted.miss(game, is_on_screen, "is not in sight")
 
     def _try(self, found: Found, *, is_late: bool) -> Match | None:
@@ -130,6 +130,8 @@ class Aiming:
             self._point_at(match, FRAME_S if never_rests else BEAT_S)
         elif not match.is_reached:
             self._obstacle = f"is covered by {found.under}" if found.under else "does not get the pointer"
+            if game.state.focus == match.path:
+                self._obstacle += ". It has the focus, so Enter may press it"
             self._misses += 1
             self._aim_anew(match)
         elif is_late:

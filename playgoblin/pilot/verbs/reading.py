@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from playgoblin.errors import StepError
+from playgoblin.protocol.messages import GetVariables
 from playgoblin.session.looking import did_you_mean, listed
 from playgoblin.session.session import Session
 from playgoblin.variables.expression import Expression, Outcome
@@ -63,6 +64,9 @@ def _holds(values: Values, holder: str, name: Name) -> bool:
 
 
 def _not_there(game: Session, name: Name) -> str:
+    answer = game.ask(GetVariables([str(name)])).variables
+    if answer and (cause := answer.left_out.get(str(name))):
+        return f"{name} cannot be read: {cause}"
     missing = f"the game has no {name} now."
     of_its_root = game.values([Name(name.root)])
     if holders := of_its_root.holders(name.root):
@@ -70,6 +74,6 @@ def _not_there(game: Session, name: Name) -> str:
         hint = did_you_mean(str(name), (joined(name.root, path) for path in paths))
         members = listed(path.partition(".")[0].partition("[")[0] for path in paths)
         return f"{missing}{hint} {name.root} has {members or 'no variables'}"
-    held = game.values().held
-    names = (joined(root_of(holder), path) for holder, paths in held.items() for path in paths)
-    return f"{missing}{did_you_mean(str(name), names)} It has {listed(map(root_of, held)) or 'no variables'}"
+    values = game.values()
+    roots = listed(map(root_of, values.held))
+    return f"{missing}{did_you_mean(str(name), values.names())} It has {roots or 'no variables'}"
