@@ -20,6 +20,8 @@ from playgoblin.variables.triggers import TriggerWords, parse_trigger
 
 FILE_NAME = "playgoblin.toml"
 USUAL_PERCENTILE = 99
+USUAL_WITHIN_S = 2.0
+"""What a trigger has for its effect: time for a fade or an animation."""
 
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Margin = Annotated[float, Meta(ge=0, le=1e6)]
@@ -84,6 +86,8 @@ class RunSettings(SettingsTable, frozen=True):
     args: tuple[str, ...] = ()
     proof_minutes: Annotated[float, Meta(ge=0, le=1e6)] | None = None
     network: bool = False
+    variables: bool = True
+    """Whether to record those that no rule names."""
 
 
 class PilotSettings(SettingsTable, frozen=True):
@@ -183,6 +187,10 @@ class Expect(SettingsTable, frozen=True):
     def claim(self) -> str:
         """The expression that is to be true. A design rule has none."""
         return self.always or self.then or self.sometimes
+
+    @property
+    def patience_s(self) -> float:
+        return self.within or USUAL_WITHIN_S
 
     @property
     def trigger(self) -> TriggerWords | None:

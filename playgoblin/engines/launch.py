@@ -237,6 +237,7 @@ def _launch(plan: RunPlan, link: Listener | None, home: Path, out: Path, network
         "tape-frames": start.tape_frames,
         "wander": "true" if plan.wander else None,
         "never-press": ",".join(config.pilot.never_press) if plan.wander else None,
+        "no-variables": None if config.run.variables else "true",
         "watched": _leave_watched(plan, home.with_name("watched.json")),
         "port": link and link.port,
         "token": link and link.token,

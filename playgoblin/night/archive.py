@@ -25,6 +25,7 @@ DEEP_S = 120.0
 """A shorter way is worth less, since a run from the game's start soon gets as far."""
 WORTH: dict[FeatureKind, float] = {
     "scene": 10,
+    "rule": 10,
     "code": 1,
     "screen": 1,
     "layout": 0.3,

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from playgoblin.analysis.checks.base import ReplayPolicy
+from playgoblin.analysis.checks.base import ReplayPolicy, Sighting
 from playgoblin.analysis.derived.aim import Approach, approach_to
 from playgoblin.analysis.derived.game_events import own_play_began
 from playgoblin.analysis.findings.identity import Identity
@@ -24,6 +24,7 @@ class Case:
     run: Run
     event: Event[Any]
     """The first of its evidence."""
+    key: str
     proven: bool
     tape: Tape
     errand: Errand
@@ -50,7 +51,7 @@ class Case:
             ),
             players={e.scene: Follow(e.detail, e.data.gravity, e.data.guessed) for e in run.of(PlayerFound)},
             controls=_controls(run, event.scene),
-            linger_s=policy.linger_s,
+            linger_s=policy.linger_s + _time_to_show(seen.sighting),
             result=event if verbatim else None,
         )
         end = (
@@ -59,8 +60,17 @@ class Case:
             else aim.tape_end
         )
         tape = Tape.of(run, end, aim.sure_until, with_test=verbatim)
+        sighting = seen.sighting
         return cls(
-            identity, policy, run, event, seen.sighting.proven, tape, errand, min(seen.sighting.moment, end)
+            identity,
+            policy,
+            run,
+            event,
+            sighting.key,
+            sighting.proven,
+            tape,
+            errand,
+            min(sighting.moment, end),
         )
 
     @property
@@ -92,6 +102,10 @@ class Case:
         held = [event.data.hold for event in self.run.latest(Input, arrived, 1)] or [[]]
         holds = [*held, *(event.data.hold for event in later)]
         return next((event.data.frame for event, was in zip(later, holds, strict=False) if not was), None)
+
+
+def _time_to_show(sighting: Sighting) -> float:
+    return sighting.tested[1] - sighting.moment if sighting.tested else 0
 
 
 def _doors(run: Run, moment: float) -> dict[str, Approach]:

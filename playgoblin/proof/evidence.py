@@ -67,6 +67,7 @@ class FixEvidence:
         obstacles = (
             *self._in_its_place(run, new, steered=steered),
             *self._steps_without_effect(run),
+            self._case.policy.why_untested(self._case.key, self._case.run, run, self._config),
             verdict.obstacle,
             *self._unknowable(run),
         )

@@ -308,6 +308,16 @@ class Trigger(Data):
     TYPE = "rule_trigger"
     frame: Count
     """In which it happened, so that frame's variables are from before it."""
+    paused: bool = False
+    """The game was paused, so a press may rightly have done nothing."""
+
+
+class RuleNeared(Data):
+    """The pilot came nearer than before to trying, breaking or meeting a rule. `detail` hashes that goal."""
+
+    TYPE = "rule_neared"
+    rank: Count = 0
+    """The higher, the nearer."""
 
 
 class KeptOff(Data):

@@ -8,6 +8,8 @@ SIZE = "size()"
 """The last step of the name under which the length of a list or a dictionary is recorded."""
 SCREEN = "screen"
 """The holder of the numbers on screen."""
+CLASS = "class"
+"""The holder of a class's static variables answers to this root too."""
 
 Key = str | int
 

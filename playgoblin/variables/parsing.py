@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from playgoblin.errors import GoblinError
 from playgoblin.variables.names import Name
@@ -46,7 +47,7 @@ class Parsed:
         found = ([term] if isinstance(term, Name) else term.argument.names for term in self.terms.values())
         return list(dict.fromkeys(name for names in found for name in names))
 
-    @property
+    @cached_property
     def free_roots(self) -> list[str]:
         """Those that stand for one holder at a time."""
         roots: list[str] = []
@@ -57,12 +58,25 @@ class Parsed:
                 roots += term.argument.free_roots
         return list(dict.fromkeys(roots))
 
-    @property
+    @cached_property
+    def pooled_roots(self) -> set[str]:
+        """Those that stand for all their holders at once, as in `count` and `sum`."""
+        roots: set[str] = set()
+        for term in self.terms.values():
+            if isinstance(term, Applied):
+                is_before = term.function == BEFORE
+                roots |= (
+                    term.argument.pooled_roots if is_before else {name.root for name in term.argument.names}
+                )
+        return roots
+
+    @cached_property
     def looks_back(self) -> bool:
         applied = (term for term in self.terms.values() if isinstance(term, Applied))
         return any(term.function == BEFORE or term.argument.looks_back for term in applied)
 
 
+@lru_cache(256)
 def parse(text: str) -> Parsed:
     if len(text) > MAX_LENGTH:
         raise ExpressionError(f"an expression may have {MAX_LENGTH} characters, and one has {len(text)}")

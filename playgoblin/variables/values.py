@@ -1,10 +1,11 @@
 """What a game's variables hold at one moment."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Protocol
 
-from playgoblin.variables.names import SIZE, Key, Name, as_size, joined, keys_of, root_of, spelled
+from playgoblin.variables.names import CLASS, SIZE, Key, Name, as_size, joined, keys_of, root_of, spelled
 
 Scalar = bool | int | float | str | None
 
@@ -31,6 +32,10 @@ class Change(Protocol):
     def unset(self) -> Mapping[str, Sequence[str]]: ...
     @property
     def set(self) -> Mapping[str, Mapping[str, Scalar]]: ...
+
+
+def holders_in(change: Change) -> Collection[str]:
+    return dict.fromkeys([*change.gone, *change.came, *change.unset, *change.set])
 
 
 class Values:
@@ -65,8 +70,19 @@ class Values:
         return copy
 
     def holders(self, root: str) -> list[str]:
-        """Those that answer to the root, the oldest first."""
-        return list(self._holders.get(root, ()))
+        """Those that answer to the root, the oldest first. A class counts only while it has no object."""
+        answering = self._holders.get(root, {})
+        if len(answering) > 1 and (classes := self._holders.get(CLASS)):
+            return [holder for holder in answering if holder not in classes] or list(answering)
+        return list(answering)
+
+    def count(self, root: str) -> int:
+        return len(self._holders.get(root, {}).keys() - self._holders.get(CLASS, {}).keys())
+
+    def stand_in(self, root: str, holder: str) -> str:
+        """That holder if it is here, and else the only one of its root, like the player of the last scene."""
+        others = [] if holder in self.held else self.holders(root)
+        return others[0] if len(others) == 1 else holder
 
     def items(self) -> Iterator[tuple[str, Scalar]]:
         """Each variable, by its holder and path."""
@@ -91,11 +107,20 @@ class Values:
         if not (keys := _keys_within(values, name.path)) and name.size.path not in values:
             if (size := as_size(name.path)) in values:
                 return values[size]
-            raise NoValueError(name)
+            return self._static(holder, name)
         contents = {key: self.get(holder, name.within(key)) for key in keys}
         if contents.keys() == set(range(len(contents))):
             return [contents[index] for index in range(len(contents))]
         return contents
+
+    def _static(self, holder: str, name: Name) -> object:
+        """Gives the variable of the holder's class, since the holder has none."""
+        roots = self.roots_of(holder)
+        for owner in self._holders.get(CLASS, ()) if CLASS not in roots else ():
+            if root_of(owner) in roots:
+                with suppress(NoValueError):
+                    return self.get(owner, name)
+        raise NoValueError(name)
 
     def _add(self, holder: str, other_roots: Sequence[str]) -> None:
         self.held.setdefault(holder, {})

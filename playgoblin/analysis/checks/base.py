@@ -35,6 +35,8 @@ class Sighting(Struct, kw_only=True):
     position: Vec | None = None
     began: float | None = None
     """When the player got into it, where that was well before the evidence."""
+    tested: tuple[float, float] | None = None
+    """Where it is what followed its moment: until when the inputs count, and by when it has shown."""
     key: str = ""
     """Sightings with the same key are one finding. Without a key, those at one place are."""
     variant: str = ""
@@ -124,6 +126,8 @@ class ReplayPolicy:
     """No tape shows it, so `verify` has a test of its own for it, and the night does not replay it."""
     stands_on_its_log: bool = False
     """It stays confirmed though no replay repeats it."""
+    why_untested: Callable[[str, Run, Run, Config], str] = lambda key, faulty, replay, config: ""
+    """Says why a replay gave the sighting with that key no chance to show, if it gave none."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import Click, Event
 
 FeatureKind = Literal[
-    "scene", "screen", "layout", "tile", "text", "number", "button", "action", "function", "code"
+    "scene", "screen", "layout", "tile", "text", "number", "button", "action", "function", "code", "rule"
 ]
 
 MAX_LETTERS = 80
@@ -39,6 +39,7 @@ class Feature(Struct, frozen=True, order=True, gc=False):
     | action   | The input action                      | Script |             |
     | function | The function                          | Script |             |
     | code     | The function that holds the block     | Script | `statement` |
+    | rule     | A hash of a goal that a rule sets     |        | `rank`      |
     """
 
     kind: FeatureKind
@@ -57,8 +58,8 @@ class Feature(Struct, frozen=True, order=True, gc=False):
                 return f"{self.kind}:{self.file}:{self.name}"
             case "code":
                 return f"code:{self.file}:{self.name}:{self.statement}"
-            case "number":
-                return f"number:{self.name}:{self.rank}"
+            case "number" | "rule":
+                return f"{self.kind}:{self.name}:{self.rank}"
         return f"{self.kind}:{self.name}"
 
     @classmethod
@@ -70,8 +71,8 @@ class Feature(Struct, frozen=True, order=True, gc=False):
                 return cls(kind, name, ":".join(file))
             case "code", [*file, name, statement] if file:
                 return cls("code", name, ":".join(file), statement)
-            case "number", [name, rank] if _NUMBER.fullmatch(rank):
-                return cls("number", name, rank=int(rank))
+            case ("number" | "rule") as kind, [name, rank] if _NUMBER.fullmatch(rank):
+                return cls(kind, name, rank=int(rank))
             case ("scene" | "screen" | "layout" | "text" | "button") as kind, [_, *_]:
                 return cls(kind, ":".join(parts))
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from playgoblin.analysis.derived.behaviours import behaviours_shown, earliest
 from playgoblin.analysis.derived.features import Feature, block_features, text_features
-from playgoblin.protocol.events import CodeReached, ScreenRead, Text
+from playgoblin.protocol.events import CodeReached, RuleNeared, ScreenRead, Text
 from playgoblin.protocol.run import Run
 
 
@@ -25,3 +25,5 @@ def _shown(run: Run) -> Iterator[tuple[Feature, float]]:
     for read in run.of(ScreenRead):
         yield Feature("layout", read.detail), read.t
         yield from ((feature, read.t) for text in read.data.texts for feature in text_features(text))
+    for neared in run.of(RuleNeared):
+        yield Feature("rule", neared.detail, rank=neared.data.rank), neared.t

@@ -1,4 +1,4 @@
-"""Design rules over all runs: which were decided at all, and which hold in their share of seeds."""
+"""Rules over all runs: which were decided at all, and which design rules hold in their share of seeds."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ from playgoblin.analysis.derived.game_events import is_scene, value_of
 from playgoblin.analysis.derived.words import plural
 from playgoblin.analysis.findings.model import CheckResult
 from playgoblin.analysis.findings.occurrence import Occurrence
+from playgoblin.analysis.findings.rulings_tally import RulingsTally
 from playgoblin.config import Expect
 from playgoblin.protocol.run import Run
 
@@ -17,6 +18,7 @@ from playgoblin.protocol.run import Run
 class RuleTally:
     def __init__(self, rules: Sequence[Expect]) -> None:
         self._rules = {in_words(rule): rule for rule in rules if not rule.claim}
+        self._on_variables = RulingsTally([rule for rule in rules if rule.claim])
         self._decided: Counter[str] = Counter()
         self._held: Counter[str] = Counter()
         self._open: Counter[str] = Counter()
@@ -25,6 +27,7 @@ class RuleTally:
         self._knows_all_scenes = False
 
     def add(self, run: Run) -> None:
+        self._on_variables.add(run)
         self._knows_all_scenes |= bool(self._rules and run.project and run.project.scenes)
         for words, rule in self._rules.items():
             outcome = judge(rule, run)
@@ -57,7 +60,7 @@ class RuleTally:
         reasons = {words: reason for words in self._rules if (reason := self._why_undecided(words))}
         kept = [
             check
-            for check in checks
+            for check in self._on_variables.with_each_rule(checks)
             if check.id != CHECK.id or check.status != "ran" or len(reasons) < len(self._rules)
         ]
         return kept + [

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, reduce
 from pathlib import PurePosixPath
+from string import digits
 
 from msgspec import Struct
 
@@ -23,7 +24,8 @@ from playgoblin.variables.triggers import TriggerWords
 
 _SINGLE_VALUES = ("int", "float", "bool")
 _TYPED_ARRAY = re.compile(r"Array\[(.+)\]")
-_NOT_OF_A_WORD = re.compile(r"[\W_]")
+_NOT_OF_A_ROOT = re.compile(r"^[\W\d]+|\W")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W_]+")
 
 
 class EngineVocabulary(Struct):
@@ -104,19 +106,19 @@ class GodotNames(GameNames):
         """Whether a node with no script, one that code names, or a class of the engine may answer to it."""
         if self._classes.has_node(root) or root in self._project.autoloads:
             return True
-        if any(_plain(root).startswith(text) for text in self._texts_for_names()):
+        if any(root.startswith(text) for text in self._texts_for_names()):
             return True
         return not self._engine.parents or root in self._engine.parents
 
     def _texts_for_names(self) -> Iterator[str]:
-        """The beginnings of the names that scripts give to nodes, such as `slot` for "Slot%d"."""
+        """The beginnings of the names that scripts give to nodes, such as `Slot` for "Slot%d"."""
         for statement in (each for script in self._project.own_scripts() for each in script.statements):
             sets_a_name = (
                 isinstance(statement.target, Identifier | Member) and statement.target.name == "name"
             )
             if sets_a_name or any(call.name == "set_name" for call in statement.calls()):
                 texts = (part.value for part in statement.expressions if isinstance(part, StringLiteral))
-                yield from filter(None, (_plain(re.split("[%{]", text)[0]) for text in texts))
+                yield from filter(None, (_as_root(re.split("[%{]", text)[0]) for text in texts))
 
     def _why_not_within(self, holder: Name, classes: Sequence[ScriptClass], keys: Sequence[Key]) -> str:
         """Follows a path through objects of those classes, for as long as its types are declared."""
@@ -160,7 +162,7 @@ class GodotNames(GameNames):
         if not any(is_games_own(function.owner.script.address) for function in functions):
             return f"`{call.subject}` is in an add-on or a test, whose code is not followed"
         owner, name = call.function
-        related = self._classes.relatives(self._classes.called(owner))
+        related = self._classes.relatives(self._classes.owners(owner))
         for function in functions if owner else ():
             heirs = (heir for heir in self._classes.relatives([function.owner]) if heir not in related)
             if any(name not in heir.functions for heir in heirs):
@@ -187,12 +189,16 @@ class HolderClasses:
         self.names = Names(project)
 
     def called(self, root: str) -> list[ScriptClass]:
-        if root.endswith(".gd"):
-            return [each for each in self._all if not each.outer and is_scene(each.script.address, root)]
-        return list(dict.fromkeys(filter(None, self._by_plain_root.get(_plain(root), ()))))
+        return list(dict.fromkeys(filter(None, self._by_root.get(root, ()))))
+
+    def owners(self, name: str) -> list[ScriptClass]:
+        """Those that a call may name: as a root, or by their file."""
+        in_file = (each for each in self._all if not each.outer and is_scene(each.script.address, name))
+        return self.called(name) or list(in_file)
 
     def has_node(self, root: str) -> bool:
-        return _plain(root) in self._by_plain_root
+        """Godot numbers the copies of a node."""
+        return root in self._by_root or root.rstrip(digits) in self._by_root
 
     def roots(self) -> Iterator[str]:
         return (root for root, _ in self._named if root.isidentifier())
@@ -214,7 +220,7 @@ class HolderClasses:
     def functions(self, call: TriggerWords) -> list[Function]:
         """Those that a call of it may run: the class's, or the one that it inherits, and its overrides."""
         owner, name = call.function
-        classes = self.called(owner) if owner else self._all
+        classes = self.owners(owner) if owner else self._all
         heirs = (each for each in self._all if any(base in classes for base in self.names.family(each)))
         found = (self.names.member(each, name) for each in (heirs if owner else classes))
         members = (definition.member for definition in found if definition)
@@ -232,20 +238,24 @@ class HolderClasses:
         named += [(each.name, each) for each in self._all if each.name]
         for scene in project.addresses(".tscn"):
             for path, node in project.resource(scene).nodes.items():
-                named.append((node.attribute("name"), class_at(project.script_at(scene, path))))
-        files = project.addresses(".gd", ".tscn")
-        return named + [(PurePosixPath(address).stem, class_at(address)) for address in files]
+                named.append((_as_root(node.attribute("name")), class_at(project.script_at(scene, path))))
+        return named + [(_root_of_file(address), class_at(address)) for address in project.addresses(".gd")]
 
     @cached_property
-    def _by_plain_root(self) -> dict[str, list[ScriptClass | None]]:
+    def _by_root(self) -> dict[str, list[ScriptClass | None]]:
         classes = defaultdict(list)
         for root, each in self._named:
-            classes[_plain(root)].append(each)
+            classes[root].append(each)
         return classes
 
 
-def _plain(name: str) -> str:
-    return _NOT_OF_A_WORD.sub("", name.casefold())
+def _as_root(name: str) -> str:
+    """Spells a node's name as the writer does."""
+    return _NOT_OF_A_ROOT.sub("", name)
+
+
+def _root_of_file(address: str) -> str:
+    return _as_root("".join(word.capitalize() for word in _WORD.findall(PurePosixPath(address).stem)))
 
 
 def _title(owner: ScriptClass) -> str:

@@ -24,6 +24,7 @@ const PROTOCOL_TYPES: PackedStringArray = [
 	"code_counted",
 	"variables_changed",
 	"rule_trigger",
+	"rule_neared",
 	"input_trial",
 	"kept_off",
 	"screen_read",

@@ -57,7 +57,7 @@ public:
             "frames frame_work frame_summary picture error text click prototype_look probe controls escape ground "
             "stuck trapped out_of_world dead_input dead_button fps_drop setup_error missing_asset "
             "call_blocked code_reached code_counted input_trial kept_off screen_read "
-            "variables_changed rule_trigger", ' ');
+            "variables_changed rule_trigger rule_neared", ' ');
         writeAtPlayer(holds(reserved, type) ? "game_" + type : type, "", data);
     }
 

@@ -1,0 +1,1 @@
+"""Holds the rules on variables against the record of a run."""
