@@ -5,10 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from playgoblin.analysis.derived.met import LastNight
-from playgoblin.analysis.findings.stored import FINDINGS
 from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.box.scratch import scratch_folder
 from playgoblin.engines.git import commit_of
@@ -21,6 +19,9 @@ from playgoblin.protocol.code import OutlinedFunction
 from playgoblin.protocol.project import Keys
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.traces import Trace
+
+if TYPE_CHECKING:
+    from playgoblin.analysis.derived.met import LastNight
 
 Tracer = Callable[[Run], dict[int, Trace]]
 """Says where the errors of a run came from, by the number of each one's event."""
@@ -72,7 +73,7 @@ class GameTarget:
         with scratch_folder() as scratch:
             yield self._open(scratch, [path.resolve() for path in (*leave_out, scratch)])
 
-    def sweep(self, like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None) -> Swept | None:
+    def sweep(self, like: RunPlan, should_stop: Callable[[], bool], last: "LastNight | None") -> Swept | None:
         """Checks the files of the opened game that `like` plays. None where it has none that can be read."""
         return None
 
@@ -119,6 +120,8 @@ class GameTarget:
 
 def files_of_build(home: Path, suffixes: tuple[str, ...], out: Path | None = None) -> list[Path]:
     """The files of those kinds in a folder, without reports and installed packages."""
+    from playgoblin.analysis.findings.stored import FINDINGS  # A launch does not wait for the analysis.
+
     found: list[Path] = []
     for folder, folders, names in os.walk(home):
         if FINDINGS in names or Path(folder).resolve() == out:
