@@ -10,6 +10,7 @@ from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.novelty import Novelty
 from playgoblin.pilot.opening import take_steps
 from playgoblin.pilot.world.avatar import Avatar
+from playgoblin.pilot.world.levers import LeverFinder
 from playgoblin.pilot.world.rescue import LostError
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.events import SetupError
@@ -54,6 +55,7 @@ def play(game: Session, mission: Mission, progress: Callable[[float], None] = la
             game.wait(START_UP_S)
             if began < START_UP_S and not mission.is_level_start:  # Not after a tape, which has taken them.
                 take_steps(world, settings.start_steps)
+            world.get(LeverFinder).begin()
             news_t, known = game.t, 0.0
             while not (mission.is_level_start and not avatar.has_played and game.t - news_t > DULL_START_S):
                 loop.take_turn()

@@ -21,6 +21,9 @@ func _init() -> void:
         names.properties[type] = []
         for property: Dictionary in ClassDB.class_get_property_list(type, true):
             names.properties[type].append(property.name)
+        for method: Dictionary in ClassDB.class_get_method_list(type, true):
+            if method.name.begins_with("is_"):
+                names.properties[type].append(method.name)
     for code: int in range(KEY_SPACE, 256) + range(KEY_SPECIAL + 1, KEY_SPECIAL + 256):
         names["keys"].append(OS.get_keycode_string(code))
     FileAccess.open("res://names.json", FileAccess.WRITE).store_string(JSON.stringify(names))

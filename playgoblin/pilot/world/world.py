@@ -11,6 +11,7 @@ from playgoblin.pilot.safety import Safety
 from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.pilot.world.temper import Temper
+from playgoblin.pilot.world.thing_clicks import ThingClicks
 from playgoblin.pilot.world.trail import Trail
 from playgoblin.session.session import Session
 
@@ -41,6 +42,7 @@ class World:
         }
         self.get(Keymap)  # The gate must know the bindings before the first input.
         game.gate = safety.allowed
+        self.get(ThingClicks)
         game.observers += [self.get(Trail).observe, self.get(Novelty).note_blocks, self.get(Avatar).observe]
 
     def get(self, kind: type[Part]) -> Part:

@@ -33,7 +33,7 @@ class EngineVocabulary(Struct):
 
     parents: dict[str, str] = {}
     properties: dict[str, list[str]] = {}
-    """By class, without those that it inherits."""
+    """By class, without those that it inherits. Questions such as is_on_floor are among them."""
     keys: list[str] = []
 
     def family(self, name: str) -> list[str]:
@@ -102,11 +102,13 @@ class GodotNames(GameNames):
     def _has_unread_code(self) -> bool:
         return any(map(is_games_own, self._project.addresses(".cs")))
 
+    def _may_be_a_child(self, name: str) -> bool:
+        """Whether a scene or a script gives some node that name."""
+        return self._classes.has_node(name) or name.startswith(tuple(self._texts_for_names()))
+
     def _may_be_a_holder(self, root: str) -> bool:
-        """Whether a node with no script, one that code names, or a class of the engine may answer to it."""
-        if self._classes.has_node(root) or root in self._project.autoloads:
-            return True
-        if any(root.startswith(text) for text in self._texts_for_names()):
+        """Whether a node with no script, or a class of the engine, may answer to it."""
+        if self._may_be_a_child(root):
             return True
         return not self._engine.parents or root in self._engine.parents
 
@@ -131,7 +133,7 @@ class GodotNames(GameNames):
                 self._why_not_in(holder.within(key), *declaration, keys[1:]) for declaration in declared
             ]
             return faults[0] if all(faults) else ""
-        if any(self._may_have_more(each, key) for each in relatives):
+        if self._may_be_a_child(key) or any(self._may_have_more(each, key) for each in relatives):
             return ""
         wanted = reduce(Name.within, keys, holder)
         if any(key in each.functions for each in relatives):
