@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from playgoblin.driving.effect import Effect
-from playgoblin.driving.live_run import LiveRun, LoggedError
+from playgoblin.driving.live_run import DRIVER_STOPPED, LiveRun, LoggedError
 from playgoblin.driving.pictures import Photography
 from playgoblin.driving.scrubbing import ScrubbingLink, scrubber_for
 from playgoblin.driving.watching import Watcher
@@ -289,7 +289,8 @@ class Game:
             return
         self._ending, self._run.game = "the game has been closed", None
         with self.with_the_game:
-            self._running.close()
+            with self._running, suppress(LinkClosedError):
+                self.session.close(DRIVER_STOPPED)
             if self.errors:
                 from playgoblin.night.annotating import annotate
 

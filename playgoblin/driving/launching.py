@@ -22,6 +22,8 @@ from playgoblin.protocol.files import RUNS
 from playgoblin.protocol.start import Start
 
 MAX_SEED = 2**31
+NO_PICTURES_UNASKED = {"picture-seconds": 0}
+"""Flags for the writer. A picture costs a software renderer seconds."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class OpenedGame:
         with ExitStack() as keeping:
             home = Path(out).absolute() if out else keeping.enter_context(scratch_folder())
             display, folder = _display(self.playable, headless=headless), _free_folder(home / RUNS, seed)
-            plan = RunPlan(self.playable, folder, self.config, display, seed=seed)
+            plan = RunPlan(self.playable, folder, self.config, display, seed=seed, flags=NO_PICTURES_UNASKED)
             plan = replace(plan, start=_start(start, plan))
             game = Game(self, plan, is_watched=not headless and has_screen(), is_vouched_for=vouched)
             game.with_this_object.push(keeping.pop_all())

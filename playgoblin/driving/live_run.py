@@ -19,6 +19,8 @@ from playgoblin.session.launching import LaunchedSession
 if TYPE_CHECKING:
     from playgoblin.analysis.findings.model import Finding
 
+DRIVER_STOPPED = "stopped"
+"""The reason for the end of a driven run. It is no whole play, so what it has not met says nothing."""
 LAST_LOG_LINES = 15
 _ENDINGS = {
     "quit": "the game has quit",
@@ -88,7 +90,7 @@ class LiveRun:
             return list(analyze_folders([self.folder], self._config).findings)
         with TemporaryDirectory(prefix="so-far-") as scratch:
             copy_plain_files(self.folder, copy := Path(scratch, self.folder.name), shutil.copyfile)
-            end = {"seq": self._last_seq + 1, "t": self.game.t, "type": RunEnd.TYPE, "detail": "completed"}
+            end = {"seq": self._last_seq + 1, "t": self.game.t, "type": RunEnd.TYPE, "detail": DRIVER_STOPPED}
             with (copy / EVENTS).open("a", encoding="utf-8") as events:
                 print(json.dumps(end | {"data": {"frame": self.game.state.frame}}), file=events)
             return list(analyze_folders([copy], self._config).findings)

@@ -1,6 +1,7 @@
 """What a game shows at one moment, in the words that steps use."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
