@@ -11,8 +11,8 @@ from playgoblin.session.session import Session
 
 GLANCE_S = 0.05
 """The end of a rest, in which whatever still changes may be doing so by itself."""
-IDLE_LOOK_S, IDLE_LOOKS = 0.5, 5
-"""The end of a long wait is watched in so many pieces of that length."""
+TICK_S = 1.0
+"""The end of a long wait is watched in two pieces of this length, in each of which a clock would tick."""
 
 
 class Watcher(Onlooker):
@@ -44,8 +44,7 @@ class Watcher(Onlooker):
         self._has_clicked = any(name.startswith("mouse:") for name in inputs)
 
     def rest(self, game: Session, seconds: float) -> None:
-        looks = min(IDLE_LOOKS, int(seconds / IDLE_LOOK_S) - 1)
-        pieces = [IDLE_LOOK_S] * looks if looks > 0 else [GLANCE_S] if seconds > 2 * GLANCE_S else []
+        pieces = [TICK_S, TICK_S] if seconds > 2 * TICK_S else [GLANCE_S] if seconds > 2 * GLANCE_S else []
         for piece in (seconds - sum(pieces), *pieces):
             self._is_idle = self._is_idle and not game.held
             give(game, (), piece)
