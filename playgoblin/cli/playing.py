@@ -51,7 +51,7 @@ def run(
     ] = None,
     opening: Annotated[
         str | None,
-        Option("--from", metavar="NAME", help="Begin each run with this tape from `goblin record`."),
+        Option("--from", metavar="NAME", help="Begin each run with this saved start or recorded tape."),
     ] = None,
     changed: Annotated[
         str | None,

@@ -12,9 +12,12 @@ from typer import Argument, Option
 
 from playgoblin.cli.options import DEFAULT_OUT, AsJson, ConfigFile, Export, Game, Godot, Headless, Jobs
 from playgoblin.cli.terminal import note, request_of, terminal
+from playgoblin.errors import GoblinError
 
 if TYPE_CHECKING:
     from playgoblin.analysis.findings.model import Verification
+    from playgoblin.driving.recording import WrittenTest
+    from playgoblin.night.tapes import Recording
 
 BuildToTry = Annotated[
     str | None, Option("--game", metavar="GAME", help="The build to try. Default: the one that was played.")
@@ -83,30 +86,71 @@ def verify(
 
 def record(
     game: Game,
-    name: Annotated[str, Argument(help="A name for the tape.", show_default=False)],
+    name: Annotated[str, Argument(help="A name for the tape, and for the test.", show_default=False)],
     out: Annotated[Path, Option(metavar="DIR", help="The folder of tapes.")] = Path("playgoblin-tapes"),
+    test: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write the play as a pytest test, and run it once.")
+    ] = None,
+    opening: Annotated[
+        str | None,
+        Option("--from", metavar="TAPE", help="Make the test of this tape or run folder. Nobody plays."),
+    ] = None,
     program: Godot = None,
     config: ConfigFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Play the game yourself, and keep that as a tape for `run --from`."""
-    from playgoblin.analysis.derived.words import duration, printable
+    """Play the game yourself, and keep that as a tape for `run --from`, or as a test."""
+    from playgoblin.driving.recording import check_may_write, write_test
     from playgoblin.engines.targets import open_project
     from playgoblin.night import tapes
 
+    if opening and not test:
+        raise GoblinError("--from makes a test of a tape; name its file with --test")
+    if test:
+        check_may_write(test, name)
     target, settings = open_project(game, program, config)
-    note("The game opens with an empty save. Play to where the bot should take over, then press F8.")
-    made = tapes.record(target, settings, name, out)
-    if as_json:
-        print(json.dumps(vars(made), default=str))
-        return
-    print(printable(f"Saved {made.folder}: {duration(made.seconds)}, ending in {made.scene}."))
-    if made.parts_at is None:
-        print("Played again, it took the same path.")
+    results: dict[str, object] = {}
+    if opening:
+        folder = tapes.find_tape(opening, target.folder)
     else:
-        print(
-            f"Played again, it left your path after {made.parts_at:.1f} s, so it may not get the bot there."
+        note("The game opens with an empty save. Play to where the bot should take over, then press F8.")
+        made = tapes.record(target, settings, name, out)
+        folder, results = made.folder, dict(vars(made))
+        if not as_json:
+            print(_told_recording(made))
+    written = None
+    if test:
+        note("Writing the test, and running it once...")
+        written = write_test(target, settings, tapes.read_tape(folder), name, test, settings_file=config)
+        results["test"] = vars(written)
+    if as_json:
+        print(json.dumps(results, default=str))
+    elif written:
+        print(_told_test(written))
+    raise typer.Exit(1 if written and not written.passed else 0)
+
+
+def _told_recording(made: "Recording") -> str:
+    from playgoblin.analysis.derived.words import duration, printable
+
+    saved = printable(f"Saved {made.folder}: {duration(made.seconds)}, ending in {made.scene}.")
+    if made.parts_at is None:
+        return f"{saved}\nPlayed again, it took the same path."
+    doubt = f"it left your path after {made.parts_at:.1f} s, so it may not get the bot there"
+    return f"{saved}\nPlayed again, {doubt}."
+
+
+def _told_test(written: "WrittenTest") -> str:
+    from playgoblin.analysis.derived.words import printable
+
+    lines = written.output.splitlines()
+    if written.saved_start:
+        lines.append(
+            f"Readable steps did not pass, so the test begins with your exact play: {written.saved_start}. "
+            "Commit that folder too. Nights will also begin some runs there."
         )
+    lines.append(f"Wrote {written.file}. Run once, it {'passed' if written.passed else 'failed'}.")
+    return "\n".join(map(printable, lines))
 
 
 def _line(result: "Verification") -> str:

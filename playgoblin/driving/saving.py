@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playgoblin.analysis.derived.game_events import TAPED_START
-from playgoblin.driving.transcribing import steps_of_tape
+from playgoblin.driving.transcribing import TapeNotes, steps_of_tape
 from playgoblin.engines.box.saves import plain_files, why_not_kept
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
@@ -65,5 +65,5 @@ def start_named(name: str, like: RunPlan) -> Start:
         return working_start(SavedStart.read(folder), like)
     run = read_tape(folder)
     frames = tape_length(run)
-    steps = tuple(map(str, steps_of_tape(run, frames)))
+    steps = tuple(map(str, steps_of_tape(run, frames, TapeNotes())))
     return replace(Start.from_tape(run, frames), name=TAPED_START + run.id, steps=steps)

@@ -1,18 +1,18 @@
 """Turns a tape into the steps that a person would write for the same play."""
 
 import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
-from playgoblin.analysis.derived.words import click_after
 from playgoblin.errors import StepError
 from playgoblin.pilot.verbs.keys import inputs_named
 from playgoblin.pilot.verbs.verbs import BEFORE_THE_FIRST_INPUT_S, CLICK_DOWN_S, DRAG_BEGINS_PX, REST_S
-from playgoblin.protocol.events import CLICK, Click, Input
-from playgoblin.protocol.messages import Binding, Flat
+from playgoblin.protocol.events import CLICK, Input
+from playgoblin.protocol.messages import Binding, Find, Flat, Screen
 from playgoblin.protocol.run import TAPE_FPS, Run
+from playgoblin.session.session import Session
 from playgoblin.steps import CLICKS, PRESS_S, ParsedStep, spelled_thing
 
 LONGEST_PRESS_S = 0.17
@@ -35,25 +35,58 @@ class _Stretch:
     """Those that were not held before."""
     pointer: Flat | None
     last_pointer: Flat | None
+    was_aimed_before: bool = False
+    """The pointer did not move in the frame of the press."""
     is_typed: bool = False
+
+    @property
+    def frames_after_the_press(self) -> range:
+        return range(self.first + 1, self.end + 1)
 
     @property
     def seconds(self) -> float:
         return (self.end - self.first) / TAPE_FPS
 
 
-def steps_of_tape(
-    run: Run, frames: int, bindings: Sequence[Binding] = (), typing_frames: Container[int] = ()
-) -> list[ParsedStep]:
-    """Tells the first frames of a run as steps. Turns of the view and idle moves of the pointer are left out.
+@dataclass
+class TapeNotes:
+    """What a tape does not say, and shows only while it is played."""
 
-    With `bindings`, keys are called by their actions. In `typing_frames`, a text field had the focus.
-    """
+    bindings: Sequence[Binding] = ()
+    typing_frames: set[int] = field(default_factory=set)
+    """Those in which a text field had the focus."""
+    aimed_at: dict[int, str] = field(default_factory=dict)
+    """By frame, the words for the button or the card under the pointer."""
+
+    def take(self, game: Session) -> None:
+        """Looks at the game after a step of the tape."""
+        if game.held and game.ask(Find("")).field:
+            self.typing_frames.add(game.state.frame)
+        if game.hovered and (words := _words_for_aimed(game.screen())):
+            self.aimed_at[game.state.frame] = words
+
+
+def _words_for_aimed(screen: Screen) -> str:
+    """Its label, unless another has that too, and else the end of its path."""
+    things = {thing.path: thing.label.strip() for thing in (*screen.buttons, *screen.cards)}
+    if screen.aimed_at not in things:
+        return ""
+    label = things[screen.aimed_at]
+    if label and list(things.values()).count(label) == 1:
+        return spelled_thing(label)
+    path = "/".join(screen.aimed_at.split("/")[-2:])
+    is_unique = len([other for other in things if other.endswith(path)]) == 1
+    # The engine numbers the nodes that have no name, and differently after any edit.
+    return spelled_thing(path) if is_unique and "@" not in path else ""
+
+
+def steps_of_tape(run: Run, frames: int, notes: TapeNotes) -> list[ParsedStep]:
+    """Tells the first frames of a run as steps, without turns of the view and idle moves of the pointer."""
     stretches = _stretches(run, frames)
     for stretch in stretches:
-        has_focus = any(frame in typing_frames for frame in range(stretch.first, stretch.end + 1))
+        has_focus = not notes.typing_frames.isdisjoint(stretch.frames_after_the_press)
         stretch.is_typed = has_focus and all(name == _SHIFT or _letter(name) for name in stretch.held)
-    writer = _StepWriter(run, bindings)
+    writer = _StepWriter(notes)
     for is_typed, group in groupby(stretches, lambda stretch: stretch.is_typed):
         if is_typed:
             writer.add_typing(list(group))
@@ -69,20 +102,21 @@ def _stretches(run: Run, frames: int) -> list[_Stretch]:
     stretches = [_Stretch(0, frames, [], [], None, None)]
     for given in (event.data for event in run.of(Input) if event.data.frame < frames):
         last = stretches[-1]
+        is_still = given.pointer in (None, last.last_pointer)
         last.last_pointer = pointer = given.pointer or last.last_pointer
         if set(given.hold) != set(last.held):
             last.end = given.frame
             pressed = [name for name in given.hold if name not in last.held]
-            stretches.append(_Stretch(given.frame, frames, given.hold, pressed, pointer, pointer))
+            stretches.append(_Stretch(given.frame, frames, given.hold, pressed, pointer, pointer, is_still))
     return [stretch for stretch in stretches if stretch.held and stretch.end > stretch.first]
 
 
 class _StepWriter:
-    def __init__(self, run: Run, bindings: Sequence[Binding]) -> None:
+    def __init__(self, notes: TapeNotes) -> None:
         self.steps: list[ParsedStep] = []
-        self._run = run
+        self._aimed_at = notes.aimed_at
         self._actions = [
-            binding for binding in bindings if not binding.built_in and binding.action.isidentifier()
+            binding for binding in notes.bindings if not binding.built_in and binding.action.isidentifier()
         ]
         self._t = BEFORE_THE_FIRST_INPUT_S
         """The moment of the tape that the steps so far have come to."""
@@ -132,23 +166,13 @@ class _StepWriter:
         if is_left and math.dist(pointer, end) >= DRAG_BEGINS_PX:
             self.steps.append(ParsedStep("drag", _spelled_point(pointer), _spelled_point(end)))
         else:
-            button = self._button_clicked(stretch) if is_left else ""
+            # A button that acts when it is pressed may be gone a frame later.
+            before = [stretch.first] if stretch.was_aimed_before else []
+            noted = map(self._aimed_at.get, [*before, *stretch.frames_after_the_press])
+            button = next(filter(None, noted), "")
             self.steps.append(ParsedStep(_CLICK_VERBS[stretch.held[0]], button or _spelled_point(pointer)))
         self._pointer = end
         self._t = max(stretch.end / TAPE_FPS, stretch.first / TAPE_FPS + CLICK_DOWN_S) + REST_S
-
-    def _button_clicked(self, stretch: _Stretch) -> str:
-        """Its label, unless another button of the scene has that too, and else the end of its path."""
-        click = click_after(self._run, stretch.first / TAPE_FPS)
-        # One that is logged only after the next click has begun is that one's.
-        later = self._run.between(Input, stretch.end / TAPE_FPS, click.t - SHORTEST_WAIT_S) if click else []
-        if click is None or any(CLICK in event.data.hold for event in later):
-            return ""
-        alike = (c for c in self._run.of(Click) if (c.scene, c.detail) == (click.scene, click.detail))
-        if click.detail.strip() and all(other.data.path == click.data.path for other in alike):
-            return spelled_thing(click.detail)
-        path = "/".join(click.data.path.split("/")[-2:])
-        return "" if "@" in path else spelled_thing(path)  # The engine numbers nodes that have no name.
 
     def _name_of(self, name: str) -> str:
         actions = [binding.action for binding in self._actions if name in binding.inputs]

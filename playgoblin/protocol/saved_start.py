@@ -17,7 +17,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from playgoblin.errors import GoblinError
-from playgoblin.protocol.events import Input, PlayerFound, RunEnd, RunStart, Vec
+from playgoblin.protocol.events import Data, Input, PlayerFound, RunEnd, RunStart, Vec
 from playgoblin.protocol.files import EVENTS, SAVE, copy_plain_files
 from playgoblin.protocol.replacing import patiently
 from playgoblin.protocol.run import TAPE_FPS, Run
@@ -36,7 +36,7 @@ class ChangedVariable(Struct, frozen=True):
     """When the game first had it."""
     now: Scalar
     lasting: bool = False
-    """It changed only once, as a puzzle's `solved` does."""
+    """It never went back to what it was, as a puzzle's `solved` does not."""
 
 
 class Destination(Struct, frozen=True, omit_defaults=True):
@@ -122,9 +122,15 @@ class SavedStart:
             (round(self.frames / TAPE_FPS, 4), "completed", RunEnd(self.frames)),
         ]
         return [
-            {"t": t, "type": data.TYPE, "detail": detail, "data": msgspec.to_builtins(data)}
+            {"t": t, "type": data.TYPE, "detail": detail, "data": _fields_of(data)}
             for t, detail, data in events
         ]
+
+
+def _fields_of(data: Data) -> dict[str, Any]:
+    """Also those that have their defaults, as in the tapes that writers make and read."""
+    fields = msgspec.to_builtins(msgspec.structs.asdict(data))
+    return {name: value for name, value in fields.items() if value not in (None, "")}
 
 
 def saved_start_folders(project: Path) -> list[Path]:

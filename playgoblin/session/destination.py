@@ -12,7 +12,7 @@ from playgoblin.protocol.secret_names import HIDDEN
 from playgoblin.protocol.secrets import Scrubber
 from playgoblin.session.session import Session
 from playgoblin.session.tape import DRIFT_M
-from playgoblin.variables.names import joined, keys_of, root_of
+from playgoblin.variables.names import SCREEN, joined, keys_of, root_of
 from playgoblin.variables.values import Scalar, Values
 
 MAX_VARIABLES, MAX_SHOWN, MAX_LETTERS = 12, 12, 80
@@ -49,22 +49,25 @@ def telling_variables(run: Run, values: Values) -> dict[str, ChangedVariable]:
     changes: Counter[str] = Counter()
     changed_t: dict[str, float] = {}
     last: dict[str, Scalar] = {}
+    went_back: set[str] = set()
     for event in run.of(Variables):
         for name, value in Values(event.data).items():
             if name in last and last[name] != value:
                 changes[name] += 1
                 changed_t[name] = event.t
+                if value == first[name]:
+                    went_back.add(name)
             first.setdefault(name, value)
             last[name] = value
     found, presses = {}, len([event for event in run.of(Input) if event.data.hold])
     for holder, held in values.held.items():
-        if values.holders(root_of(holder)) != [root_of(holder)]:
+        if holder == SCREEN or values.holders(root_of(holder)) != [root_of(holder)]:
             continue
         for path, value in held.items():
             name = joined(holder, path)
             is_earned = first.get(name, value) != value and changes[name] <= max(1, presses)
             if is_earned and _is_worth_noting(name, value, run):
-                found[name] = ChangedVariable(first[name], value, lasting=changes[name] <= 1)
+                found[name] = ChangedVariable(first[name], value, lasting=name not in went_back)
     ranked = sorted(
         found,
         key=lambda name: (max(1, changes[name]), len(keys_of(name)), -changed_t.get(name, math.inf), name),

@@ -56,6 +56,7 @@ def test_a_night_begins_some_runs_there_and_its_findings_verify(cellar, tmp_path
     game_with(cellar, tmp_path)
     night = night_of("sign", tmp_path, runs=2, minutes=0.05, proof=True)
     assert starts_of(night) == ["", "from tape cellar"]
+    assert night.runs[1].start.started_from.tape == "cellar"
     (finding,) = night.confirmed()
     assert finding["scene"] == "cellar"
     shutil.rmtree(tmp_path / "game" / "playgoblin-tapes")
