@@ -19,6 +19,8 @@ class VariableColumns:
     """Holds all that a summary needs, and no times. The holders of one root share their columns."""
 
     def __init__(self) -> None:
+        self.holders: defaultdict[str, list[str]] = defaultdict(list)
+        """By root."""
         self.first_values: dict[str, dict[str, Scalar]] = {}
         """What each holder held when it came."""
         self.later_values: defaultdict[str, Columns] = defaultdict(lambda: defaultdict(list))
@@ -47,6 +49,7 @@ class VariableColumns:
                 else:
                     columns_of[holder], self.first_event[holder] = self.later_values[root], index
                     self.first_values[holder] = values
+                    self.holders[root].append(holder)
             if change.came:
                 self.other_roots |= change.came
             if change.left_out:

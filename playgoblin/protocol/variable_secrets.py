@@ -11,6 +11,7 @@ from playgoblin.protocol.secret_names import HIDDEN, Secrecy, is_secret, secrecy
 from playgoblin.variables.names import SIZE, Key, Name, joined, keys_of, spelled
 
 _REMEMBERED_NAMES = 1 << 15
+_NUMBERS, _SEQUENCES = (float, int), (list, tuple)
 _HIDDEN_ROOT = "hidden"
 """A root has to be a word."""
 _LEAST_SECRET_NUMBER = {Secrecy.CERTAIN: 1_000, Secrecy.LIKELY: 10_000_000}
@@ -35,6 +36,7 @@ class VariableScrubber:
         """`scrub` takes the secrets out of any JSON value, by their shape alone."""
         self._scrub = scrub
         self._path = lru_cache(_REMEMBERED_NAMES)(self._scrub_path)
+        self._name = lru_cache(_REMEMBERED_NAMES)(self._scrub_name)
         self._holder = lru_cache(_REMEMBERED_NAMES)(self._scrub_holder)
 
     def shown(self, name: str, value: Any) -> tuple[str, Any]:
@@ -42,13 +44,11 @@ class VariableScrubber:
 
         The value may also be a list or a dictionary, as `Values.get` puts them together.
         """
-        written = split_name(name)
-        holder = self._holder(written.root)
-        path = self._path(written.path, holder.secrecy)
-        return joined(holder.text, path.text), self._value(value, path.secrecy)
+        scrubbed = self._name(name)
+        return scrubbed.text, self._value(value, scrubbed.secrecy)
 
     def name(self, name: str) -> str:
-        return self.shown(name, None)[0]
+        return self._name(name).text
 
     def holder(self, holder: str) -> str:
         return self._holder(holder).text
@@ -80,7 +80,7 @@ class VariableScrubber:
         scrubbed = {}
         for written, value in held.items():
             path = self._path(written, holder.secrecy)
-            if path.secrecy or not isinstance(value, float | int):
+            if path.secrecy or not isinstance(value, _NUMBERS):
                 scrubbed[path.text] = self._value(value, path.secrecy)
             else:
                 scrubbed[path.text] = value
@@ -100,7 +100,7 @@ class VariableScrubber:
     def _value(self, value: Any, secrecy: Secrecy) -> Any:
         if isinstance(value, str):
             return HIDDEN if is_secret(value, secrecy) else self._scrub(value)
-        if isinstance(value, list | tuple):
+        if isinstance(value, _SEQUENCES):
             harmless = () if secrecy else (float, int, bool)
             return [item if type(item) in harmless else self._value(item, secrecy) for item in value]
         if isinstance(value, dict):
@@ -109,9 +109,15 @@ class VariableScrubber:
                 for key, item in value.items()
             }
         least = _LEAST_SECRET_NUMBER.get(secrecy)
-        if least and isinstance(value, float | int) and value >= least and value % 1 == 0:
+        if least and isinstance(value, _NUMBERS) and value >= least and value % 1 == 0:
             return HIDDEN
         return value
+
+    def _scrub_name(self, name: str) -> _ScrubbedName:
+        written = split_name(name)
+        holder = self._holder(written.root)
+        path = self._path(written.path, holder.secrecy)
+        return _ScrubbedName(joined(holder.text, path.text), path.secrecy)
 
     def _scrub_holder(self, holder: str) -> _ScrubbedName:
         root, mark, number = holder.partition("#")

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from playgoblin.analysis.derived.variable_changes import shortened
+from playgoblin.protocol.variable_columns import VariableColumns
 from playgoblin.protocol.variable_record import VariableRecord
 from playgoblin.variables.names import joined, root_of
 from playgoblin.variables.values import Scalar
@@ -42,7 +43,10 @@ _Held = tuple[str, _Points]
 
 
 def series_of(record: VariableRecord) -> dict[str, Series]:
-    """Returns the lines of each variable, by its listed name. If not all fit, the longest are kept."""
+    """Returns the lines of each variable, by its listed name. If not all fit, the longest are kept.
+
+    Most of a game's variables keep one value, and those have no line.
+    """
     by_name: dict[tuple[str, str], list[_Held]] = defaultdict(list)
     for holder, paths in _points(record).items():
         root = root_of(holder)
@@ -56,10 +60,13 @@ def series_of(record: VariableRecord) -> dict[str, Series]:
         if room <= 0:
             break
         lines = [_line(scrubber.holder(holder), points) for holder, points in held[:MAX_LINES]]
-        name, scrubbed = scrubber.shown(joined(root, path), [line.values for line in lines])
-        for line, values in zip(lines, scrubbed, strict=True):
-            line.values = [shortened(value) if type(value) is str else value for value in values]
-            room -= len(values)
+        distinct = list({value for line in lines for value in line.values})
+        name, scrubbed = scrubber.shown(joined(root, path), distinct)
+        if (shown := list(map(shortened, scrubbed))) != distinct:
+            replaced = {old: new for old, new in zip(distinct, shown, strict=True) if old != new}
+            for line in lines:
+                line.values = [replaced.get(value, value) for value in line.values]
+        room -= sum(len(line.values) for line in lines)
         series[name] = Series(len(held), len(held[0][1]) > 2 * MAX_POINTS, lines)
     return series
 
@@ -83,6 +90,7 @@ def _line(holder: str, points: _Points) -> PlotLine:
 def _points(record: VariableRecord) -> dict[str, dict[str, _Points]]:
     """Returns the points by holder and path."""
     points_of: dict[str, dict[str, _Points]] = defaultdict(lambda: defaultdict(list))
+    varying = _varying(record.columns)
     for index, exact in enumerate(record.times):
         t, change = round(exact, 2), record.unscrubbed(index)
         for holder in change.gone:
@@ -92,11 +100,23 @@ def _points(record: VariableRecord) -> dict[str, dict[str, _Points]]:
             for path in points_of.get(holder, {}).keys() & paths:
                 points_of[holder][path] += t, None
         for holder, values in change.set.items():
-            if holder in record.columns.first_event:
+            if paths_wanted := varying.get(holder):
                 held = points_of[holder]
                 for path, value in values.items():
-                    held[path] += t, _NULL if value is None else value
+                    if path in paths_wanted:
+                        held[path] += t, _NULL if value is None else value
     return points_of
+
+
+def _varying(columns: VariableColumns) -> dict[str, set[str]]:
+    """Returns each holder's paths that changed, or that differ between the holders of its root."""
+    varying = {}
+    for root, holders in columns.holders.items():
+        paths, first = set(columns.later_values[root]), columns.first_values[holders[0]]
+        for holder in holders[1:]:
+            paths.update(path for path, _ in columns.first_values[holder].items() - first.items())
+        varying |= dict.fromkeys(holders, paths)
+    return varying
 
 
 def _spikes(values: Sequence[Any]) -> list[int]:

@@ -27,7 +27,7 @@ def report(tmp_path_factory):
     more = changed(1, first, came={"Slime": ["Enemy"]}, left_out={"World.tiles": MARKUP})
     add_picture(shop(folder / "runs" / "a", more, changed(9.5, {"Bag": {bag: MARKUP}})), 10)
     crowd = changed(1, {"Crowd": {f"seats[{number}]": number for number in range(300)}})
-    write_run(folder / "runs" / "b", [crowd])
+    write_run(folder / "runs" / "b", [crowd, changed(2, {"Crowd": {"seats[7]": 8}})])
     (folder / "printed").write_text(goblin("report", "runs", "--out", "out", cwd=folder).stdout, "utf-8")
     return folder / "out"
 
@@ -129,7 +129,11 @@ def test_the_page_finds_plots_and_links_a_variable(report, new_page):
         expect(hint).to_contain_text("has no line in this run")
         hint.get_by_role("link", name="b", exact=True).click()
         expect(page.locator("#variable-plot")).to_be_visible()
-        assert plotted() == [7, 7]
+        assert plotted() == [7, 7, 8, 8]
+
+        page.goto((report / "report.html").as_uri() + "#variable-Crowd.seats%5B9%5D")
+        expect(hint).to_contain_text("never changed in a run. It held 9.")
+        expect(page.locator("#variable-plot")).to_be_hidden()
 
 
 def test_holders_that_take_turns_share_a_line(tmp_path):

@@ -15,7 +15,7 @@ from msgspec import Struct
 from playgoblin.analysis.derived.variable_changes import shortened
 from playgoblin.analysis.derived.words import one_line
 from playgoblin.protocol.secrets import HIDDEN, Scrubber
-from playgoblin.protocol.variable_columns import MAX_ROOTS
+from playgoblin.protocol.variable_columns import MAX_ROOTS, Columns, VariableColumns
 from playgoblin.protocol.variable_record import VariableRecord
 from playgoblin.protocol.variable_secrets import split_name
 from playgoblin.variables.names import joined, root_of
@@ -28,8 +28,8 @@ MAX_LEFT_OUT = 500
 MAX_OTHER_ROOTS = 12
 
 _NUMBERS = frozenset((int, float))
-_MAX_REMEMBERED_VALUES = 50_000
-"""Of holders' first values, to skip those that come again: about ten megabytes."""
+_MAX_WAITING_VALUES = 40_000
+"""About two megabytes. More would no longer stay in the processor's cache."""
 _LONG_COLUMN = 60
 """From this many values on, numpy finds the least and the most sooner than Python."""
 
@@ -80,13 +80,17 @@ class _Seen:
     def add(self, column: Sequence[Any]) -> None:
         self.readings += len(column)
         if len(column) >= _LONG_COLUMN:
-            column = _ends_of_numbers(column) or list(dict.fromkeys(column))
-        for value in column:
+            column = _ends_of_numbers(column) or column
+        for value in dict.fromkeys(column):
             if type(value) not in _NUMBERS:
                 if len(self.others) <= MAX_VALUES:
                     self.others[value] = None
             elif value < self.least or value > self.most:
                 self.least, self.most = min(value, self.least), max(value, self.most)
+
+    def add_changes(self, column: Sequence[Any]) -> None:
+        self.add(column)
+        self.changes += len(column)
 
     @property
     def ends(self) -> list[float]:
@@ -104,13 +108,17 @@ def _ends_of_numbers(column: Sequence[Any]) -> list[float]:
 
 
 class VariableRanges:
-    """Gathers the list run by run."""
+    """Gathers the list run by run.
+
+    A column costs as much as ten values, so short ones wait to be joined by those of later runs.
+    """
 
     def __init__(self) -> None:
         self._seen: dict[tuple[str, str], _Seen] = defaultdict(_Seen)
+        self._waiting_first: dict[str, Columns] = defaultdict(lambda: defaultdict(list))
+        self._waiting_later: dict[str, Columns] = defaultdict(lambda: defaultdict(list))
+        self._waiting = 0
         self._last_first_values: dict[str, dict[str, Scalar]] = {}
-        self._beginnings: set[tuple[Scalar, ...]] = set()
-        self._remembered = 0
         self._other_roots: dict[str, dict[str, None]] = defaultdict(dict)
         self._left_out: dict[str, str] = {}
         self._notes: dict[str, None] = {}
@@ -120,40 +128,52 @@ class VariableRanges:
         if not record:
             return
         self._scrubber = self._scrubber or record.scrubber
-        for holder, values in record.columns.first_values.items():
-            self._add_first(root_of(holder), values)
-        for root, columns in record.columns.later_values.items():
+        columns = record.columns
+        for root, holders in columns.holders.items():
+            self._add_holders(root, holders, columns)
+            self._add_changes(root, columns.later_values[root])
+        self._note_left_out(columns)
+        if self._waiting > _MAX_WAITING_VALUES:
+            self._sum_up()
+
+    def _add_holders(self, root: str, holders: list[str], columns: VariableColumns) -> None:
+        waiting, last = self._waiting_first[root], self._last_first_values.get(root)
+        last_roots: list[str] | None = None
+        for holder in holders:
+            # A game's tables are the same in every run, and many of its things are born alike.
+            if (values := columns.first_values[holder]) != last:
+                last = self._last_first_values[root] = values
+                self._waiting += len(values)
+                for path, value in values.items():
+                    waiting[path].append(value)
+            if (roots := columns.other_roots.get(holder)) and roots != last_roots:
+                last_roots, known = roots, self._other_roots[root]
+                known.update(dict.fromkeys(roots[: max(0, MAX_OTHER_ROOTS - len(known))]))
+
+    def _add_changes(self, root: str, changes: Columns) -> None:
+        waiting = self._waiting_later[root]
+        for path, column in changes.items():
+            if len(column) < _LONG_COLUMN:
+                waiting[path] += column
+                self._waiting += len(column)
+            else:
+                self._seen[root, path].add_changes(column)
+
+    def _sum_up(self) -> None:
+        for root, columns in self._waiting_first.items():
             for path, column in columns.items():
-                seen = self._seen[root, path]
-                seen.add(column)
-                seen.changes += len(column)
-        if record.columns.has_more_roots:
-            self._notes[f"Only the first {MAX_ROOTS:,} roots of a run are listed."] = None
-        self._note(record.columns.other_roots, record.columns.left_out)
-        if max(len(self._seen), len(self._other_roots)) > 2 * MAX_VARIABLES:
+                self._seen[root, path].add(column)
+        for root, columns in self._waiting_later.items():
+            for path, column in columns.items():
+                self._seen[root, path].add_changes(column)
+        self._waiting_first.clear()
+        self._waiting_later.clear()
+        self._waiting = 0
+        if max(len(self._seen), len(self._last_first_values)) > MAX_VARIABLES:
             self._forget_the_rarest()
 
-    def _add_first(self, root: str, values: dict[str, Scalar]) -> None:
-        # A game's tables and rooms are the same in every run, and its enemies are born much alike.
-        beginning = (root, *values, *values.values())
-        if beginning in self._beginnings:
-            return
-        self._remembered += len(values) + 1
-        if self._remembered > _MAX_REMEMBERED_VALUES:
-            self._forget_beginnings()
-        self._beginnings.add(beginning)
-        last, self._last_first_values[root] = self._last_first_values.get(root, {}), values
-        for path, value in values.items():
-            if path not in last or last[path] != value:
-                self._seen[root, path].add((value,))
-
-    def _forget_beginnings(self) -> None:
-        self._beginnings.clear()
-        self._last_first_values.clear()
-        self._remembered = 0
-
     def listed(self) -> VariableList:
-        self._forget_the_rarest()
+        self._sum_up()
         if self._scrubber is None:
             return VariableList()
         scrubber = self._scrubber.variables
@@ -177,12 +197,10 @@ class VariableRanges:
             list(self._notes),
         )
 
-    def _note(self, came: dict[str, list[str]], left_out: dict[str, str]) -> None:
-        for holder, roots in came.items():
-            for other in roots:
-                if len(known := self._other_roots[root_of(holder)]) < MAX_OTHER_ROOTS:
-                    known[other] = None
-        for written, why in left_out.items():
+    def _note_left_out(self, columns: VariableColumns) -> None:
+        if columns.has_more_roots:
+            self._notes[f"Only the first {MAX_ROOTS:,} roots of a run are listed."] = None
+        for written, why in columns.left_out.items():
             holder, path = split_name(written)
             name = joined(root_of(holder), path)
             if name in self._left_out or len(self._left_out) < MAX_LEFT_OUT:
@@ -195,7 +213,7 @@ class VariableRanges:
             kept = nlargest(MAX_VARIABLES, self._seen.items(), key=lambda item: item[1].readings)
             self._seen = defaultdict(_Seen, kept)
             self._notes[f"Only the {MAX_VARIABLES:,} variables that were set most often are listed."] = None
-        self._forget_beginnings()
+        self._last_first_values.clear()
         for root in self._other_roots.keys() - {root for root, _ in self._seen}:
             del self._other_roots[root]
 

@@ -98,7 +98,10 @@ function findingMarks(findings) {
   };
 }
 
-function whyNotPlotted(name, isRunKept, bestRun) {
+function whyNotPlotted(name, isRunKept, listing) {
+  const index = listing.list.variables.findIndex((variable) => variable.name === name);
+  const bestRun = listing.runs[listing.best_runs[index]];
+  if (index >= 0 && bestRun === undefined && !listing.list.variables[index].changes) return [` never changed in a run. It held ${rangeOf(listing.list.variables[index])}.`];
   const why = isRunKept ? " has no line in this run." : " cannot be plotted here: this run’s variables were not kept for the page.";
   if (bestRun === undefined) return [why];
   const href = `#moment-${encodeURIComponent(bestRun)}-0?${encodeURIComponent(name)}`;
@@ -117,7 +120,7 @@ window.drawVariable = async () => {
   if (run !== view.run || name !== view.variable) return;
   const say = (...parts) => byId("variable-hint").replaceChildren(element("code", {}, name), ...parts, " ", element("a", { href: "#variables" }, "Choose another"));
   byId("variable-plot").hidden = !series;
-  if (!series) return say(...whyNotPlotted(name, isRunKept, listing.runs[listing.best_runs[listing.list.variables.findIndex((each) => each.name === name)]]));
+  if (!series) return say(...whyNotPlotted(name, isRunKept, listing));
   const [holders, isThinned, lines] = series;
   const some = holders > lines.length ? `, for the ${lines.length} of its ${holders.toLocaleString("en")} holders in which it changed most` : "";
   say(`${some}.`, isThinned ? " The line is thinned, and keeps its highs and lows." : "");
