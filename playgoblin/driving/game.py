@@ -19,7 +19,8 @@ from playgoblin.engines.launch import RunPlan
 from playgoblin.errors import GoblinError, StepError
 from playgoblin.pilot.verbs.aiming import Wanted
 from playgoblin.pilot.verbs.giving import FRAME_S, give
-from playgoblin.pilot.verbs.verbs import WAYS, Verbs, is_shown
+from playgoblin.pilot.verbs.verbs import REST_S, WAYS, Verbs, is_shown
+from playgoblin.protocol.events import CLICK_S
 from playgoblin.protocol.files import EVENTS
 from playgoblin.protocol.messages import LinkClosedError, Show
 from playgoblin.session.launching import open_session
@@ -280,7 +281,13 @@ class Game:
         return Path(file)
 
     def findings(self) -> "list[Finding]":
-        """Gives what the checks and the settings' rules find in the run so far."""
+        """Gives what the checks and the settings' rules find in the run so far.
+
+        Where a rule says what must follow an input, the last input first gets its time.
+        """
+        if not self._ending:
+            with suppress(GameEndedError), self.driving("check the rules"):
+                self._let_rules_see_the_last_input()
         return self._run.findings()
 
     def close(self) -> None:
@@ -288,8 +295,10 @@ class Game:
         if self._ending:
             return
         self._ending, self._run.game = "the game has been closed", None
+        self.observers.clear()
         with self.with_the_game:
             with self._running, suppress(LinkClosedError):
+                self._let_rules_see_the_last_input()
                 self.session.close(DRIVER_STOPPED)
             if self.errors:
                 from playgoblin.night.annotating import annotate
@@ -362,6 +371,13 @@ class Game:
         session.observers.append(partial(_call_each, self.observers))
         game = weakref.proxy(self)  # So that a game which is dropped ends at once.
         self._verbs = Verbs(session, lambda: game.world, self._watcher)
+
+    def _let_rules_see_the_last_input(self) -> None:
+        patience = [rule.patience_s for rule in self.plan.config.expect if rule.after]
+        inputs = [effect.t for effect in self.history if not effect.step.startswith(WAITS)]
+        # A writer logs a click only once it has seen what came of it.
+        if patience and inputs and (left_s := inputs[-1] + max(CLICK_S, *patience) + REST_S - self.time) > 0:
+            give(self.session, (), left_s)
 
     def _check_running(self) -> None:
         if self._ending:
