@@ -14,6 +14,9 @@ import msgspec
 from playgoblin.engines.godot.cache import LEAST_FREE_BYTES, MAX_BYTES, MAX_KEPT, cache_folder
 from playgoblin.engines.godot.editors_import import is_up_to_date
 from playgoblin.engines.godot.mirrors import Stamp, stamps_below
+from playgoblin.project.godot.edits import encoded
+from playgoblin.project.godot.imports import declarations_for_import
+from playgoblin.project.godot.model import GodotProject
 from playgoblin.version import __version__
 
 _FILES, _LIST = "files", "list.json"
@@ -76,14 +79,19 @@ class EditorsImport:
         return True
 
 
-def kept_import(copy: Path, godot_version: str) -> KeptImport | EditorsImport:
-    """For a copy whose every file is as it is now."""
+def kept_import(copy: Path, godot_version: str, model: GodotProject) -> KeptImport | EditorsImport:
+    """For a copy whose every file is as it is now, but for the code that an import does not read."""
     if is_up_to_date(copy, godot_version):
         return EditorsImport()
     whole = hashlib.sha256(f"{godot_version} {__version__}".encode())
+    declarations = declarations_for_import(model)
     for name in sorted(stamps_below(copy)):
-        with (copy / name).open("rb") as file:
-            whole.update(os.fsencode(name) + hashlib.file_digest(file, "sha256").digest())
+        if (declared := declarations.get(f"res://{name}")) is not None:
+            digest = hashlib.sha256(encoded(declared))
+        else:
+            with (copy / name).open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256")
+        whole.update(os.fsencode(name) + digest.digest())
     return KeptImport(copy, cache_folder() / "imports" / whole.hexdigest()[:32])
 
 

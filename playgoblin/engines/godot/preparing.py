@@ -43,7 +43,7 @@ def prepare(godot: str, project: Path, scratch: Path, leave_out: Collection[Path
     corrected = with_true_letter_case(model, model.texts)
     write_files(copy, {name: text for name, text in corrected.items() if text != model.texts[name]})
     can_be_isolated = runs_isolated(godot)
-    kept = kept_import(copy, version)
+    kept = kept_import(copy, version, model)
     if "mono" in version:
         _build_c_sharp(copy, settings)
     is_whole = kept.restore_or_make(

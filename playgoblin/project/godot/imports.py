@@ -1,13 +1,18 @@
 """The records that Godot's editor keeps of the assets that it imports, and who loads those assets."""
 
+import re
 from collections.abc import Collection, Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from playgoblin.project.godot.files import address_of, project_files
 from playgoblin.project.godot.mentions import Mentions
 from playgoblin.project.godot.model import RESOURCES, GodotProject, decoded
 from playgoblin.project.godot.resources import TextResource
+
+_DECLARATION = re.compile(r"(?:\bclass_name\b|\bextends\b|@icon|@abstract)(?:.*\\\r?\n)*.*")
+_CLASS_NAME = re.compile(r"^[^#\n]*\bclass_name\s+(\w+)", re.MULTILINE)
+_WORD = re.compile(r"\w+")
 
 
 class ImportRecord(NamedTuple):
@@ -36,3 +41,31 @@ def first_loaded(project: GodotProject, assets: Collection[str]) -> tuple[str, s
             if mention.address in assets and (mention.is_loaded or user.endswith(".cs")):
                 return mention.address, user
     return None
+
+
+def declarations_for_import(project: GodotProject) -> dict[str, str]:
+    """All that an import reads of each script file whose code the editor cannot run, by its address.
+
+    The editor runs tool scripts, and those can call whatever they name.
+    """
+    sources = project.script_sources
+    resting = {address: _names_of(project, address) for address in sources if "@tool" not in sources[address]}
+    running = [sources[address] for address in sources.keys() - resting.keys()]
+    running += [project.texts[address] for address in project.addresses(".cs")]
+    while running:
+        words = set(_WORD.findall("\n".join(running)))
+        named = [address for address, names in resting.items() if any(name <= words for name in names)]
+        running = [sources[address] for address in named]
+        for address in named:
+            del resting[address]
+    files = (address for address in resting if address in project.files)
+    return {address: "\n".join(_DECLARATION.findall(sources[address])) for address in files}
+
+
+def _names_of(project: GodotProject, script: str) -> list[set[str]]:
+    """The words of each way to name a script: its class, its autoload, its file and its uid."""
+    names = [PurePosixPath(script).name, *_CLASS_NAME.findall(project.script_sources[script])]
+    names += [name for name, address in project.autoloads.items() if address == script]
+    if uid := project.files.get(f"{script}.uid"):
+        names.append(decoded(uid.read_bytes()))
+    return [set(_WORD.findall(name)) for name in names]

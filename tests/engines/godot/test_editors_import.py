@@ -10,6 +10,7 @@ from playgoblin.engines.godot.importing import import_assets
 from playgoblin.engines.godot.kept_imports import kept_import
 from playgoblin.engines.godot.locate import find_godot, major_minor, version_of
 from playgoblin.project.godot.model import GodotProject
+from playgoblin.project.godot.model import GodotProject
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>'
 
@@ -39,7 +40,9 @@ def project(scanned, tmp_path):
 
 
 def test_an_unchanged_project_is_not_imported(project, version):
-    kept_import(project, version).restore_or_make(lambda: pytest.fail("the editor was started"))
+    kept_import(project, version, GodotProject.read(project)).restore_or_make(
+        lambda: pytest.fail("the editor was started")
+    )
 
 
 def test_another_version_of_godot_imports_it(project):
