@@ -145,4 +145,6 @@ def _name_in(node: ast.AST) -> Name | None:
         case ast.Call(func=ast.Attribute(value=holder, attr="size"), args=[], keywords=[]):
             if name := _name_in(holder):
                 return name.size
+        case ast.Call(func=ast.Attribute(attr=question), args=[], keywords=[]) if question.startswith("is_"):
+            return _name_in(node.func)  # Such as is_on_floor(), which a writer reads like a property.
     return None

@@ -1,11 +1,15 @@
 import math
+import random
+from contextlib import suppress
 
 import pytest
 
 from playgoblin.protocol.events import Variables
+from playgoblin.variables.distance import subgoals
 from playgoblin.variables.expression import Expression
+from playgoblin.variables.names import Name, keys_of
 from playgoblin.variables.parsing import ExpressionError
-from playgoblin.variables.values import Values
+from playgoblin.variables.values import Values, holders_in
 
 GAME = Variables(
     frame=0,
@@ -45,6 +49,8 @@ def values_of(text, now=None, before=None):
         ("'key' in Bag.items and 'gem' not in Bag.items", [True]),
         ("len(Bag.empty) + Party.members.size()", [2]),
         ("Party.members[0].hp", [7]),
+        ("Party.members.length", [2]),
+        ("0.1 + 0.2 + Stats.gold == 90.3 and Stats.gold <= 89.99999", [True]),
         ("Party.members[-1]", [None]),
         ("Stats.weapon == null or Stats.weapon.ammo > 0", [True]),
     ],
@@ -100,3 +106,80 @@ def test_what_is_no_expression_is_refused_with_its_cause(text, cause):
 def test_what_cannot_be_worked_out_says_so(text):
     with pytest.raises(ExpressionError, match="cannot be worked out"):
         values_of(text)
+
+
+def test_a_class_shares_its_static_variables_and_is_not_counted():
+    now = Values(GAME, Variables(frame=1, came={"Slime#0": ["class"]}, set={"Slime#0": {"MOST": 3}}))
+    assert values_of("Slime.health <= Slime.MOST", now) == [False, True]
+    assert values_of("count(Slime)", now) == [2]
+    now.apply(Variables(frame=2, gone=["Slime", "Slime#2"]))
+    assert values_of("Slime.MOST + count(Slime)", now) == [3]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "distances"),
+    [
+        ("0 <= Stats.gold <= 100", False, [91, 11]),
+        ("Stats.gold >= 100 and Stats.boss_dead", True, [11, 1]),
+        ("not (Stats.gold < 50 or Ghost.health > 0)", False, [41, math.inf]),
+        ("any(Enemy.health > 9)", True, [6]),
+        ("Enemy.health <= 0", True, [0]),
+        ("Stats.gold > before(Stats.gold)", True, []),
+    ],
+)
+def test_each_comparison_has_its_own_distance(text, wanted, distances):
+    assert [goal.distance(Values(GAME)) for goal in subgoals(text, wanted=wanted)] == distances
+
+
+def random_change(rng, values, frame):
+    gone = [holder for holder in values.held if rng.random() < 0.1]
+    kept = [holder for holder in values.held if holder not in gone]
+    came = {f"{rng.choice(['Slime', 'Bat', 'Door'])}#{frame}": ["Thing"] for _ in range(rng.randrange(2))}
+    changed = [*came, *rng.sample(kept, min(len(kept), 2))]
+    return Variables(frame, gone, came, set={holder: {"x": rng.randrange(5)} for holder in changed})
+
+
+@pytest.mark.parametrize("text", ["Slime.x > Bat.x", "Thing.x < sum(Door.x)", "count(Bat) > Slime.x"])
+def test_working_out_only_what_changed_misses_no_change(text):
+    rng, values, expression = random.Random(text), Values(), Expression(text)
+
+    def by_holders(changed=None):
+        return {
+            tuple(each.holders.values()): each.value for each in expression.outcomes(values, None, changed)
+        }
+
+    for frame in range(100):
+        was, change = by_holders(), random_change(rng, values, frame)
+        values.apply(change)
+        news = by_holders().items() - was.items()
+        assert news <= by_holders(holders_in(change)).items()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_keys_survive_spelling_and_parsing(seed):
+    rng = random.Random(seed)
+    for _ in range(50):
+        texts = ("".join(rng.choices('ab1 ."[]\\é#', k=rng.randrange(4))) for _ in range(3))
+        keys = [rng.choice([text, rng.randrange(9)]) for text in texts]
+        name = Name("Bag").within(keys[0]).within(keys[1]).within(keys[2])
+        assert keys_of(name.path) == keys
+        assert Expression(str(name)).names == [name]
+        assert values_of(str(name), Values(Variables(0, set={"Bag": {name.path: 7}}))) == [7]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_text_is_worked_out_or_refused(seed):
+    rng = random.Random(seed)
+    words = ["Stats.gold", "Enemy.health", "Bag.items", "Stats.weapon", "Stats.speed"]
+    words += ["0", "2.5", "'a'", "null", "[1]", "1e308"]
+    joins = ["+", "-", "*", "/", "%", "**", "<", "<=", "==", "in", "and", "or"]
+
+    def text(depth):
+        if depth == 0:
+            return rng.choice(words)
+        function = rng.choice(["", "", "not ", "abs", "int", "round", "len", "sum", "max", "count", "before"])
+        return f"{function}({text(depth - 1)} {rng.choice(joins)} {text(rng.randrange(depth))})"
+
+    for _ in range(200):
+        with suppress(ExpressionError):
+            assert len(values_of(text(3), before=Values(GAME))) <= 2

@@ -92,11 +92,13 @@ def _missed(run: Run, spans: Spans, limit: float, took: float) -> RuleResult:
     spent = _spent(spans)
     if took == math.inf and run.of(SetupError):
         return RuleResult(is_open=True)  # The bot's trouble is as likely a cause.
+    endings = [ending.detail for ending in run.of(RunEnd)]
+    if "stopped" in endings:
+        return RuleResult(is_open=True)  # A test or an agent went its own way, or the user broke off.
     if spent >= limit:
         late = f"It did not come in {spent:.0f} s." if took == math.inf else f"It came after {took:.1f} s."
         return RuleResult(late, event_from(run, _when(spans, limit)))
-    has_ended = any(ending.detail != "stopped" for ending in run.of(RunEnd))
-    if has_ended and (limit == math.inf or _is_simulation(run)):
+    if endings and (limit == math.inf or _is_simulation(run)):
         return RuleResult(
             f"It had not come when play ended, after {spent:.0f} s.", event_from(run, spans[-1][1])
         )
