@@ -42,6 +42,7 @@ class Runner:
         game.deadline = game.t + TEST_SECONDS
         self.reached = False
         """Whether the place was reached, and the test there was seen through."""
+        self.has_missed_a_step = False
         self._errand = errand
         self._steps = config.pilot.start_steps
         undelayed = replace(config, pilot=replace(config.pilot, reaction_ms=0))
@@ -105,7 +106,7 @@ class Runner:
         game.deadline, trip.is_steered = game.t + SECONDS_A_SCENE * (1 + len(self._errand.doors)), True
         if from_the_start:
             game.wait(START_UP_S)
-            take_steps(self._world, self._steps, self._errand.buttons)
+            self.has_missed_a_step = not take_steps(self._world, self._steps, self._errand.buttons)
         while not self.reached and tries < TRIES_AT_THE_PLACE:
             trip.recall_player()
             if not self._probe.is_ready(trip):

@@ -4,11 +4,12 @@ import math
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from playgoblin.analysis.derived.errors import compile_errors
-from playgoblin.analysis.derived.game_events import TAPED_START
+from playgoblin.analysis.derived.game_events import TAPED_START, start_name
 from playgoblin.analysis.findings.model import Finding
 from playgoblin.analysis.findings.replays import CheckFailedError, checks_for
 from playgoblin.config import Config
@@ -119,6 +120,8 @@ class Replayer:
         if shown and case.policy.needs_proof_again and case.proven and not shown.proven:
             shown = None
         reached = runner is not None and runner.reached
+        if runner and runner.has_missed_a_step and self._has_steps_of_its_own(case):
+            return ReplayResult(run, shown, steered, "a step of its start failed")
         return ReplayResult(run, shown, steered, _obstacle(case, run, self.config, reached=reached))
 
     def retry(
@@ -140,13 +143,21 @@ class Replayer:
             if outcome.shown is None:
                 return outcome
         mode: Mode = "real_speed" if case.policy.real_speed else "fast"
-        return self.attempt(case, tape, steerable=steerable, mode=mode, seed=number, then_wait_s=then_wait_s)
+        attempt = partial(self.attempt, case, mode=mode, seed=number, then_wait_s=then_wait_s)
+        outcome = attempt(tape, steerable=steerable)
+        if outcome.steered and not outcome.shown and self._has_steps_of_its_own(case):
+            return attempt(None)  # Steering from where the tape parted has skipped what the steps set up.
+        return outcome
 
     def keep(self, outcome: ReplayResult, finding: Finding, label: Replay) -> Path:
         """Says in the run what it was for, and moves it into the report's folder."""
         append_event(outcome.run.folder, label, finding.id, finding.position)
         (self.out / REPLAYS).mkdir(exist_ok=True)
         return Path(shutil.move(outcome.run.folder, self.out / REPLAYS / outcome.run.folder.name))
+
+    def _has_steps_of_its_own(self, case: Case) -> bool:
+        """Whether its run began at a [[start]] with steps, or at a saved start."""
+        return with_steps_of(start_name(case.run), self.config, self.game.source) is not self.config
 
     def _display_for(self, case: Case, mode: Mode) -> Display:
         """A game that captures the mouse plays otherwise with a display than without."""

@@ -28,7 +28,10 @@ def destination_of(game: Session, run: Run) -> Destination:
     def is_fit(text: str) -> bool:
         return len(text) <= MAX_LETTERS and scrubber.text(text) == text
 
-    buttons = [button for button in screen.buttons if is_fit(button.label)]
+    # The engine numbers the nodes that have no name, and differently after any edit.
+    buttons = [
+        button for button in screen.buttons if is_fit(button.label) and not button.label.startswith("@")
+    ]
     position = game.player_position()
     return Destination(
         scene=scrubber.text(game.state.scene),
@@ -68,10 +71,12 @@ def telling_variables(run: Run, values: Values) -> dict[str, ChangedVariable]:
             is_earned = first.get(name, value) != value and changes[name] <= max(1, presses)
             if is_earned and _is_worth_noting(name, value, run):
                 found[name] = ChangedVariable(first[name], value, lasting=name not in went_back)
-    ranked = sorted(
-        found,
-        key=lambda name: (max(1, changes[name]), len(keys_of(name)), -changed_t.get(name, math.inf), name),
-    )
+
+    def rank(name: str) -> tuple[bool, int, int, float, str]:
+        is_private, depth = "._" in name, len(keys_of(name))
+        return is_private, max(1, changes[name]), depth, -changed_t.get(name, math.inf), name
+
+    ranked = sorted(found, key=rank)
     return {name: found[name] for name in ranked[:MAX_VARIABLES]}
 
 

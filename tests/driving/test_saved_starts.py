@@ -123,3 +123,14 @@ def test_the_steps_of_a_listed_start_replace_the_start_steps(tmp_path):
     (finding,) = night.report["findings"]
     assert finding["fault"] == "bot"
     assert finding["title"].startswith("The start step “wait for Dragon within 1” failed")
+
+
+@pytest.mark.long
+def test_a_replay_that_has_to_steer_takes_the_steps_again(tmp_path):
+    settings = '[[start]]\nsteps = ["click Start", "walk to (3, 0, 13)", "walk to (13, 0, 2.5)"]'
+    night = night_of("chest primed", tmp_path, settings=settings, runs=2, minutes=0.4, proof=True)
+    (finding,) = night.confirmed()
+    build(tmp_path / "game", "chest primed moved")
+    (verified,) = answer("verify", night.out, "--headless", code=1)["findings"]
+    assert verified["id"] == finding["id"]
+    assert "by steering" in verified["reason"]

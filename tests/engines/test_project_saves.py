@@ -70,7 +70,9 @@ def test_a_listed_save_has_a_folder_for_res(tmp_path):
     assert not (save / "res").exists()
 
 
-@pytest.mark.parametrize(("code", "is_put_in"), [("", True), ('const FILE = "user://saves/1.sav"', False)])
+@pytest.mark.parametrize(
+    ("code", "is_put_in"), [("# Or in user://, one day.", True), ('const FILE = "user://saves/1.sav"', False)]
+)
 def test_a_game_with_no_use_for_user_needs_no_such_folder(tmp_path, code, is_put_in):
     saves = saves_of(tmp_path, {"options.gd": code})
     saves.put_in(write(tmp_path / "save", {"saves/1.sav": "gold=3"}))

@@ -20,9 +20,15 @@ def asks_for_the_bot(project: GodotProject) -> bool:
 
 
 def has_no_use_for_the_users_folder(project: GodotProject) -> bool:
-    """Whether its code is there to be read, and never names `user://`."""
-    has_code = bool(project.script_sources or project.addresses(".cs"))
-    return has_code and not any(in_code(project, word) for word in _WAYS_TO_THE_USERS_FOLDER)
+    """Whether its code is there to be read, and names `user://` nowhere but in comments."""
+    naming = (name for name, source in project.script_sources.items() if _names_the_users_folder(source))
+    codes = [script.words_between(0, len(script.source)) for script in map(project.script, naming) if script]
+    codes += [project.texts[address] for address in project.addresses(".cs")]
+    return bool(project.script_sources or codes) and not any(map(_names_the_users_folder, codes))
+
+
+def _names_the_users_folder(code: str) -> bool:
+    return any(words in code for words in _WAYS_TO_THE_USERS_FOLDER)
 
 
 def may_save_over(project: GodotProject, resource: str) -> bool:
