@@ -8,6 +8,7 @@ const STILL_READINGS = 100;
 const READING_MS = 0.004;
 const realNow = performance.now.bind(performance);
 const realInterval = setInterval.bind(window);
+const realAnimationFrame = requestAnimationFrame.bind(window);
 const realPostTask = scheduler.postTask.bind(scheduler);
 const RealDate = Date;
 // A fixed date, since games seed their own generators from it.
@@ -86,13 +87,18 @@ function runTimersUntil(end) {
 
 // CSS would otherwise fade menus in by the wall clock.
 const driven = new WeakSet();
+function holdAnimations() {
+  const animations = document.getAnimations();
+  for (const animation of animations.filter((each) => !driven.has(each) && each.playState === "running")) {
+    driven.add(animation);
+    animation.pause();
+    animation.currentTime = 0;
+  }
+  return animations;
+}
+
 function driveAnimations() {
-  for (const animation of document.getAnimations()) {
-    if (!driven.has(animation) && animation.playState === "running") {
-      driven.add(animation);
-      animation.pause();
-      animation.currentTime = 0;
-    }
+  for (const animation of holdAnimations()) {
     if (!driven.has(animation) || animation.playState !== "paused" || animation.playbackRate <= 0) continue;
     const next = animation.currentTime + FRAME_MS * animation.playbackRate;
     if (next >= animation.effect.getComputedTiming().endTime) animation.finish();

@@ -23,7 +23,7 @@ function elementWords(element) {
 // Where to turn the wheel, and which way, to bring an element's middle into view.
 function scrollFor(element, [, middle]) {
   for (let holder = element.parentElement; holder; holder = holder.parentElement) {
-    const isPage = holder === document.documentElement;
+    const isPage = holder === document.scrollingElement;
     const scrolls = holder.scrollHeight > holder.clientHeight && (isPage || ["auto", "scroll"].includes(getComputedStyle(holder).overflowY));
     const view = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : holder.getBoundingClientRect();
     if (scrolls && (middle < view.top || middle > view.bottom)) return [...middleOf([view.x, view.y, view.width, view.height]), middle < view.top ? "wheel_up" : "wheel_down"];

@@ -3,6 +3,7 @@
 const HEAP_EVERY_FRAMES = 300;
 const PROMISE_TURNS = 30;
 const TASK_TURNS = 3;
+const SCROLL_PAINTS = 3;
 const HOOKED_PLAYER = "player";
 const logged = [];
 
@@ -49,6 +50,7 @@ async function step([first, count, isLookedAt, followedPath, skippedFrames]) {
     }
     frames.push({ ...frame, ...sample(followedPath), triggers: takeTriggers(), variables: variablesAt(first + frames.length + 1) });
   }
+  holdAnimations(); // The next step may be minutes away.
   drawing.isSeen = true;
   const must_pause = seen.mustPause;
   seen.mustPause = false;
@@ -57,6 +59,11 @@ async function step([first, count, isLookedAt, followedPath, skippedFrames]) {
 
 // The GPU's queue would grow until one call took so long that it looked like a hang.
 const waitForDrawing = () => [...(options.timed ? [] : contexts.keys())].forEach(pixelsOf);
+
+// The browser scrolls in a thread of its own, and tells the page as it next paints.
+async function waitForScrolling() {
+  for (let turn = 0; turn < SCROLL_PAINTS; turn++) await new Promise(realAnimationFrame);
+}
 
 function status() {
   const focus = document.activeElement;
@@ -87,6 +94,7 @@ Object.defineProperty(window, "__goblin", {
     step,
     catchUp,
     waitForDrawing,
+    waitForScrolling,
     handOver,
     aim,
     texts,

@@ -58,6 +58,7 @@ class Hands:
             (mouse.down if down else mouse.up)(button=_BUTTONS[which])
         elif down and which.startswith("wheel"):
             mouse.wheel(0, WHEEL_PX if which == "wheel_down" else -WHEEL_PX)
+            self._tab.ask("waitForScrolling")
 
     def _touch(self, kind: str) -> None:
         points = [] if kind == "touchEnd" else [{"x": self.pointer[0], "y": self.pointer[1]}]

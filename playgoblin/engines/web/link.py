@@ -27,6 +27,9 @@ SUPPORTED = (
     "targets",
     "bindings",
     "variables",
+    "find",
+    "flush",
+    "typing",
 )
 _MOVE_KEYS = ("W", "A", "S", "D")
 _USUAL_KEYS = ("Space", "Enter", "E", "Z", "X")
@@ -66,6 +69,10 @@ def _answer(game: Recorder, request: link.Request[Any] | None) -> msgspec.Struct
             return _bindings(game.tab.scripts.keys)
         case link.GetVariables(names):
             return link.Reading(game.read_variables(names))
+        case link.Find(word):
+            return _matches(game, word)
+        case link.Flush():
+            game.flush()
         case link.GetScreen():
             aim, size = game.aim(), game.tab.size
             return link.Screen(
@@ -86,6 +93,13 @@ def _answer(game: Recorder, request: link.Request[Any] | None) -> msgspec.Struct
         case _:
             return link.Done("an unknown request")
     return link.Done()
+
+
+def _matches(game: Recorder, word: str) -> link.Matches:
+    found = game.tab.ask("find", [word, list(game.hands.pointer)])
+    for match in found["matches"]:
+        match["pos"] = game.player.in_metres(match["pos"])[0] if match.get("pos") else None
+    return msgspec.convert(found, link.Matches)
 
 
 def _bindings(named: list[str]) -> link.Bindings:

@@ -44,7 +44,7 @@ class Options:
 
     @property
     def records_variables(self) -> bool:
-        return not self.is_timed and self.text("variables") != "false"
+        return not self.is_timed and "no-variables" not in self.flags
 
     @cached_property
     def watched(self) -> Watched:

@@ -32,13 +32,13 @@ class Player:
 
     def bodies(self) -> list[Body]:
         """Those that may be the player."""
-        found = ((path, self._in_metres(pos), hints) for path, pos, hints in self._tab.ask("bodies"))
+        found = ((path, self.in_metres(pos), hints) for path, pos, hints in self._tab.ask("bodies"))
         return [Body(path, space, pos, hints=hints) for path, (pos, space), hints in found]
 
     def others(self) -> list[Target]:
         """The bodies that it could walk up to."""
         found = self._tab.ask("otherBodies") if self.place else []
-        return [Target(path, kind, "body", pos=self._in_metres(pos)[0]) for path, kind, pos in found]
+        return [Target(path, kind, "body", pos=self.in_metres(pos)[0]) for path, kind, pos in found]
 
     def follow(self, frame: int, request: Follow) -> bool:
         if request.path != self._tab.followed or self.pos is None:
@@ -72,13 +72,13 @@ class Player:
 
     def _read(self, sample: FollowedPlace) -> None:
         before = self.pos
-        self.pos, self.space = self._in_metres(sample.pos) if sample.pos else (None, self.space)
+        self.pos, self.space = self.in_metres(sample.pos) if sample.pos else (None, self.space)
         rise, self._rise = self._rise, self.pos[1] - before[1] if self.pos and before else 0
         # Where the game does not say, a body stands if it has kept its height for two frames.
         stands = math.hypot(rise, self._rise) < 0.002 if sample.grounded is None else sample.grounded
         self.grounded = stands or (self.found is not None and not self.found.gravity)
 
-    def _in_metres(self, pos: list[float]) -> tuple[Vec, Space]:
+    def in_metres(self, pos: list[float]) -> tuple[Vec, Space]:
         """Two numbers are pixels with Y down, and three are metres with Y up."""
         if len(pos) == 2:
             return (round(pos[0] / self._px_per_m, 3), round(-pos[1] / self._px_per_m, 3), 0), "2d"

@@ -159,6 +159,10 @@ class Recorder:
     def read_variables(self, names: list[str]) -> Variables:
         return self._asked_holders.reading(self.frame, self.tab.read_variables(names))
 
+    def flush(self) -> None:
+        """Writes the errors that are still held back. Every other event is in the file at once."""
+        self._write_trouble()
+
     def take_untold_blocks(self) -> list[int]:
         blocks, self._untold_blocks = self._untold_blocks, []
         return blocks

@@ -153,7 +153,7 @@ def test_it_reads_hooks_scripts_modules_closures_classes_and_the_screen_and_runs
 def test_watched_names_and_calls_are_told_in_their_own_frame_and_play_stays_as_it_was(start):
     calls = {"call Shop.buy": [], "call Slime.hit": []}
     watching = start(SHOP, names=["gold", "Enemy.hp", "luck"], blocks=calls)
-    plain = start(SHOP, "--playgoblin-variables=false")
+    plain = start(SHOP, "--playgoblin-no-variables")
     for game in (watching, plain):
         for key, frame in (("B", 5), ("H", 9), ("H", 12)):
             press(game, key, frame)
