@@ -1,27 +1,24 @@
 """A run's `variables_changed` events. They are most of its bytes, so they are kept apart from the rest."""
 
-import json
-import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
 from playgoblin.protocol.events import Variables
-from playgoblin.protocol.lines import Line, too_deep
+from playgoblin.protocol.lines import Line
 from playgoblin.protocol.problems import Problems
 from playgoblin.protocol.secrets import Scrubber
 from playgoblin.protocol.variable_columns import VariableColumns
+from playgoblin.protocol.variable_decoding import decode_variables, decode_with_shared_values, salvage
 from playgoblin.protocol.variable_secrets import split_name
 from playgoblin.variables.names import root_of
 from playgoblin.variables.values import Scalar, Values
 
-_DECODER = msgspec.json.Decoder(Variables)
 _PLAIN_WORD = re.compile(rb"\w+")
-_FIELDS = msgspec.structs.fields(Variables)
 
 
 class RecordedValue(NamedTuple):
@@ -59,7 +56,7 @@ class VariableRecord:
         return [self.scrubber.variables.change(self.unscrubbed(index)) for index in range(len(self))]
 
     def unscrubbed(self, index: int) -> Variables:
-        return _DECODER.decode(self.lines[index].data)
+        return decode_variables(self.lines[index].data)
 
     def unscrubbed_before(self, index: int, holder: str, path: str) -> Scalar:
         """Returns what a variable held before that event, or None if it was not there."""
@@ -97,61 +94,10 @@ class VariableRecord:
         """Keeps the lines that can be read, and yields their data one at a time."""
         for line in lines:
             try:
-                change = _DECODER.decode(line.data)
+                change = decode_with_shared_values(line.data)
             except (ValueError, RecursionError, msgspec.DecodeError):
-                if (salvaged := _salvage(line, problems)) is None:
+                if (salvaged := salvage(line, problems)) is None:
                     continue
                 change, line.data = salvaged, msgspec.Raw(msgspec.json.encode(salvaged))
             self.lines.append(line)
             yield change
-
-
-def _salvage(line: Line, problems: Problems) -> Variables | None:
-    """Reads an event without its wrong parts. No problem quotes a name, since that may hold a secret."""
-    given, where = _plain(bytes(line.data)), f"event {line.seq}"
-    if not isinstance(given, dict):
-        problems.add(f"skipped a {Variables.TYPE} event that cannot be read", where)
-        return None
-    fields: dict[str, Any] = {"frame": 0}
-    for field in _FIELDS:
-        content = given.get(field.name)
-        if content is None and not field.required:
-            continue
-        usable = _usable_values(content) if field.name == "set" else content
-        try:
-            fields[field.name] = msgspec.convert(usable, field.type, strict=field.name == "set")
-        except msgspec.ValidationError:
-            usable = None
-        if usable is None or usable != content:
-            problems.add(f"ignored a wrong part of {Variables.TYPE}.{field.name}", where)
-    return Variables(**fields)
-
-
-def _plain(raw: bytes) -> Any:
-    if too_deep(raw):
-        return None
-    try:
-        return json.loads(raw.decode("utf-8", "replace"), parse_float=_number, parse_int=_whole_number)
-    except ValueError:
-        return None
-
-
-def _number(text: str) -> float | str:
-    """Reads a number. One that no float can hold becomes the protocol's word for it."""
-    number = float(text)
-    return number if math.isfinite(number) else json.dumps(number)
-
-
-def _whole_number(text: str) -> int | str:
-    number = _number(text)
-    return number if isinstance(number, str) else int(text)
-
-
-def _usable_values(changed: Any) -> Any:
-    if not isinstance(changed, dict):
-        return changed
-    return {
-        holder: {path: value for path, value in values.items() if not isinstance(value, list | dict)}
-        for holder, values in changed.items()
-        if isinstance(values, dict)
-    }

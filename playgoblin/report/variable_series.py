@@ -110,7 +110,7 @@ def _points(record: VariableRecord) -> dict[str, dict[str, _Points]]:
 
 def _varying(columns: VariableColumns) -> dict[str, set[str]]:
     """Returns each holder's paths that changed, or that differ between the holders of its root."""
-    varying = {}
+    varying: dict[str, set[str]] = {}
     for root, holders in columns.holders.items():
         paths, first = set(columns.later_values[root]), columns.first_values[holders[0]]
         for holder in holders[1:]:

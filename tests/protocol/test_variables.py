@@ -2,12 +2,14 @@
 
 import json
 
+import msgspec
 import pytest
 
 from playgoblin import read_run
 from playgoblin.engines.box.relay import Relay
 from playgoblin.protocol.events import Variables
 from playgoblin.protocol.secrets import HIDDEN, Scrubber
+from playgoblin.protocol.variable_decoding import decode_with_shared_values
 from tests.helpers import event, write_run
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -131,3 +133,18 @@ def test_variables_are_read_as_such_without_the_first_line(tmp_path):
     path = write_run(tmp_path / "run", [changed(1, {"Net": {"password": "abc"}})]) / "events.jsonl"
     path.write_text(path.read_text().partition("\n")[2])
     assert read_run(path.parent).variables.at(1) == {"Net.password": HIDDEN}
+
+
+def test_a_long_event_is_decoded_like_a_short_one():
+    holders = {f"Slime#{number}": {"health": number % 3} for number in range(99)}
+    change = Variables(
+        frame=1,
+        gone=["A"],
+        came={"B": ["C"]},
+        unset={"D": ["e"]},
+        set=holders,
+        watched=["F"],
+        left_out={"G": "h"},
+    )
+    assert len(msgspec.to_builtins(change)) == len(Variables.__struct_fields__)
+    assert decode_with_shared_values(msgspec.Raw(msgspec.json.encode(change))) == change

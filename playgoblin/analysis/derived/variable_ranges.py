@@ -30,6 +30,8 @@ MAX_OTHER_ROOTS = 12
 _NUMBERS = frozenset((int, float))
 _MAX_WAITING_VALUES = 40_000
 """About two megabytes. More would no longer stay in the processor's cache."""
+_MAX_ADDED_VALUES = 100_000
+"""So many first values are remembered, to be skipped when they come again: about ten megabytes."""
 _LONG_COLUMN = 60
 """From this many values on, numpy finds the least and the most sooner than Python."""
 
@@ -118,7 +120,9 @@ class VariableRanges:
         self._waiting_first: dict[str, Columns] = defaultdict(lambda: defaultdict(list))
         self._waiting_later: dict[str, Columns] = defaultdict(lambda: defaultdict(list))
         self._waiting = 0
-        self._last_first_values: dict[str, dict[str, Scalar]] = {}
+        self._added: dict[str, dict[int, dict[str, Scalar]]] = defaultdict(dict)
+        """First values by root and id. The reader gives holders that are alike the same dictionary."""
+        self._added_values = 0
         self._other_roots: dict[str, dict[str, None]] = defaultdict(dict)
         self._left_out: dict[str, str] = {}
         self._notes: dict[str, None] = {}
@@ -137,13 +141,13 @@ class VariableRanges:
             self._sum_up()
 
     def _add_holders(self, root: str, holders: list[str], columns: VariableColumns) -> None:
-        waiting, last = self._waiting_first[root], self._last_first_values.get(root)
+        waiting, added = self._waiting_first[root], self._added[root]
         last_roots: list[str] | None = None
         for holder in holders:
-            # A game's tables are the same in every run, and many of its things are born alike.
-            if (values := columns.first_values[holder]) != last:
-                last = self._last_first_values[root] = values
-                self._waiting += len(values)
+            if id(values := columns.first_values[holder]) not in added:
+                added[id(values)] = values
+                self._added_values += len(values) + 1
+                self._waiting += len(values) + 1
                 for path, value in values.items():
                     waiting[path].append(value)
             if (roots := columns.other_roots.get(holder)) and roots != last_roots:
@@ -169,7 +173,10 @@ class VariableRanges:
         self._waiting_first.clear()
         self._waiting_later.clear()
         self._waiting = 0
-        if max(len(self._seen), len(self._last_first_values)) > MAX_VARIABLES:
+        if self._added_values > _MAX_ADDED_VALUES:
+            self._added.clear()
+            self._added_values = 0
+        if max(len(self._seen), len(self._other_roots)) > MAX_VARIABLES:
             self._forget_the_rarest()
 
     def listed(self) -> VariableList:
@@ -213,7 +220,6 @@ class VariableRanges:
             kept = nlargest(MAX_VARIABLES, self._seen.items(), key=lambda item: item[1].readings)
             self._seen = defaultdict(_Seen, kept)
             self._notes[f"Only the {MAX_VARIABLES:,} variables that were set most often are listed."] = None
-        self._last_first_values.clear()
         for root in self._other_roots.keys() - {root for root, _ in self._seen}:
             del self._other_roots[root]
 
