@@ -10,7 +10,6 @@ from playgoblin.engines.godot.importing import import_assets
 from playgoblin.engines.godot.kept_imports import kept_import
 from playgoblin.engines.godot.locate import find_godot, major_minor, version_of
 from playgoblin.project.godot.model import GodotProject
-from playgoblin.project.godot.model import GodotProject
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>'
 
