@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from string import digits
@@ -95,7 +95,11 @@ def look(game: Session) -> Look:
     """Takes no game time."""
     screen, player = game.screen(), player_place(game)
     targets = [target for target in game.targets() if not (player and _is_part_of(target, player))]
-    things = [_shown(game, target, path, player) for path, target in _wholes(targets).items()]
+    wholes = _wholes(targets)
+    names = _by_class(game, {path: path.rpartition("/")[2] for path in wholes})
+    things = [
+        _shown(game, name, path, wholes[path], player) for name, path in zip(names, wholes, strict=True)
+    ]
     things.sort(key=lambda thing: thing.distance or 0)
     things += [ShownThing(card.label, card.path) for card in screen.cards if not targets]
     axes = game.units.axes(player.space if player else "3d")
@@ -112,14 +116,7 @@ def look(game: Session) -> Look:
 
 def button_labels(game: Session, screen: Screen) -> list[str]:
     """Names each button so that a step finds it. One with no text and a made-up name goes by its class."""
-    labels = [button.label or name_of_node(button) for button in screen.buttons]
-    if not any(label.startswith(GENERATED) for label in labels):
-        return labels
-    classes = {match.path: match.names[0] for match in game.ask(Find(GENERATED)).matches if match.names}
-    return [
-        classes.get(button.path, label) if label.startswith(GENERATED) else label
-        for button, label in zip(screen.buttons, labels, strict=True)
-    ]
+    return _by_class(game, {button.path: button.label or name_of_node(button) for button in screen.buttons})
 
 
 def player_place(game: Session) -> PlayerPlace | None:
@@ -168,6 +165,14 @@ def did_you_mean(wanted: str, names: Iterable[str]) -> str:
     return f" Did you mean {nearest}?" if nearest else ""
 
 
+def _by_class(game: Session, names: Mapping[str, str]) -> list[str]:
+    """Takes names by path, and replaces each made-up one with a class, a group or the like."""
+    is_made_up = any(name.startswith(GENERATED) for name in names.values())
+    matches = game.ask(Find(GENERATED)).matches if is_made_up else []
+    better = {match.path: match.names[0] for match in matches if match.names}
+    return [better.get(path, name) if name.startswith(GENERATED) else name for path, name in names.items()]
+
+
 def _is_part_of(target: Target, player: PlayerPlace) -> bool:
     return f"{target.path}/".startswith(f"{player.path}/")
 
@@ -191,10 +196,7 @@ def _path_of_whole(target: Target) -> str:
     return parent if is_a_part and parents_name == squeezed(kind_of(target)).replace("-", "") else target.path
 
 
-def _shown(game: Session, target: Target, path: str, player: PlayerPlace | None) -> ShownThing:
-    name = path.rpartition("/")[2]
-    if name.startswith(GENERATED):
-        name = kind_of(target) or name
+def _shown(game: Session, name: str, path: str, target: Target, player: PlayerPlace | None) -> ShownThing:
     if not (player and target.pos):
         return ShownThing(name, path)
     axes = game.units.axes(player.space)

@@ -9,6 +9,8 @@ from playgoblin.protocol.messages import Binding
 from playgoblin.session.locating import squeezed
 from playgoblin.session.looking import did_you_mean, listed
 
+_NAME = re.compile(r"\s*axis:\d+[+-]|[^+]+")
+"""One name of a chord."""
 _MODIFIERS = ("key:Shift", "key:Ctrl", "key:Alt", "key:Meta")
 _SIGNS = {
     " ": "Space",
@@ -58,7 +60,7 @@ def inputs_named(chord: str, bindings: Sequence[Binding], *, knows_all_keys: boo
     Without `knows_all_keys`, such a name is taken for a key, and left to the engine.
     """
     is_one_name = chord in _INPUTS or any(binding.action == chord for binding in bindings)
-    names = [chord] if is_one_name else [name.strip() for name in chord.split("+") if name.strip()]
+    names = [chord] if is_one_name else [name.strip() for name in _NAME.findall(chord) if name.strip()]
     if not names:
         raise StepError("name an action, a key or a button")
     inputs = []

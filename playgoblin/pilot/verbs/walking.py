@@ -204,13 +204,13 @@ class Walk:
         return game.plays_on(displacements) and self._gap_m(game.pos) <= self._reach_m
 
     def _look_for_other_ways(self) -> None:
-        """Tries the keys that may jump, if none is known, and forgets the map."""
-        walker = self._avatar.walker
+        """Tries the keys with which most games jump, if no jump is known, and forgets the map."""
+        walker, actions = self._avatar.walker, self._keymap.actions
         controls = walker.steering.controls
         if controls.jump is None:
-            moves = {action.input for action in controls.moves}
-            jumps = [action for action in self._keymap.actions.jumps if action.input not in moves]
-            learn_jump(self._game, controls, jumps)
+            ups = [pair.first.input for pair in actions.pairs if pair.axis == "along"]
+            usual = {"key:Space", *ups} - {action.input for action in controls.moves}
+            learn_jump(self._game, controls, [action for action in actions.jumps if action.input in usual])
         walker.level.survey_again()
 
     def _failure(self, why: str) -> StepError:

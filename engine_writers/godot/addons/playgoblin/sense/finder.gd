@@ -180,18 +180,27 @@ func _items_of_list(list: Control) -> Array:
 	return items
 
 
-## A menu does not say where its rows are. They are taken to be equally high.
+## A menu does not say where its rows are. But for plain separators, they are equally high.
 func _items_of_menu(menu: PopupMenu) -> Array:
 	var items: Array = []
-	var whole: Rect2 = _root.get_final_transform() * Rect2(menu.position, menu.size)
-	var row: Vector2 = Vector2(whole.size.x, whole.size.y / maxi(1, menu.item_count))
-	for index: int in menu.item_count:
+	var is_line: Callable = func(index: int) -> bool:
+		return menu.is_item_separator(index) and menu.get_item_text(index).is_empty()
+	var lines: int = range(menu.item_count).filter(is_line).size()
+	var line_px: float = menu.get_theme_constant("v_separation")
+	line_px += menu.get_theme_stylebox("separator").get_minimum_size().y
+	var panel: StyleBox = menu.get_theme_stylebox("panel")
+	var inner: Vector2 = menu.get_contents_minimum_size() - panel.get_minimum_size()
+	var row_px: float = (inner.y - lines * line_px) / maxi(1, menu.item_count - lines)
+	var corner: Vector2 = Vector2(menu.position) + panel.get_offset()
+	# Where the rows of a menu that scrolls are is not known.
+	for index: int in menu.item_count if inner.y <= menu.size.y else 0:
 		var text: String = menu.atr(menu.get_item_text(index))
 		if _has_word(text):
 			var item: Dictionary = _item(menu, index, text, menu.is_item_disabled(index))
-			var rect: Rect2 = Rect2(whole.position + Vector2(0.0, row.y * index), row)
-			_place(item, rect, menu.get_focused_item() == index)
+			var rect: Rect2 = _root.get_final_transform() * Rect2(corner, Vector2(inner.x, row_px))
+			_place(item, rect, _under != null and menu.is_ancestor_of(_under))
 			items.append(item)
+		corner.y += line_px if is_line.call(index) else row_px
 	return items
 
 
