@@ -37,7 +37,8 @@ def states_of(entries: Iterable[os.DirEntry[str]]) -> dict[str, FileState]:
     """Notes how each is now, by its whole path. Only files that were just written are read."""
     states, recent_from = {}, time.time_ns() - RECENT_NS
     for entry in entries:
-        is_recent = entry.is_file() and max(entry.stat().st_mtime_ns, entry.stat().st_ctime_ns) > recent_from
+        status = true_status(entry)
+        is_recent = entry.is_file() and max(status.st_mtime_ns, status.st_ctime_ns) > recent_from
         states[entry.path] = FileState(_stamp(entry), _digest(entry) if is_recent else b"")
     return states
 
@@ -51,11 +52,15 @@ def are_unchanged(entries: Iterable[os.DirEntry[str]], states: Mapping[str, File
     )
 
 
+def true_status(entry: os.DirEntry[str]) -> os.stat_result:
+    """Asks the file itself. On Windows, an entry lags behind one that is open or written through a link."""
+    return os.stat(entry)  # noqa: PTH116
+
+
 def _stamp(entry: os.DirEntry[str]) -> str:
     if entry.is_dir():
         return ""
-    # Not the entry's own `stat`, which on Windows lags behind a file that is still open.
-    status = os.stat(entry.path)  # noqa: PTH116
+    status = true_status(entry)
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from playgoblin.engines.godot.listing import Entries, entries_below
+from playgoblin.engines.godot.listing import Entries, entries_below, true_status
 
 LARGE_BYTES = 256 << 10
 
@@ -60,7 +60,7 @@ class Mirrors:
 
     def _restore(self, mirror: Path, wanted: Entries) -> None:
         mirror.mkdir(exist_ok=True)
-        spoilt = {name for name, stamp in self.shared.items() if _stamp(wanted[name].stat()) != stamp}
+        spoilt = {name for name, stamp in self.shared.items() if _stamp(true_status(wanted[name])) != stamp}
         present = entries_below(mirror)
         for name, entry in reversed(list(present.items())):
             if name in spoilt or name not in wanted or not _is_same(entry, wanted[name]):
@@ -77,7 +77,9 @@ class Mirrors:
 
 def stamps_below(root: Path) -> dict[str, Stamp]:
     """The stamp of each file, by its path within the folder."""
-    return {name: _stamp(entry.stat()) for name, entry in entries_below(root).items() if entry.is_file()}
+    return {
+        name: _stamp(true_status(entry)) for name, entry in entries_below(root).items() if entry.is_file()
+    }
 
 
 def _is_same(entry: os.DirEntry[str], wanted: os.DirEntry[str]) -> bool:
