@@ -118,6 +118,7 @@ Object.defineProperty(window, "__goblin", {
     scene: () => sceneOf(readState()),
     place: (path) => placeAt(path, readState(), true),
     buttons: () => [...shownElements().filter(isButton).map(describeButton), ...drawnButtons()],
+    paintedWords: () => paintedTexts().map(({ text }) => text.trim()),
     inlineScripts: () => [...document.scripts].filter((script) => !script.src).map((script) => script.text),
   },
 });

@@ -103,7 +103,7 @@ class Moment:
         facts: dict[Fact, object] = {Fact("variable", name): value for name, value in values.items()}
         facts |= {Fact("holder", holder): True for holder in values.held if holder != SCREEN}
         labels = button_labels(game, screen)
-        for kind, texts in (("text", screen.texts), ("button", labels)):
+        for kind, texts in (("text", screen.texts + screen.painted), ("button", labels)):
             by_wording = defaultdict(list)
             for text in filter(None, texts):
                 by_wording[re.sub(r"\d+", "0", text)].append(text)

@@ -119,6 +119,8 @@ class Screen(Struct):
     buttons: list[Button] = []
     cards: list[Button] = []
     texts: list[str] = []
+    painted: list[str] = []
+    """Words that the game paints itself, with no control. The pilot does not read them."""
     aimed_at: str = ""
     look: str = ""
     cut: list[CutText] = []

@@ -105,7 +105,7 @@ def look(game: Session) -> Look:
     axes = game.units.axes(player.space if player else "3d")
     return Look(
         game.state.scene,
-        [text for text in screen.texts if text],
+        [text for text in (*screen.texts, *screen.painted) if text],
         button_labels(game, screen),
         things,
         axes.to_engine(player.pos) if player else None,

@@ -79,6 +79,7 @@ def _answer(game: Recorder, request: link.Request[Any] | None) -> msgspec.Struct
                 size=(size["width"], size["height"]),
                 buttons=game.tab.ask("buttons"),
                 texts=[text for _, text, _ in game.tab.ask("texts")],
+                painted=game.tab.ask("paintedWords"),
                 look=game.tab.ask("look") if game.player.place is None else "",
                 aimed_at=aim["path"] if aim and not aim["behind_dialog"] else "",
             )

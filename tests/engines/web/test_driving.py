@@ -40,6 +40,7 @@ def test_each_verb_works_on_a_page(tmp_path):
     with playgoblin.launch(tmp_path) as game:
         game.type("Zoë 1", into="Your name")
         assert game.read("hero") == "Zoë 1"
+        assert "Begin" in game.look().texts
         game.click("Begin")
         game.drag("coin", "jar")
         game.click("coin", double=True)
