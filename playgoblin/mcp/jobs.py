@@ -39,9 +39,14 @@ async def call(ctx: Context, command: str, job: Callable[[Caller], T], thread: E
 
     caller: Caller = Caller(say, lambda task, share: say(f"{task}: {share:.0%}"))
     running[future := loop.run_in_executor(thread, job, caller)] = status
-    future.add_done_callback(running.pop)
+    future.add_done_callback(_forget)
     try:
         with as_tool_errors():
             return await asyncio.shield(future)
     finally:
         caller.stop.set()
+
+
+def _forget(future: "asyncio.Future[T]") -> None:
+    del running[future]
+    future.exception()  # Nobody awaits a cancelled job, and asyncio would log how it was stopped.

@@ -105,4 +105,4 @@ def _heeding(caller: Caller, game: "Game") -> Iterator[None]:
     try:
         yield
     finally:
-        game.observers.remove(heed)
+        game.observers.clear()

@@ -3,6 +3,7 @@
 Each imports what it needs itself, so that the server answers its client at once.
 """
 
+import signal
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -42,6 +43,8 @@ server.add_tool(playing.playgoblin_close)
 
 def serve() -> None:
     """Answers the client until its input closes. No game outlives this."""
+    # As an exception, Ctrl-C would wait for the thread that reads the input.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     with cleared_after_a_kill():
         try:
             server.run()

@@ -7,6 +7,7 @@ from typing import Any
 from mcp.server.mcpserver import Image
 from mcp.types import CallToolResult, ContentBlock
 
+from playgoblin.driving.effect import Effect
 from playgoblin.driving.game import Game, GameEndedError
 from playgoblin.driving.scrubbing import scrubber_for
 from playgoblin.errors import GoblinError
@@ -15,6 +16,8 @@ from playgoblin.mcp.variable_search import search_variables
 from playgoblin.protocol.messages import GetBindings
 from playgoblin.session.looking import listed
 
+EXAMPLES_OF_EARLIER_STEPS = 3
+"""Of each kind of change."""
 MAX_LETTERS = 3000
 """Of one step's effect, or of one value, which may be a whole table."""
 
@@ -31,25 +34,37 @@ def look_at(game: Game, *, picture: bool, words: str | None, read: Sequence[str]
     told = _shown(game) if words is None and not read else {}
     if words is not None:
         with game.driving("look"):
-            told |= search_variables(game.session.values(), words)
+            values = game.session.values()
+        told |= search_variables(
+            values, words, (name for effect in game.history for name in effect.variables)
+        )
     told["read"] = {expression: _read(game, expression) for expression in read}
     return _reply(game, told, [Image(game.picture()).to_image_content()] if picture else [])
 
 
 def take_steps(game: Game, steps: Sequence[str]) -> CallToolResult:
     """A step that fails makes the reply an error, which still says what the earlier ones did."""
-    did: list[str] = []
+    effects: list[Effect] = []
     for number, step in enumerate(steps, 1):
         try:
-            did.append(_cut(str(game.do(step))))
+            effects.append(game.do(step))
         except GoblinError as error:
             failure = {"failed_step": number, "why": str(error), "not_taken": steps[number:]}
             if isinstance(error, GameEndedError):
                 failure["next"] = "playgoblin_close gives the findings"
-            result = _reply(game, {"did": did} | failure)
+            result = _reply(game, {"did": _in_words(effects)} | failure)
             result.is_error = True
             return result
-    return _reply(game, {"did": did})
+    return _reply(game, {"did": _in_words(effects)})
+
+
+def _in_words(effects: Sequence[Effect]) -> list[str]:
+    """Tells the last step in full, since the agent goes on from there."""
+    earlier = (
+        f"{effect.step}: {'; '.join(effect.changes(EXAMPLES_OF_EARLIER_STEPS))}" if effect else str(effect)
+        for effect in effects[:-1]
+    )
+    return [_cut(words) for words in (*earlier, *map(str, effects[-1:]))]
 
 
 def _shown(game: Game) -> dict[str, Any]:

@@ -2,23 +2,25 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from playgoblin.analysis.derived.variable_changes import shortened
+from playgoblin.protocol.variable_secrets import split_name
 from playgoblin.session.looking import listed
 from playgoblin.variables.names import Name, keys_of, root_of
 from playgoblin.variables.nearest import did_you_mean
 from playgoblin.variables.values import Scalar, Values
 
-MAX_NAMES = 40
+MAX_NAMES = 30
 MAX_HOLDERS = 5
 """Whose values are given for one name."""
 MAX_ALIKE = 3
 """Of names that differ only in an index, such as `deck[0].cost` and `deck[1].cost`."""
 
 
-def search_variables(values: Values, words: str) -> dict[str, Any]:
-    """Gives the variables that have all the words, the shallowest first.
+def search_variables(values: Values, words: str, changed: Iterable[str]) -> dict[str, Any]:
+    """Gives the variables that have all the words, first those that steps have changed, then the shallowest.
 
     A name that several things answer to has a list of their values.
     """
@@ -26,10 +28,11 @@ def search_variables(values: Values, words: str) -> dict[str, Any]:
     if not found:
         roots = listed(map(root_of, values.held)) or "no variables"
         return {"variables": f"none has “{words}”{did_you_mean(words, values.names())} (there are {roots})"}
+    changed_names = {Name(root_of(holder), path) for holder, path in map(split_name, changed)}
     shown: dict[str, object] = {}
     alike: Counter[str] = Counter()
     left_out: Counter[str] = Counter()
-    for name in sorted(found, key=lambda name: len(keys_of(name.path))):
+    for name in sorted(found, key=lambda name: (name not in changed_names, len(keys_of(name.path)))):
         pattern = re.sub(r"\[\d+\]", "[]", str(name))
         alike[pattern] += 1
         if len(shown) < MAX_NAMES and alike[pattern] <= MAX_ALIKE:
