@@ -6,26 +6,22 @@ from dataclasses import dataclass
 from playgoblin.analysis.derived.space import Axes
 from playgoblin.protocol.events import RunStart, Space, Vec
 
-USUAL_PX_PER_M = 32.0
-CM_PER_M = 100
+USUAL_2D, USUAL_3D = Axes("top", 32, "px", y_down=True), Axes("plan")
+"""For a game whose run has not been read."""
 
 
 @dataclass(frozen=True)
 class Units:
-    engine: str = "godot"
-    px_per_m: float = USUAL_PX_PER_M
+    in_2d: Axes = USUAL_2D
+    in_3d: Axes = USUAL_3D
 
     @classmethod
     def of(cls, start: RunStart) -> "Units":
-        return cls(start.engine, start.px_per_m or USUAL_PX_PER_M)
+        # A game that begins in 3D, or in a menu, may not say how it would measure 2D.
+        return cls(Axes.in_view(start, "top") if start.px_per_m else USUAL_2D, Axes.in_view(start, "plan"))
 
     def axes(self, space: Space) -> Axes:
-        if self.engine == "unreal":
-            return Axes("plan", CM_PER_M, "cm", z_up=True)
-        if space == "3d":
-            return Axes("plan")
-        unit = "m" if self.px_per_m == 1 else "px"
-        return Axes("top", self.px_per_m, unit, y_down=self.engine in ("godot", "web"))
+        return self.in_3d if space == "3d" else self.in_2d
 
     def from_engine(self, point: Sequence[float]) -> Vec:
         """Two numbers are a position in a 2D game, and three in a 3D one."""

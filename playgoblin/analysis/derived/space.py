@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from playgoblin.protocol.events import Vec
+from playgoblin.protocol.events import RunStart, Vec
 from playgoblin.protocol.run import Floats, Run
 
 View = Literal["plan", "side", "top"]
@@ -45,12 +45,15 @@ class Axes(Struct, frozen=True):
 
     @classmethod
     def of(cls, run: Run, scene: str) -> "Axes":
-        view = view_of(run.space_of(scene), run.player_in(scene).gravity)
-        engine = run.start.engine
+        return cls.in_view(run.start, view_of(run.space_of(scene), run.player_in(scene).gravity))
+
+    @classmethod
+    def in_view(cls, start: RunStart, view: View) -> "Axes":
+        engine = start.engine
         if engine == "unreal":
             return cls(view, 100, "cm", z_up=True)
-        if view != "plan" and run.start.px_per_m not in (None, 1):
-            return cls(view, run.start.px_per_m or 1, "px", y_down=engine in ("godot", "web"))
+        if view != "plan" and start.px_per_m not in (None, 1):
+            return cls(view, start.px_per_m or 1, "px", y_down=engine in ("godot", "web"))
         return cls(view, z_towards_viewer=view == "plan" and engine != "unity")
 
     def to_engine(self, point: Vec) -> tuple[float, ...]:
