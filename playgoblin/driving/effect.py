@@ -208,6 +208,7 @@ def _changed_variables(changed: Sequence[Fact], before: Moment, after: Moment) -
         return not _is_in_both(fact, before, after), is_private, fact.name.startswith(f"{SCREEN}.")
 
     variables = [fact for fact in changed if fact.kind == "variable" and is_of_a_lasting_holder(fact)]
+    variables = [fact for fact in variables if before.facts.get(fact) != after.facts.get(fact)]
     return {
         fact.name: (before.facts.get(fact), after.facts.get(fact)) for fact in sorted(variables, key=rank)
     }

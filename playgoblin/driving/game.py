@@ -19,7 +19,7 @@ from playgoblin.engines.launch import RunPlan
 from playgoblin.errors import GoblinError, StepError
 from playgoblin.pilot.verbs.aiming import Wanted
 from playgoblin.pilot.verbs.giving import FRAME_S, give
-from playgoblin.pilot.verbs.verbs import REST_S, WAYS, Verbs, is_shown
+from playgoblin.pilot.verbs.verbs import REST_S, WAYS, Verbs
 from playgoblin.protocol.events import CLICK_S
 from playgoblin.protocol.files import EVENTS
 from playgoblin.protocol.messages import LinkClosedError, Show
@@ -259,7 +259,7 @@ class Game:
     def shows(self, thing: str) -> bool:
         """Whether a text, a button or a thing is there now. It does not wait."""
         with self.driving(f"look for {thing}"):
-            return bool(Wanted(thing).find(self.session, is_shown).matches)
+            return Wanted(thing).is_shown(self.session)
 
     def picture(self, file: str | PathLike[str] | None = None) -> Path:
         """Takes a picture, and returns its file, which is in the run folder unless one is named.

@@ -26,6 +26,11 @@ class Found(NamedTuple):
     under: str = ""
     """The path of what is under the pointer."""
 
+    def shows(self, wanted: str) -> bool:
+        """Whether that is surely there. A part of a name may be another's, as Boss is of BossDoor."""
+        in_a_text = (squeezed(wanted) in squeezed(match.text) for match in self.matches)
+        return bool(self.matches) and (self.is_exact or any(in_a_text))
+
     @property
     def is_ambiguous(self) -> bool:
         """Whether the word is a part of several different texts or names."""

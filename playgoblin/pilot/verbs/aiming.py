@@ -41,6 +41,11 @@ class Wanted:
         is_there = -len(found.matches) <= nth < len(found.matches)
         return found._replace(matches=[found.matches[nth]] if is_there else [])
 
+    def is_shown(self, game: Session) -> bool:
+        """Whether it is on screen or in the world. A writer that only lists texts does not say where."""
+        found = self.find(game, lambda match: match.rect or match.pos or not match.path)
+        return found.shows((ordinal_in(self.words) or [unquoted(self.words)])[0])
+
     def miss(self, game: Session, suits: Callable[[Match], object], unsuitable: str) -> StepError:
         """Says why nothing was found. `unsuitable` is what is wrong with a thing that does not suit."""
         words, nth = ordinal_in(self.words) or (unquoted(self.words), None)

@@ -18,8 +18,8 @@ TURNED_RAD = 0.002
 ON_TARGET_RAD = 0.01
 LONGEST_STROKE_RAD = 1.0
 MAX_STROKES = 30
-TILT_RAD = 0.5
-"""Of a stroke towards a thing that is above or below the view."""
+SEARCHING_TILTS = (0.7,) * 4 + (-0.7,) * 5
+"""In radians, for a thing that is above or below the view: all the way up, and then all the way down."""
 HALF_VIEW_RAD = 0.6
 """About the angle from the middle of a usual view to its top. Later strokes make up for the error."""
 
@@ -38,22 +38,24 @@ class Turning:
             self._stroke(0, up_rad)
 
     def face(self, where: Callable[[], Match]) -> None:
-        """Turns until the thing is in the middle of the view."""
+        """Turns until the thing is in the middle of the view, or as near to that as the view goes."""
+        tilts, last_off = list(SEARCHING_TILTS), None
         for _ in range(MAX_STROKES):
             thing, camera = where(), self._camera()
             assert thing.pos
-            right = bearing(self._game, camera.pos, thing.pos)
-            up = self._above_the_middle(thing, camera) if abs(right) < HALF_VIEW_RAD else 0
-            if max(abs(right), abs(up)) < ON_TARGET_RAD:
-                return
+            right, up = bearing(self._game, camera.pos, thing.pos), 0.0
+            if thing.rect:
+                middle = self._game.screen().size[1] / 2
+                up = HALF_VIEW_RAD * (middle - point_on(thing)[1]) / middle
+                if max(abs(right), abs(up)) < ON_TARGET_RAD or (right, up) == last_off:
+                    return
+            elif abs(right) < HALF_VIEW_RAD and tilts:
+                # No state tells how the camera is tilted, so it looks the likelier way first.
+                up = tilts.pop(0) if thing.pos[1] > camera.pos[1] else -tilts.pop(0)
+            last_off = right, up
             self._stroke(right, up)
-
-    def _above_the_middle(self, thing: Match, camera: Pose) -> float:
-        assert thing.pos
-        middle = self._game.screen().size[1] / 2
-        if thing.rect and middle:
-            return HALF_VIEW_RAD * (middle - point_on(thing)[1]) / middle
-        return math.copysign(TILT_RAD, thing.pos[1] - camera.pos[1])
+        if not where().rect:
+            raise StepError("it did not come into view")
 
     def _stroke(self, right_rad: float, up_rad: float) -> float:
         """Moves the mouse once, and returns how far the view has turned right. The first is a trial."""

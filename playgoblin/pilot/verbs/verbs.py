@@ -12,6 +12,7 @@ from playgoblin.pilot.verbs.keys import as_shortcut, inputs_for_letter, inputs_n
 from playgoblin.pilot.verbs.turning import Turning
 from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Flat, GetBindings, Match
+from playgoblin.session.looking import look
 from playgoblin.session.session import Session
 from playgoblin.steps import CLICKS, PRESS_S, ParsedStep, point_in, unquoted
 from playgoblin.variables.expression import Expression
@@ -214,7 +215,11 @@ class Verbs:
         explore(self._world(), minutes * 60)
 
     def wait_for(self, wanted: Wanted, within_s: float) -> None:
-        self._await(wanted, is_shown, "is not in sight", within_s, may_be_several=True)
+        deadline = self._game.t + within_s
+        while not wanted.is_shown(self._game):
+            if self._game.t >= deadline:
+                raise look(self._game).miss(unquoted(wanted.words))
+            give(self._game, (), LOOK_AGAIN_S)
 
     def wait_until(self, expression: Expression, within_s: float) -> None:
         """Where several things answer to a name, it must hold for all. `before` is when the wait began."""
@@ -260,10 +265,9 @@ class Verbs:
         within_s: float,
         *,
         held: Sequence[str] = (),
-        may_be_several: bool = False,
     ) -> Match:
         game, deadline = self._game, self._game.t + within_s
-        while not (found := wanted.find(game, suits)).matches or (found.is_ambiguous and not may_be_several):
+        while not (found := wanted.find(game, suits)).matches or found.is_ambiguous:
             if game.t >= deadline:
                 raise wanted.miss(game, suits, unsuitable)
             give(game, held, LOOK_AGAIN_S)
@@ -272,8 +276,3 @@ class Verbs:
 
 def where_in(words: str) -> Where:
     return point_in(words) or Wanted(words)
-
-
-def is_shown(match: Match) -> bool:
-    """Whether it is on screen or in the world. A writer that only lists texts does not say where."""
-    return bool(match.rect or match.pos or not match.path)

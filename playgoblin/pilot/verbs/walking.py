@@ -67,8 +67,10 @@ class Walk:
             if not self._avatar.in_control:
                 self._wait_for(lambda: self._avatar.in_control, lambda: self._failure(self._why_no_control()))
             with self._avatar.walker.stretch():
-                route, is_whole = self._route()
-                has_arrived = self._follow(route) and is_whole and self._close_in()
+                began, (route, is_whole) = game.t, self._route()
+                has_arrived = (self._follow(route) or not route) and is_whole and self._close_in()
+                if game.t == began and not has_arrived:
+                    game.wait(LOOK_AGAIN_S)
             if game.state.loads != loads or not game.in_play or not self._look_for_goal():
                 # A coin is taken, a door leads on, and a sign opens a dialogue.
                 if self._nearest_m <= self._reach_m + self._stride_m:
@@ -77,7 +79,7 @@ class Walk:
                     raise self._failure(f"{game.state.scene} was loaded on the way")
                 if game.in_play:
                     raise self._failure("it went away")
-            elif not (is_whole or has_arrived or route):
+            elif not (has_arrived or route):
                 if (surveys := surveys + 1) > MAX_SURVEYS:
                     raise self._failure("the pilot found no way there")
                 self._look_for_other_ways()

@@ -88,3 +88,8 @@ def test_start_steps_take_every_verb():
     steps = ["click Start", *["press Enter"] * 3, "walk to Ann", "press interact"]
     assert take_steps(World(Session(toy), Config(), 1, Memory()), steps)
     assert toy.has_talked
+
+
+def test_a_part_of_a_name_is_not_taken_to_show():
+    with pytest.raises(StepError, match="there is no “An”"):
+        do(Toy("villager", screen="play"), "wait for Ann", "wait for An within 1")
