@@ -1,7 +1,7 @@
 """The pytest plugin. pytest loads it for every project, so it imports the rest only when a test asks."""
 
 from collections.abc import Generator, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -70,27 +70,23 @@ def _opened_games() -> "Iterator[OpenedGames]":
         yield games
 
 
-@pytest.hookimpl(wrapper=True, trylast=True)
-def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
-    """Judges the games as a part of the test itself. At teardown, a fault would be an error of its set-up."""
-    yield
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> None:
+    """Judges the games once the test's body has passed. At teardown, a fault could not fail the test."""
     if (launcher := item.stash.get(_LAUNCHER, None)) and (faults := launcher.faults()):
         pytest.fail(faults, pytrace=False)
 
 
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_runtest_makereport(
-    item: pytest.Item, call: pytest.CallInfo[None]
-) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)  # The newer kind of wrapper would break an old pytest 7.
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
     launcher = item.stash.get(_LAUNCHER, None)
     if launcher and call.excinfo:
         from playgoblin.pytest_plugin.tracebacks import end_at_the_test
 
         end_at_the_test(call.excinfo.value)
-    report = yield
+    report = (yield).get_result()
     if launcher and report.failed and call.when != "teardown" and (told := launcher.keep_evidence()):
         if add_section := getattr(report.longrepr, "addsection", None):
             add_section("PlayGoblin", told)  # As a part of the failure, it gets into JUnit files too.
         else:
             report.sections.append(("PlayGoblin", told))
-    return report

@@ -38,6 +38,7 @@ def _fault(game: Game, finding: "Finding") -> Fault:
         *(f"  {frame}" for frame in finding.stack[:MAX_FRAMES]),
         *map(str, finding.variables_before),
         f"It came at {t:.1f} s, {_step_at(game, t)}.",
+        f'If it is meant, add [[intended]] with id = "{finding.id}" to playgoblin.toml.',
     ]
     told = "\n  ".join(map(printable, [f"{finding.type}: {finding.title}", *lines]))
     return Fault(finding, t, told)

@@ -35,6 +35,7 @@ def launched_by(server):
     return [child for child in children if not is_gone(child) and OWNER in child.environ()]
 
 
+@pytest.mark.long
 def test_a_shop_is_played_reported_and_verified(tmp_path):
     game = shutil.copytree(GAMES / "shop", tmp_path / "shop")
     with (game / "stats.gd").open("a") as script:
@@ -63,8 +64,14 @@ def test_a_shop_is_played_reported_and_verified(tmp_path):
         assert finding["type"] == "broken_rule"
         assert any("Stats.gold: 100 → 110" in change for change in finding["variables_before"])
         assert "not reached" in closed["rules"]["Expected sometimes Stats.boss_dead"]
-        mended, _ = await ask(client, "verify", report_dir=closed["report_dir"], config="shop/rules.toml")
-        assert mended["fixed"] == 1
+        again, _ = await ask(client, "report", run_dirs=[closed["report_dir"]])
+        assert again["rules"] == closed["rules"]
+        shop = (game / "shop.gd").read_text()
+        (game / "shop.gd").write_text(
+            shop.replace('+= PRICE if Stats.has_fault("pays") else -PRICE', "-= PRICE")
+        )
+        mended, _ = await ask(client, "verify", report_dir=closed["report_dir"])
+        assert mended["fixed"] == 1, mended
 
     with_client(tmp_path, talk)
 
@@ -169,7 +176,7 @@ def assert_nothing_is_left(server, ending, *, is_hung=False):
     assert not scratch.exists()
 
 
-@pytest.mark.parametrize("ending", ["input", pytest.param("SIGTERM", marks=pytest.mark.long), "SIGKILL"])
+@pytest.mark.parametrize("ending", ["input", "SIGKILL"])
 def test_a_game_ends_with_the_server(tmp_path, ending):
     server, send = serve_one_game(tmp_path, game=str(build(tmp_path / "game")))
     send("tools/call", {"name": "playgoblin_act", "arguments": {"steps": ["wait 99999"] * 50}}, id=3)

@@ -1,0 +1,24 @@
+from types import SimpleNamespace
+
+from playgoblin.driving.scrubbing import ScrubbingLink
+from playgoblin.protocol.events import Variables
+from playgoblin.protocol.messages import GetScreen, GetVariables, Reading, Screen
+from playgoblin.protocol.secrets import HIDDEN, Scrubber
+
+TOKEN = "hunter2-Zx81Qw93Lm"
+
+
+def link_that_answers(answer):
+    link = SimpleNamespace(supports=frozenset(), ask=lambda request: answer)
+    return ScrubbingLink(link, Scrubber(args=[f"--token={TOKEN}"]))
+
+
+def test_a_secret_variable_arrives_hidden():
+    held = {"Account": {"password": "swordfish", "gold": 5}}
+    reading = link_that_answers(Reading(Variables(frame=0, set=held))).ask(GetVariables([]))
+    assert reading.variables.set == {"Account": {"password": HIDDEN, "gold": 5}}
+
+
+def test_a_secret_on_screen_arrives_hidden():
+    screen = link_that_answers(Screen(texts=[f"Signed in with {TOKEN}"])).ask(GetScreen(look=False))
+    assert screen.texts == [f"Signed in with {HIDDEN}"]
