@@ -8,7 +8,8 @@ from mcp.server.mcpserver import Image
 from mcp.types import CallToolResult, ContentBlock
 
 from playgoblin.driving.effect import Effect
-from playgoblin.driving.game import Game, GameEndedError
+from playgoblin.driving.game import Game
+from playgoblin.driving.held_game import GameEndedError
 from playgoblin.driving.scrubbing import scrubber_for
 from playgoblin.errors import GoblinError
 from playgoblin.mcp.replies import reply

@@ -3,6 +3,7 @@
 import gc
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -120,6 +121,13 @@ def test_bad_arguments_are_refused_before_any_time_passes(call, idle_game):
 def idle_game(tmp_path_factory):
     with playgoblin.launch(build(tmp_path_factory.mktemp("game"))) as game:
         yield game
+
+
+def test_a_game_that_is_never_closed_ends_quietly_with_the_process(program):
+    script = f"import playgoblin\ngame = playgoblin.launch({str(program())!r})\nprint(game.folder)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert done.stderr == ""
+    assert not Path(done.stdout.strip()).exists()
 
 
 def test_clicking_imports_neither_the_pilots_skills_nor_the_checks(program):
