@@ -1,28 +1,29 @@
 """Finds the game that a test lies in or beside."""
 
+from itertools import product
 from pathlib import Path
 
 from playgoblin.errors import GoblinError
 
-SIGNS = ("project.godot", "*.uproject", "index.html")
-"""What marks a game's folder, the surest first: reports and exports have an index.html too."""
+SIGNS = ("project.godot", "*.uproject", "[!.]*/project.godot", "[!.]*/*.uproject", "index.html")
+"""What marks a game in a folder or just below it, the surest first."""
+LAST_RESORT = "[!.]*/index.html"
+"""Reports and manuals have such a page too."""
+_ADVICE = "Name one with --goblin-game, with goblin_game in pytest's settings, or with @pytest.mark.goblin"
 
 
 def game_near(test_file: Path, root: Path) -> Path:
     """Looks in the test's folder, and then in each above it, up to the top of its repository."""
     folders = _folders_above(test_file, root)
-    for sign in SIGNS:
-        for folder in folders:
-            games = sorted({file.parent for file in [*folder.glob(sign)] or folder.glob(f"[!.]*/{sign}")})
-            if len(games) == 1:
-                return games[0]
-            if games:
-                names = ", ".join(game.name for game in games)
-                raise GoblinError(f"{folder} has several games: {names}. {_ADVICE}")
+    for folder, sign in (*product(folders, SIGNS), *product(folders, [LAST_RESORT])):
+        games = sorted({file.parent for file in folder.glob(sign)})
+        if len(games) == 1:
+            return games[0]
+        if games:
+            raise GoblinError(
+                f"{folder} has several games: {', '.join(game.name for game in games)}. {_ADVICE}"
+            )
     raise GoblinError(f"no game lies around or beside {test_file}. {_ADVICE}")
-
-
-_ADVICE = "Name one with --goblin-game, with goblin_game in pytest's settings, or with @pytest.mark.goblin"
 
 
 def _folders_above(test_file: Path, root: Path) -> list[Path]:

@@ -21,6 +21,9 @@ def found_among(folder, files, test, root=""):
         (".git g/project.godot", "tests/deep/test_a.py", "tests/deep", "g"),
         ("g/project.godot g/tests/htmlcov/index.html", "g/tests/test_a.py", "g", "g"),
         ("g/index.html g/docs/index.html", "g/tests/test_a.py", "g", "g"),
+        ("g/index.html h/project.godot", "g/test_a.py", "g", "g"),
+        ("index.html g/project.godot", "tests/test_a.py", "", "g"),
+        ("g/index.html", "tests/test_a.py", "", "g"),
     ],
 )
 def test_the_game_around_or_beside_the_test(tmp_path, files, test, root, game):
