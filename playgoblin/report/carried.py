@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from playgoblin.analysis.checks import built_in_checks
+from playgoblin.analysis.checks.broken_rule import CHECK as BROKEN_RULE
 from playgoblin.analysis.findings.analysis import Analysis
 from playgoblin.analysis.findings.replays import policy_of
 from playgoblin.analysis.findings.stored import (
@@ -49,7 +50,7 @@ def write_carried(analysis: Analysis, into: Path) -> None:
         if f.replay and (policy := policy_of(f.type)) and policy.needs_pictures
     }
     # Variables are most of a run's bytes, and only rules and the user's checks judge a tape by them.
-    never_read_variables = {check.id for check in built_in_checks()} - {"broken_rule"}
+    never_read_variables = {check.id for check in built_in_checks()} - {BROKEN_RULE.id}
     needs_variables = {
         f.replay.folder
         for f in (*analysis.findings, *analysis.absent, *(item.finding for item in analysis.intended))

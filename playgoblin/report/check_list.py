@@ -6,7 +6,7 @@ from typing import NamedTuple
 from playgoblin.analysis.checks import built_in_checks
 from playgoblin.analysis.derived.words import plural
 from playgoblin.analysis.findings.analysis import Analysis
-from playgoblin.report.verdict import RULE
+from playgoblin.analysis.findings.rulings_tally import ONE_RULE
 
 _UNUSED = "Not used: neither these runs nor the settings call for it"
 
@@ -26,7 +26,7 @@ def check_rows(analysis: Analysis) -> list[CheckRow]:
         if check.status != "ran":
             rows.append(CheckRow(check.name, f"{check.status.capitalize()}: {check.reason}"))
             continue
-        if check.id == RULE:
+        if check.id == ONE_RULE:
             rows.append(CheckRow(check.name, check.reason[:1].upper() + check.reason[1:]))
             continue
         counts = [plural(found[check.id], "finding")] if check.id in found else []

@@ -6,9 +6,10 @@ from rich.text import Text
 
 from playgoblin.analysis.derived.words import plural, printable
 from playgoblin.analysis.findings.analysis import Analysis
+from playgoblin.analysis.findings.rulings_tally import ONE_RULE
 from playgoblin.report.carried import last_picture_of
 from playgoblin.report.folder import VARIABLES
-from playgoblin.report.verdict import RULE, STATUS_WORDS, Verdict
+from playgoblin.report.verdict import STATUS_WORDS, Verdict
 
 MAX_LINES = 12
 MAX_PLACES = 5
@@ -47,11 +48,11 @@ def summary(analysis: Analysis, page: Path, generated: str) -> Text:
         more = ", and more" if len(change.lines_not_run) > MAX_PLACES else ""
         asides.append(f"Changed, and never ran: {', '.join(change.lines_not_run[:MAX_PLACES])}{more}")
     asides += verdict.lost_ground[:MAX_ASIDES]
-    rules = [check for check in verdict.not_run if check.id == RULE] + verdict.kept_rules
+    rules = [check for check in verdict.not_run if check.id == ONE_RULE] + verdict.kept_rules
     asides += [f"{rule.name}: {rule.reason}" for rule in rules[:MAX_RULES]]
     if len(rules) > MAX_RULES:
         asides.append(f"and {plural(len(rules) - MAX_RULES, 'more rule')}")
-    if not_run := [check.name.lower() for check in verdict.not_run if check.id != RULE]:
+    if not_run := [check.name.lower() for check in verdict.not_run if check.id != ONE_RULE]:
         asides.append(f"Could not check: {', '.join(not_run)}")
     asides += verdict.notes[:MAX_ASIDES]
     if len(verdict.notes) > MAX_ASIDES:

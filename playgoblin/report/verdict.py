@@ -13,12 +13,11 @@ from playgoblin.analysis.derived.words import duration, one_line, plural, short_
 from playgoblin.analysis.findings.analysis import Analysis
 from playgoblin.analysis.findings.history import newly_fixed
 from playgoblin.analysis.findings.model import CheckResult, Finding
+from playgoblin.analysis.findings.rulings_tally import ONE_RULE
 
 MAX_NOTES = 50
 MAX_SCRIPTS_NAMED = 5
-RULE = "rule"
-"""The id of the result that each unbroken rule on variables has."""
-_ASKED_FOR = ("expectation", "broken_rule", RULE, "own_check")
+_ASKED_FOR = ("expectation", "broken_rule", ONE_RULE, "own_check")
 STATUS_WORDS = {
     "new": "new",
     "back": "back again",
@@ -82,9 +81,9 @@ class Verdict:
             passed=[
                 check
                 for check in analysis.checks
-                if check.status == "ran" and check.id not in {*found, RULE} and not analysis.unplayed
+                if check.status == "ran" and check.id not in {*found, ONE_RULE} and not analysis.unplayed
             ],
-            kept_rules=[check for check in analysis.checks if check.id == RULE and check.status == "ran"],
+            kept_rules=[check for check in analysis.checks if check.id == ONE_RULE and check.status == "ran"],
             notes=_notes(analysis),
             news=[finding for finding in confirmed if finding.status in ("new", "back")],
             known=[finding for finding in confirmed if finding.status == "known"],

@@ -141,3 +141,15 @@ def test_holders_that_take_turns_share_a_line(tmp_path):
     (line,) = series_of(read_run(write_run(tmp_path / "run", events)).variables)["Player.health"].lines
     assert line.holder == "Player"
     assert line.values[::2] == list(range(2, 40))
+
+
+def test_each_rules_fate_is_told(tmp_path):
+    rules = ['always = "Stats.gold > 0"', 'sometimes = "Stats.gold > 500"']
+    (tmp_path / "rules.toml").write_text("".join(f"[[expect]]\n{rule}\n" for rule in rules))
+    printed = goblin(
+        "report", shop(tmp_path / "run"), "--config", "rules.toml", "--out", "out", cwd=tmp_path
+    ).stdout
+    assert "Stats.gold > 0: held" in printed
+    assert "Stats.gold > 500: not reached" in printed
+    assert "Rules that were kept" in (tmp_path / "out" / "report.md").read_text("utf-8")
+    assert "1 rule kept" in (tmp_path / "out" / "report.html").read_text("utf-8")
