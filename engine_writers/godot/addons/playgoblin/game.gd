@@ -214,7 +214,7 @@ func end(reason: String) -> void:
 	_errors.write_repeats()
 	code.write_counts()
 	_triggers.end_frame()
-	if reason == "completed":
+	if reason not in ["quit", "setup_error"]:
 		variables.finish()
 	meter.write_batch()
 	run.close(reason)

@@ -27,6 +27,7 @@ const WORK_KEPT_FROM_KEYS: int = 30000
 ## With what is saved up at the start, this comes to under 1 MB in five minutes.
 const LETTERS_A_FRAME: int = 38
 const MAX_SAVED_LETTERS: int = 250000
+const THRIFTY_LETTERS: int = 100000
 ## What a line has besides its data.
 const ENVELOPE_LETTERS: int = 60
 
@@ -152,6 +153,7 @@ func _pay_for(work: int) -> void:
 	_read_at = _run.frame
 	_saved_work = maxi(_saved_work - work, -LONGEST_GAP_FRAMES * WORK_A_FRAME)
 	_saved_letters -= _write()
+	_general.is_thrifty = _saved_letters < THRIFTY_LETTERS
 
 
 ## Returns about how long the line was.

@@ -10,8 +10,9 @@ const GoblinMembers := preload("../sense/members.gd")
 const GoblinThreads := preload("../stand_ins/threads.gd")
 
 ## About how many values a holder may have.
-const GLOBAL_ROOM: int = 4000
-const NODE_ROOM: int = 600
+const GLOBAL_ROOM: int = 2000
+## For the first of a kind. The second has half of it, the third a third, and so on.
+const NODE_ROOM: int = 400
 const MAX_NODES: int = 300
 const MAX_OF_A_KIND: int = 12
 ## Once a kind has had twice that many, such as bullets, the next must wait for so long.
@@ -27,6 +28,9 @@ const TOO_MANY: String = "there are many of them, so only some are recorded"
 const TOO_MANY_TEXTS: String = "there are many texts, so only some are recorded"
 const NOT_GDSCRIPT: String = GoblinWalk.GoblinLookup.NOT_GDSCRIPT
 
+## While the record is short of bytes, only a few nodes of the kinds that change get a place.
+var is_thrifty: bool = false
+
 var _change: GoblinChange
 var _screen: GoblinScreenNumbers
 var _walk: GoblinWalk = GoblinWalk.new()
@@ -34,14 +38,16 @@ var _walk: GoblinWalk = GoblinWalk.new()
 var _recorded: Dictionary[int, GoblinThinning] = {}
 var _lively: Dictionary[int, GoblinThinning] = {}
 var _turns: Array = []
-## By a script's id, as are the next two: the holders that have no place yet, by their ids.
+## By a script's id, as are the next three: the holders that have no place yet, by their ids.
 var _waiting: Dictionary[int, Dictionary] = {}
 var _counts: Dictionary[int, int] = {}
 var _paid_until: Dictionary[int, int] = {}
+var _changing_kinds: Dictionary[int, bool] = {}
 
 
-static func room_of(holder: GoblinHolder) -> int:
-	return GLOBAL_ROOM if holder.is_global else NODE_ROOM
+## [param number] is its place among the recorded holders of its kind, from 1.
+static func room_of(holder: GoblinHolder, number: int) -> int:
+	return GLOBAL_ROOM if holder.is_global else NODE_ROOM / number
 
 
 func _init(change: GoblinChange, screen: GoblinScreenNumbers) -> void:
@@ -71,7 +77,6 @@ func on_went(holder: GoblinHolder) -> void:
 		if not holder.is_global:
 			_counts[holder.kind] -= 1
 	elif _waiting.has(holder.kind):
-		_leave_out_kind(holder)
 		_waiting[holder.kind].erase(holder.id)
 
 
@@ -115,17 +120,23 @@ func _admit_of_kind(kind: int) -> void:
 		var oldest: GoblinHolder = _first_of(waiting)
 		var paid_until: int = maxi(_walk.frame, _paid_until.get(kind, 0))
 		if (
-			_counts.get(kind, 0) >= MAX_OF_A_KIND
-			or (_recorded.size() >= MAX_NODES and _counts.get(kind, 0) > 0)
+			_counts.get(kind, 0) >= _places_for(kind)
 			or paid_until - _walk.frame >= 2 * MAX_OF_A_KIND * FRAMES_A_NEWCOMER
 		):
-			_leave_out_kind(oldest)
+			_change.leave_out(oldest.kind_root, TOO_MANY)
 			return
 		_paid_until[kind] = paid_until + FRAMES_A_NEWCOMER
 		_counts[kind] = _counts.get(kind, 0) + 1
 		waiting.erase(oldest.id)
 		_admit(oldest)
 	_waiting.erase(kind)
+
+
+func _places_for(kind: int) -> int:
+	if not is_thrifty and _recorded.size() < MAX_NODES:
+		return MAX_OF_A_KIND
+	var is_new: bool = not _counts.has(kind)
+	return LIVELY_OF_A_KIND if is_new or _changing_kinds.has(kind) else 0
 
 
 ## Without a list of all the keys, which may be thousands.
@@ -135,14 +146,9 @@ static func _first_of(holders: Dictionary) -> GoblinHolder:
 	return null
 
 
-func _leave_out_kind(holder: GoblinHolder) -> void:
-	if _counts.get(holder.kind, 0) > 0:
-		_change.leave_out(holder.kind_root, TOO_MANY)
-
-
 func _admit(holder: GoblinHolder) -> void:
 	var outlet: GoblinThinning = GoblinThinning.new(holder, _change)
-	outlet.max_paths = room_of(holder)
+	outlet.max_paths = room_of(holder, _counts.get(holder.kind, 0))
 	_recorded[holder.id] = outlet
 	_lively[holder.id] = outlet
 
@@ -187,4 +193,5 @@ func _read(outlet: GoblinThinning, releases_all: bool) -> void:
 		_walk.read_holder(outlet.top, holder.object(), outlet, outlet.max_paths)
 	if _walk.changes > changes_before and not is_first:
 		outlet.changed_at = _walk.frame
+		_changing_kinds[holder.kind] = true
 	outlet.release(releases_all)

@@ -24,6 +24,7 @@ static func deep_walk() -> GoblinWalk:
 	var walk: GoblinWalk = GoblinWalk.new()
 	walk.max_depth = MAX_DEPTH
 	walk.max_entries = MAX_ENTRIES
+	walk.lists_whole_objects = false
 	return walk
 
 

@@ -32,7 +32,7 @@ func read_all() -> void:
 	for holder: GoblinHolder in _holders.present.values() + [_holders.screen]:
 		var count: int = counts.get(holder.kind, 0)
 		if holder.is_global:
-			_read_whole(holder)
+			_read_whole(holder, 1)
 		elif count >= GoblinGeneralRecord.MAX_OF_A_KIND:
 			change.leave_out(holder.kind_root, GoblinGeneralRecord.TOO_MANY)
 		elif count > 0 and nodes >= GoblinGeneralRecord.MAX_NODES:
@@ -40,7 +40,7 @@ func read_all() -> void:
 		elif holder.kind:
 			counts[holder.kind] = count + 1
 			nodes += 1
-			_read_whole(holder)
+			_read_whole(holder, count + 1)
 
 
 func read_named(names: Array) -> void:
@@ -56,7 +56,7 @@ func read_named(names: Array) -> void:
 			if named.is_named_bare(holder):
 				shown += 1
 				if shown <= MAX_SHOWN_HOLDERS:
-					_read_whole(holder)
+					_read_whole(holder, 1)
 				else:
 					change.leave_out(root, GoblinGeneralRecord.TOO_MANY)
 			_read_paths(holder, named)
@@ -76,10 +76,10 @@ func _answering(root: String, named: GoblinNamed) -> Array:
 	return [_holders.class_holder(script)] if script and named.lead_into_class(root, script) else []
 
 
-func _read_whole(holder: GoblinHolder) -> void:
+func _read_whole(holder: GoblinHolder, number: int) -> void:
 	var outlet: GoblinOutlet = GoblinOutlet.new(holder, change)
 	var top: GoblinWalk.GoblinBranch = GoblinWalk.GoblinBranch.new()
-	outlet.max_paths = GoblinGeneralRecord.room_of(holder)
+	outlet.max_paths = GoblinGeneralRecord.room_of(holder, number)
 	change.came[holder.name] = holder.roots.slice(1)
 	if holder.id == 0:
 		GoblinWalk.new().read_values(top, _screen.read(), outlet, outlet.max_paths, false)

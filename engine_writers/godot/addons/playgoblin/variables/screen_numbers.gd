@@ -6,6 +6,8 @@ const GoblinSpelling := preload("spelling.gd")
 
 const MAX_LOOKED_AT: int = 2000
 const MAX_SHOWN: int = 100
+## A list of cards may show a hundred costs.
+const MAX_OF_A_NAME: int = 12
 ## A longer text is prose.
 const MAX_LETTERS: int = 80
 const MAX_IN_A_TEXT: int = 4
@@ -33,6 +35,7 @@ func _init(census: GoblinCensus) -> void:
 ## A text with several numbers, such as 30/50, gives a list.
 func read() -> Dictionary:
 	var shown: Dictionary = {}
+	var counts: Dictionary[String, int] = {}
 	var nodes: Array = _census.texts() + _census.bars()
 	is_whole = nodes.size() <= MAX_LOOKED_AT
 	looked_at = mini(nodes.size(), MAX_LOOKED_AT)
@@ -42,10 +45,13 @@ func read() -> Dictionary:
 		var numbers: Variant = node.get_value() if node is Range else _numbers_in(node)
 		if numbers == null:
 			continue
-		if shown.size() == MAX_SHOWN:
+		var name: String = _name_of(node)
+		var number: int = counts.get(name, 0) + 1
+		counts[name] = number
+		if number > MAX_OF_A_NAME or shown.size() == MAX_SHOWN:
 			is_whole = false
-			break
-		shown[_free_name(_name_of(node), shown)] = numbers
+		else:
+			shown[name if number == 1 else "%s_%d" % [name, number]] = numbers
 	return shown
 
 
@@ -85,12 +91,3 @@ func _has_generic_name(node: Node) -> bool:
 			ClassDB.class_exists(name) or ClassDB.class_exists(name.rstrip("0123456789"))
 		)
 	return _is_generic[name]
-
-
-static func _free_name(name: String, taken: Dictionary) -> String:
-	var free: String = name
-	var number: int = 1
-	while taken.has(free):
-		number += 1
-		free = "%s_%d" % [name, number]
-	return free

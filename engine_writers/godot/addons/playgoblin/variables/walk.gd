@@ -22,7 +22,7 @@ const MIN_COLLECTION_SHARES: int = 4
 const WORK_A_RESTING_FRAME: int = 2
 const MAX_REST_FRAMES: int = 900
 const TOO_BIG: String = "it is too big or lies too deep, so some of what it holds is not recorded"
-const ODD_KEYS: String = "its keys are objects or their ids, so only its size is recorded"
+const ODD_KEYS: String = "what lies under keys that are objects, or their ids, is not recorded"
 const THREADS: String = "it is not read while one of the game's threads is at work"
 
 var work: int = 0
@@ -34,6 +34,8 @@ var max_entries: int = 64
 var opens_objects: bool = true
 ## Whether a node that a name leads to is opened. Any other node is a holder by itself.
 var opens_named_nodes: bool = false
+## Whether a collection whose objects have no room is given by its size alone, without their kinds.
+var lists_whole_objects: bool = true
 var lets_collections_rest: bool = false
 ## Another thread may be changing them.
 var avoids_collections: bool = false
@@ -42,6 +44,7 @@ var _outlet: GoblinOutlet
 var _lookup: GoblinLookup = GoblinLookup.new()
 ## What the walk is within, so that it does not go round a cycle.
 var _way: Array = []
+var _outermost_collection: GoblinBranch
 
 
 ## What the last walk found in one object, array or dictionary.
@@ -185,26 +188,55 @@ func _read_collection(branch: GoblinBranch, collection: Variant, room: int) -> v
 			return
 	else:
 		_summarize(branch, size)
-	var is_small: bool = _may_enter(branch, collection, size, mini(room, max_entries))
-	if not (is_small and _match_keys(branch, collection)):
+	var work_before: int = work
+	var changes_before: int = changes
+	var is_outermost: bool = _outermost_collection == null
+	if is_outermost:
+		_outermost_collection = branch
+	if not _read_entries(branch, collection, room):
 		_close(branch)
-		return
+		branch.rests_until = frame + MAX_REST_FRAMES
+	elif branch.branches and changes == changes_before:
+		var rest: int = mini((work - work_before) / WORK_A_RESTING_FRAME, MAX_REST_FRAMES)
+		branch.rests_until = frame + rest
+	else:
+		branch.rests_until = 0
+	if is_outermost:
+		_outermost_collection = null
+
+
+## Returns whether they are recorded.
+func _read_entries(branch: GoblinBranch, collection: Variant, room: int) -> bool:
+	if not _may_enter(branch, collection, collection.size(), mini(room, max_entries)):
+		return false
 	# A copy with no type, since a branch's place in it is given to nothing.
 	var values: Array = []
 	values.append_array(collection.values() if collection is Dictionary else Array(collection))
-	var work_before: int = work
-	var changes_before: int = changes
+	if lists_whole_objects and values and values.size() * _size_of(values[0]) > room:
+		_leave_out(branch, TOO_BIG)
+		return false
+	if not _match_keys(branch, collection):
+		return false
 	_way.append(collection)
 	_compare(branch, values, room)
 	_way.pop_back()
-	if branch.branches and changes == changes_before:
-		var rest: int = mini((work - work_before) / WORK_A_RESTING_FRAME, MAX_REST_FRAMES)
-		branch.rests_until = frame + rest
+	return true
+
+
+static func _size_of(entry: Variant) -> int:
+	if is_instance_valid(entry) and entry is not Node and entry.get_script():
+		return GoblinMembers.of(entry).recorded.size()
+	return 1
+
+
+## A table is named once, and not for each of its entries.
+func _leave_out(branch: GoblinBranch, cause: String) -> void:
+	_outlet.leave_out((_outermost_collection if _outermost_collection else branch).path, cause)
 
 
 func _may_enter(branch: GoblinBranch, value: Variant, size: int, room: int) -> bool:
 	if size > room or _way.size() >= max_depth or _outlet.is_full():
-		_outlet.leave_out(branch.path, TOO_BIG)
+		_leave_out(branch, TOO_BIG)
 		return false
 	for outer: Variant in _way:
 		if is_same(outer, value):
@@ -219,7 +251,7 @@ func _match_keys(branch: GoblinBranch, collection: Variant) -> bool:
 			_rekey(branch, range(collection.size()), false)
 	elif collection.keys() != branch.keys:
 		if collection.keys().any(_is_odd_key):
-			_outlet.leave_out(branch.path, ODD_KEYS)
+			_leave_out(branch, ODD_KEYS)
 			return false
 		_rekey(branch, collection.keys(), false)
 	return true
