@@ -25,6 +25,8 @@ static var _writers_folder: String = (
 
 ## What its maker calls it: its class_name, or else its file's name. It may be empty.
 var title: String = ""
+## How an object of it is recorded, such as <Hero>. It is empty where the engine's class must do.
+var kind: String = ""
 var has_class_name: bool = false
 ## Its class_name and those of its bases.
 var class_names: Array[String] = []
@@ -108,6 +110,8 @@ func _find_names(script: Script, inner_class: String) -> void:
 		title = inner_class.get_slice(".", inner_class.count("."))
 	elif "::" not in script.resource_path:
 		title = script.resource_path.get_file().get_basename().to_pascal_case()
+	if title and (is_readable or has_class_name):
+		kind = "<%s>" % title
 	var each: Script = script
 	while each:
 		if each.get_global_name():

@@ -21,9 +21,9 @@ const FRAMES_A_NEWCOMER: int = 180
 const LIVELY_OF_A_KIND: int = 2
 const LIVELY_FRAMES: int = 600
 ## What a regular reading may spend on the other holders, which take turns.
-const TURNS_WORK: int = 1500
-const HOLDER_WORK: int = 25
-const TEXT_WORK: int = 4
+const TURNS_WORK: int = 1000
+const HOLDER_WORK: int = 15
+const TEXT_WORK: int = 2
 const TOO_MANY: String = "there are many of them, so only some are recorded"
 const TOO_MANY_TEXTS: String = "there are many texts, so only some are recorded"
 const NOT_GDSCRIPT: String = GoblinWalk.GoblinLookup.NOT_GDSCRIPT
@@ -183,15 +183,17 @@ func _read(outlet: GoblinThinning, releases_all: bool) -> void:
 	var is_first: bool = outlet.top.keys.is_empty()
 	outlet.frame = _walk.frame
 	_walk.work += HOLDER_WORK
-	_change.announce(holder)
+	if not holder.is_announced:
+		_change.announce(holder)
 	if holder.id == 0:
 		_walk.read_values(outlet.top, _screen.read(), outlet, GLOBAL_ROOM, false)
 		_walk.work += TEXT_WORK * _screen.looked_at
 		if not _screen.is_whole:
 			outlet.leave_out("", TOO_MANY_TEXTS)
-	elif holder.is_present():
-		_walk.read_holder(outlet.top, holder.object(), outlet, outlet.max_paths)
+	elif is_instance_id_valid(holder.id):
+		_walk.read_holder(outlet.top, instance_from_id(holder.id), outlet, outlet.max_paths)
 	if _walk.changes > changes_before and not is_first:
 		outlet.changed_at = _walk.frame
 		_changing_kinds[holder.kind] = true
-	outlet.release(releases_all)
+	if outlet.held_back:
+		outlet.release(releases_all)

@@ -69,11 +69,8 @@ static func word(text: String) -> String:
 
 
 static func kind_of(object: Object) -> String:
-	if object.get_script():
-		var members: GoblinMembers = GoblinMembers.of(object)
-		if members.title and (members.is_readable or members.has_class_name):
-			return "<%s>" % members.title
-	return "<%s>" % object.get_class()
+	var kind: String = GoblinMembers.of(object).kind if object.get_script() else ""
+	return kind if kind else "<%s>" % object.get_class()
 
 
 ## A number, a text, a flag or null, as JSON can hold it.

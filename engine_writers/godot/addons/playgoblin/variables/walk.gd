@@ -10,7 +10,8 @@ const GoblinLookup := preload("lookup.gd")
 const GoblinOutlet := preload("outlet.gd")
 
 const NOTHING: RID = GoblinLookup.NOTHING
-## Work is counted, and not timed, so that it is the same in every play. A unit is about 0.1 µs.
+## Work is counted, and not timed, so that it is the same in every play. A unit is about 0.15 µs.
+const GLANCE_WORK: int = 2
 const BRANCH_WORK: int = 15
 const CHANGE_WORK: int = 25
 const GETTER_WORK: int = 30
@@ -18,8 +19,8 @@ const GETTER_WORK: int = 30
 const OBJECT_SHARES: int = 2
 ## A collection in a variable shares its parent's room with the others there.
 const MIN_COLLECTION_SHARES: int = 4
-## A collection in which nothing has changed rests for a frame for each so many units of work.
-const WORK_A_RESTING_FRAME: int = 2
+## The collections of one object rest while nothing in them changes, and so take about this together.
+const WORK_A_RESTING_FRAME: int = 12
 const MAX_REST_FRAMES: int = 900
 const TOO_BIG: String = "it is too big or lies too deep, so some of what it holds is not recorded"
 const ODD_KEYS: String = "what lies under keys that are objects, or their ids, is not recorded"
@@ -51,9 +52,13 @@ var _outermost_collection: GoblinBranch
 class GoblinBranch:
 	var path: String
 	## The type of the value, which says where its summary is written.
-	var type: int = TYPE_NIL
+	var type: int
 	## An object's kind, or a collection's size.
 	var summary: Variant = NOTHING
+	## A collection's size, once it has been read.
+	var size: int = -1
+	## The id of an object that is never opened, such as a node.
+	var closed_id: int = 0
 	var keys: Array = []
 	var paths: Array = []
 	## With nothing in the place of each branch.
@@ -61,6 +66,10 @@ class GoblinBranch:
 	## By their places in [member keys].
 	var branches: Dictionary[int, GoblinBranch] = {}
 	var rests_until: int = 0
+
+	func _init(its_path: String = "", its_type: int = TYPE_NIL) -> void:
+		path = its_path
+		type = its_type
 
 
 ## Reads an object's variables, or a class's static ones. [param room] is about how many it records.
@@ -105,26 +114,31 @@ func _read_variables(branch: GoblinBranch, object: Object, room: int, with_stati
 
 ## Takes [param values] for its own. One native comparison settles all that are not branches.
 func _compare(branch: GoblinBranch, values: Array, room: int) -> void:
-	work += BRANCH_WORK + values.size()
-	var inner: Dictionary[int, Variant] = {}
-	for index: int in branch.branches:
-		inner[index] = values[index]
-		values[index] = NOTHING
-	if values != branch.values:
-		_find_changes(branch, values, inner)
-	for index: int in inner:
-		var value: Variant = inner[index]
-		if typeof(value) > TYPE_RID:
-			_read_branch(branch.branches[index], value, room, branch)
-		else:
-			_forget(branch.branches[index])
+	work += BRANCH_WORK + values.size() + GLANCE_WORK * branch.branches.size()
+	for index: int in branch.branches.keys():
+		var inner: GoblinBranch = branch.branches[index]
+		var value: Variant = values[index]
+		var type: int = typeof(value)
+		if type != inner.type:
+			_forget(inner)
 			branch.branches.erase(index)
-			_put(branch.paths[index], value, NOTHING)
-			branch.values[index] = value
+			continue
+		values[index] = NOTHING
+		# Most branches are references to nodes, or collections at rest, so no call is spent on those.
+		if type == TYPE_OBJECT:
+			if not is_instance_valid(value) or value.get_instance_id() != inner.closed_id:
+				_read_object(inner, value, room, branch)
+		elif type >= TYPE_DICTIONARY:
+			var is_due: bool = frame >= inner.rests_until or not lets_collections_rest
+			if value.size() != inner.size or (is_due and inner.size > 0):
+				_read_collection(inner, value, room, branch)
+	if values != branch.values:
+		_find_changes(branch, values, room)
 
 
-func _find_changes(branch: GoblinBranch, values: Array, inner: Dictionary[int, Variant]) -> void:
+func _find_changes(branch: GoblinBranch, values: Array, room: int) -> void:
 	work += values.size()
+	var added: Dictionary[int, Variant] = {}
 	for index: int in values.size():
 		var value: Variant = values[index]
 		var old: Variant = branch.values[index]
@@ -135,33 +149,25 @@ func _find_changes(branch: GoblinBranch, values: Array, inner: Dictionary[int, V
 			old = NOTHING
 		if typeof(value) <= TYPE_RID:
 			_put(branch.paths[index], value, old)
-			continue
-		var added: GoblinBranch = GoblinBranch.new()
-		added.path = branch.paths[index]
-		branch.branches[index] = added
-		inner[index] = value
-		values[index] = NOTHING
-		work += CHANGE_WORK
+		else:
+			branch.branches[index] = GoblinBranch.new(branch.paths[index], typeof(value))
+			added[index] = value
+			values[index] = NOTHING
 	branch.values = values
+	for index: int in added:
+		var inner: GoblinBranch = branch.branches[index]
+		if inner.type == TYPE_OBJECT:
+			_read_object(inner, added[index], room, branch)
+		elif inner.type >= TYPE_DICTIONARY:
+			_read_collection(inner, added[index], room, branch)
 
 
-func _read_branch(branch: GoblinBranch, value: Variant, room: int, parent: GoblinBranch) -> void:
+func _read_object(
+	branch: GoblinBranch, value: Variant, parents_room: int, parent: GoblinBranch
+) -> void:
 	work += BRANCH_WORK
-	var type: int = typeof(value)
-	if type != branch.type:
-		_forget(branch)
-		branch.type = type
-	var shares: int = parent.branches.size()
-	if parent.type < TYPE_DICTIONARY:
-		shares = OBJECT_SHARES if type == TYPE_OBJECT else maxi(shares, MIN_COLLECTION_SHARES)
-	if type >= TYPE_DICTIONARY:
-		_read_collection(branch, value, room / shares)
-	elif type == TYPE_OBJECT:
-		_read_object(branch, value, room / shares)
-
-
-func _read_object(branch: GoblinBranch, value: Variant, room: int) -> void:
 	if not is_instance_valid(value):
+		branch.closed_id = 0
 		_summarize(branch, null)
 		_close(branch)
 		return
@@ -170,38 +176,39 @@ func _read_object(branch: GoblinBranch, value: Variant, room: int) -> void:
 	var is_closed: bool = object.get_script() == null or not opens_objects
 	if object is Node and not (opens_named_nodes and _way.size() == 1):
 		is_closed = true
+	branch.closed_id = object.get_instance_id() if is_closed else 0
+	var room: int = parents_room / (parent.size if parent.size > 0 else OBJECT_SHARES)
 	if not is_closed and _may_enter(branch, object, GoblinMembers.of(object).recorded.size(), room):
 		_way.append(object)
 		_read_variables(branch, object, room, false)
 		_way.pop_back()
-	elif branch.keys:
+	else:
 		_close(branch)
 
 
-func _read_collection(branch: GoblinBranch, collection: Variant, room: int) -> void:
+func _read_collection(
+	branch: GoblinBranch, collection: Variant, parents_room: int, parent: GoblinBranch
+) -> void:
 	if avoids_collections:
-		_outlet.leave_out(branch.path, THREADS)
+		_leave_out(branch, THREADS)
 		return
-	var size: int = collection.size()
-	if is_same(size, branch.summary):
-		if size == 0 or (lets_collections_rest and frame < branch.rests_until):
-			return
-	else:
-		_summarize(branch, size)
 	var work_before: int = work
 	var changes_before: int = changes
-	var is_outermost: bool = _outermost_collection == null
-	if is_outermost:
+	work += BRANCH_WORK
+	branch.size = collection.size()
+	_summarize(branch, branch.size)
+	var neighbours: int = parent.branches.size()
+	var shares: int = parent.size if parent.size > 0 else maxi(neighbours, MIN_COLLECTION_SHARES)
+	if _outermost_collection == null:
 		_outermost_collection = branch
-	if not _read_entries(branch, collection, room):
+	var rest: int = 0
+	if not _read_entries(branch, collection, parents_room / shares):
 		_close(branch)
-		branch.rests_until = frame + MAX_REST_FRAMES
-	elif branch.branches and changes == changes_before:
-		var rest: int = mini((work - work_before) / WORK_A_RESTING_FRAME, MAX_REST_FRAMES)
-		branch.rests_until = frame + rest
-	else:
-		branch.rests_until = 0
-	if is_outermost:
+		rest = MAX_REST_FRAMES
+	elif changes == changes_before and _outermost_collection == branch:
+		rest = mini((work - work_before) * neighbours / WORK_A_RESTING_FRAME, MAX_REST_FRAMES)
+	branch.rests_until = frame + rest
+	if _outermost_collection == branch:
 		_outermost_collection = null
 
 
@@ -301,7 +308,6 @@ func _close(branch: GoblinBranch) -> void:
 func _forget(branch: GoblinBranch) -> void:
 	_close(branch)
 	_unset(_path_of_summary(branch), branch.summary)
-	branch.summary = NOTHING
 
 
 func _summarize(branch: GoblinBranch, summary: Variant) -> void:
