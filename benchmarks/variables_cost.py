@@ -138,7 +138,12 @@ def main() -> None:
     parser.add_argument("--proof-minutes", type=float, default=0)
     parser.add_argument("--crowd-seconds", type=float, default=FIVE_MINUTES_S, help="0 leaves the scene out")
     args = parser.parse_args()
-    given = {"runs": args.runs, "minutes": args.minutes, "jobs": args.jobs, "proof-minutes": args.proof_minutes}
+    given = {
+        "runs": args.runs,
+        "minutes": args.minutes,
+        "jobs": args.jobs,
+        "proof-minutes": args.proof_minutes,
+    }
     flags: list[object] = [f"--{name}={value}" for name, value in given.items() if value is not None]
     costs = []
     for game in args.games:

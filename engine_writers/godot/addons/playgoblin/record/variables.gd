@@ -20,14 +20,20 @@ const LONGEST_GAP_FRAMES: int = 120
 const AFTER_PRESS_FRAMES: int = 10
 const CLASS_SEARCH_FRAMES: int = 120
 ## The work that the general record may do, in the walk's units, and how much of it may be saved up.
-const WORK_A_FRAME: int = 100
-const MAX_SAVED_WORK: int = 60000
-## Keys are pressed all the time, so they leave this much for clicks and regular readings.
-const WORK_KEPT_FROM_KEYS: int = 30000
+const WORK_A_FRAME: int = 60
+const MAX_SAVED_WORK: int = 40000
+## Keys are pressed all the time, so they leave this much for regular readings.
+const WORK_KEPT_FROM_KEYS: int = 20000
+## A click tells most, so it may borrow from the regular readings after it.
+const WORK_LENT_TO_CLICKS: int = 12000
+## A costly reading, such as a level's first, is forgiven the rest.
+const MAX_OWED_WORK: int = 15000
 ## With what is saved up at the start, this comes to under 1 MB in five minutes.
 const LETTERS_A_FRAME: int = 38
 const MAX_SAVED_LETTERS: int = 250000
 const THRIFTY_LETTERS: int = 100000
+## A line may have 1 MiB, and a letter up to four bytes.
+const MAX_LINE_LETTERS: int = 250000
 ## What a line has besides its data.
 const ENVELOPE_LETTERS: int = 60
 
@@ -98,7 +104,9 @@ func on_press(event: InputEvent, is_at_frames_start: bool) -> void:
 	if _general == null or _run.closed:
 		return
 	_save_up()
-	var kept_work: int = 0 if event is InputEventMouseButton else WORK_KEPT_FROM_KEYS
+	var kept_work: int = (
+		-WORK_LENT_TO_CLICKS if event is InputEventMouseButton else WORK_KEPT_FROM_KEYS
+	)
 	if _saved_work <= kept_work or _saved_letters <= 0:
 		return
 	_after_press_at = _run.frame + AFTER_PRESS_FRAMES
@@ -125,7 +133,7 @@ func read(names: Array) -> Dictionary:
 		reply.read_named(names)
 	else:
 		reply.read_all()
-	return reply.change.take(_run.frame)
+	return {"frame": _run.frame}.merged(reply.change.take())
 
 
 func _read_when_due(follows_error: bool) -> void:
@@ -148,10 +156,9 @@ func _save_up() -> void:
 	_saved_letters = mini(_saved_letters + frames * LETTERS_A_FRAME, MAX_SAVED_LETTERS)
 
 
-## A costly reading, such as a level's first, is not paid for for long.
 func _pay_for(work: int) -> void:
 	_read_at = _run.frame
-	_saved_work = maxi(_saved_work - work, -LONGEST_GAP_FRAMES * WORK_A_FRAME)
+	_saved_work = maxi(_saved_work - work, -MAX_OWED_WORK)
 	_saved_letters -= _write()
 	_general.is_thrifty = _saved_letters < THRIFTY_LETTERS
 
@@ -160,6 +167,13 @@ func _pay_for(work: int) -> void:
 func _write() -> int:
 	if _change.is_empty():
 		return 0
-	var data: String = GoblinRunLog.to_json(_change.take(_run.frame), true)
+	return _write_event(_change.take())
+
+
+func _write_event(fields: Dictionary) -> int:
+	var data: String = GoblinRunLog.to_json({"frame": _run.frame}.merged(fields), true)
+	if data.length() > MAX_LINE_LETTERS:
+		var halves: Array = GoblinChange.halves_of(fields)
+		return _write_event(halves[0]) + _write_event(halves[1])
 	_run.write_encoded("variables_changed", "", [], data)
 	return data.length() + ENVELOPE_LETTERS

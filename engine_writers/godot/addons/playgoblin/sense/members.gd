@@ -94,7 +94,7 @@ func declares_statics(script: Script) -> bool:
 
 
 func has_state(in_class: bool, in_object: bool) -> bool:
-	return (in_class and statics) or (in_object and (recorded or computed))
+	return is_readable and ((in_class and statics) or (in_object and (recorded or computed)))
 
 
 ## Whether a name is that of a constant or a static variable.

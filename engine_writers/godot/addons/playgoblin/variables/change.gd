@@ -49,21 +49,36 @@ func is_empty() -> bool:
 	return not (_values or _unset or gone or came or watched or _left_out)
 
 
-## Gives the event's data, and begins the next event.
-func take(frame: int) -> Dictionary:
+## Splits an event's fields, or any part of them, so that the two halves in turn say the same.
+static func halves_of(whole: Variant) -> Array:
+	var middle: int = whole.size() / 2
+	if whole is Array:
+		return [whole.slice(0, middle), whole.slice(middle)]
+	var keys: Array = whole.keys()
+	if keys.size() == 1:
+		var halves: Array = halves_of(whole[keys[0]])
+		return [{keys[0]: halves[0]}, {keys[0]: halves[1]}]
+	var parts: Array = [{}, {}]
+	for index: int in keys.size():
+		parts[0 if index < middle else 1][keys[index]] = whole[keys[index]]
+	return parts
+
+
+## Gives the event's fields, in the order in which they apply, and begins the next event.
+func take() -> Dictionary:
 	var unset_paths: Dictionary = {}
 	for holder: String in _unset:
 		if _unset[holder]:
 			unset_paths[holder] = _unset[holder].keys()
 	var fields: Dictionary = {
+		"watched": watched,
 		"gone": gone,
 		"came": came,
 		"unset": unset_paths,
 		"set": _values,
-		"watched": watched,
 		"left_out": _left_out
 	}
-	var data: Dictionary = {"frame": frame}
+	var data: Dictionary = {}
 	for field: String in fields:
 		if fields[field]:
 			data[field] = fields[field]

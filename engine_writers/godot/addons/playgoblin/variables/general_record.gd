@@ -56,19 +56,13 @@ func _init(change: GoblinChange, screen: GoblinScreenNumbers) -> void:
 
 
 func on_came(holder: GoblinHolder) -> void:
-	if holder.id:
-		if holder.kind == 0:
-			return
-		var members: GoblinMembers = GoblinMembers.of(holder.object())
-		if not members.is_readable:
-			_change.leave_out(holder.roots[0], NOT_GDSCRIPT)
-			return
-		if not members.has_state(holder.is_global, not holder.is_class_holder()):
-			return
 	if holder.is_global:
-		_admit(holder)
-	else:
-		_waiting.get_or_add(holder.kind, {})[holder.id] = holder
+		if holder.id == 0 or _has_state(holder):
+			_admit(holder)
+	elif _waiting.has(holder.kind):
+		_waiting[holder.kind][holder.id] = holder
+	elif holder.kind and _has_state(holder):
+		_waiting[holder.kind] = {holder.id: holder}
 
 
 func on_went(holder: GoblinHolder) -> void:
@@ -105,6 +99,13 @@ func read_one(holder: GoblinHolder) -> void:
 		_read(_recorded[holder.id], false)
 
 
+func _has_state(holder: GoblinHolder) -> bool:
+	var members: GoblinMembers = GoblinMembers.of(holder.object())
+	if not members.is_readable:
+		_change.leave_out(holder.roots[0], NOT_GDSCRIPT)
+	return members.has_state(holder.is_global, not holder.is_class_holder())
+
+
 func _begin(frame: int, lets_collections_rest: bool) -> void:
 	_walk.frame = frame
 	_walk.work = 0
@@ -123,7 +124,7 @@ func _admit_of_kind(kind: int) -> void:
 			_counts.get(kind, 0) >= _places_for(kind)
 			or paid_until - _walk.frame >= 2 * MAX_OF_A_KIND * FRAMES_A_NEWCOMER
 		):
-			_change.leave_out(oldest.kind_root, TOO_MANY)
+			_change.leave_out(oldest.kind_root(), TOO_MANY)
 			return
 		_paid_until[kind] = paid_until + FRAMES_A_NEWCOMER
 		_counts[kind] = _counts.get(kind, 0) + 1

@@ -1,6 +1,8 @@
 extends RefCounted
 ## One thing that has variables: an autoload, a node, a class or the screen.
 
+const GoblinMembers := preload("../sense/members.gd")
+
 ## A class answers to this root too, so that it is not counted among its own objects.
 const CLASS_ROOT: String = "class"
 
@@ -12,8 +14,6 @@ var roots: Array
 var id: int = 0
 ## The id of its script, if it has one.
 var kind: int = 0
-## The root that all holders with that script share.
-var kind_root: String
 ## Whether it lasts for the whole game, as an autoload does.
 var is_global: bool = false
 ## Whether the log has told of it.
@@ -25,7 +25,6 @@ var watched_paths: Dictionary[String, bool] = {}
 func _init(its_name: String, its_roots: Array, its_object: Object) -> void:
 	name = its_name
 	roots = its_roots
-	kind_root = roots[0]
 	if its_object:
 		id = its_object.get_instance_id()
 		var script: Script = its_object if its_object is Script else its_object.get_script()
@@ -34,6 +33,12 @@ func _init(its_name: String, its_roots: Array, its_object: Object) -> void:
 
 func object() -> Object:
 	return instance_from_id(id)
+
+
+## The root that all holders with its script share.
+func kind_root() -> String:
+	var title: String = GoblinMembers.of(instance_from_id(kind)).title if kind else ""
+	return title if title in roots else roots[0]
 
 
 func is_class_holder() -> bool:

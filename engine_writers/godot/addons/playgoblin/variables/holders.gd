@@ -7,11 +7,12 @@ signal came(holder: GoblinHolder)
 signal went(holder: GoblinHolder)
 
 const GoblinHolder := preload("holder.gd")
+const GoblinRoots := preload("roots.gd")
 const GoblinSpelling := preload("spelling.gd")
 const GoblinMembers := preload("../sense/members.gd")
 const GoblinScripts := preload("../sense/scripts.gd")
 
-const SCREEN: String = "screen"
+const SCREEN: String = GoblinRoots.SCREEN
 
 var screen: GoblinHolder = GoblinHolder.new(SCREEN, [SCREEN], null)
 ## By the id of the node or the script, the oldest first.
@@ -31,8 +32,8 @@ var _asked_names: Dictionary[int, String] = {}
 var _asked_counts: Dictionary[String, int] = {}
 var _class_files: Dictionary[String, String] = {}
 var _unloaded_classes: Array = []
-## By the ids of a script and a scene's file, the roots that all such nodes share.
-var _shared_roots: Dictionary[Array, Array] = {}
+## By all that they depend on, so that a thousand bullets are as cheap to name as can be.
+var _known_roots: Dictionary[Array, Array] = {}
 
 
 func _init(tree: SceneTree, wanted_roots: Array) -> void:
@@ -150,52 +151,19 @@ func _may_be_unscripted(root: String) -> bool:
 
 
 func _add_scripted(node: Node) -> void:
-	var members: GoblinMembers = GoblinMembers.of(node)
-	if members.is_ours:
-		return
 	var is_autoload: bool = _is_autoload(node)
-	var roots: Array = _roots_of(node, is_autoload)
-	for root: String in roots:
-		if not _scripted_roots.has(root):
-			_scripted_roots[root] = true
-			_remove_unscripted(root)
-	var holder: GoblinHolder = GoblinHolder.new(_next_name(roots[0], _counts), roots, node)
-	holder.is_global = is_autoload
-	if members.title in roots:
-		holder.kind_root = members.title
-	_add(holder)
-
-
-## The best name comes first: an autoload's, a class_name, a scene's root, and then the node's own.
-func _roots_of(node: Node, is_autoload: bool) -> Array:
-	var key: Array = [node.get_script().get_instance_id(), node.get_scene_file_path()]
-	if not _shared_roots.has(key):
-		_shared_roots[key] = _roots_of_its_kind(node)
-	var roots: Array = _shared_roots[key].duplicate()
 	var node_name: String = GoblinSpelling.word(node.get_name())
-	if node_name and node_name != SCREEN:
-		var is_unlike_others: bool = not (key[1] or GoblinMembers.of(node).has_class_name)
-		if is_autoload or (is_unlike_others and not ClassDB.class_exists(node_name)):
-			roots.erase(node_name)
-			roots.push_front(node_name)
-		elif node_name not in roots:
-			roots.append(node_name)
-	return roots if roots else [node.get_class()]
-
-
-static func _roots_of_its_kind(node: Node) -> Array:
-	var members: GoblinMembers = GoblinMembers.of(node)
-	var scene_root: String = GoblinScripts.root_name_of(node.get_scene_file_path())
-	if ClassDB.class_exists(scene_root):
-		scene_root = ""
-	var names: Array = (
-		[members.title, scene_root] if members.has_class_name else [scene_root, members.title]
-	)
-	var roots: Array = []
-	for root: String in (names + members.class_names).map(GoblinSpelling.word):
-		if root and root != SCREEN and root not in roots:
-			roots.append(root)
-	return roots
+	var kind: int = node.get_script().get_instance_id()
+	var key: Array = [kind, node.get_scene_file_path(), node_name, is_autoload]
+	if not _known_roots.has(key):
+		_known_roots[key] = GoblinRoots.of(node, node_name, is_autoload)
+		for root: String in _known_roots[key]:
+			_reserve(root)
+	var roots: Array = _known_roots[key]
+	if roots:
+		var holder: GoblinHolder = GoblinHolder.new(_next_name(roots[0], _counts), roots, node)
+		holder.is_global = is_autoload
+		_add(holder)
 
 
 func _is_autoload(node: Node) -> bool:
@@ -224,8 +192,11 @@ func _remove(id: int) -> void:
 		went.emit(holder)
 
 
-func _remove_unscripted(root: String) -> void:
-	if _wanted_roots.has(root):
+## Takes a root for nodes with scripts, from any that have none.
+func _reserve(root: String) -> void:
+	var was_free: bool = not _scripted_roots.has(root)
+	_scripted_roots[root] = true
+	if was_free and _wanted_roots.has(root):
 		for holder: GoblinHolder in present.values():
 			if holder.roots == [root] and holder.is_present() and not holder.object().get_script():
 				_remove(holder.id)

@@ -28,15 +28,18 @@ func _init(holders: GoblinHolders, screen: GoblinScreenNumbers) -> void:
 ## Reads as many holders as the general record would.
 func read_all() -> void:
 	var counts: Dictionary[int, int] = {}
+	var crowded_kinds: Dictionary[int, bool] = {}
 	var nodes: int = 0
 	for holder: GoblinHolder in _holders.present.values() + [_holders.screen]:
 		var count: int = counts.get(holder.kind, 0)
+		var is_full: bool = nodes >= GoblinGeneralRecord.MAX_NODES
+		var places: int = 1 if is_full else GoblinGeneralRecord.MAX_OF_A_KIND
 		if holder.is_global:
 			_read_whole(holder, 1)
-		elif count >= GoblinGeneralRecord.MAX_OF_A_KIND:
-			change.leave_out(holder.kind_root, GoblinGeneralRecord.TOO_MANY)
-		elif count > 0 and nodes >= GoblinGeneralRecord.MAX_NODES:
-			change.leave_out(holder.kind_root, GoblinGeneralRecord.TOO_MANY)
+		elif count >= places:
+			if not crowded_kinds.has(holder.kind):
+				crowded_kinds[holder.kind] = true
+				change.leave_out(holder.kind_root(), GoblinGeneralRecord.TOO_MANY)
 		elif holder.kind:
 			counts[holder.kind] = count + 1
 			nodes += 1

@@ -19,7 +19,7 @@ const GETTER_WORK: int = 30
 const OBJECT_SHARES: int = 2
 ## A collection in a variable shares its parent's room with the others there.
 const MIN_COLLECTION_SHARES: int = 4
-## The collections of one object rest while nothing in them changes, and so take about this together.
+## The collections of one object rest while nothing in them changes, and together take about this.
 const WORK_A_RESTING_FRAME: int = 12
 const MAX_REST_FRAMES: int = 900
 const TOO_BIG: String = "it is too big or lies too deep, so some of what it holds is not recorded"
