@@ -99,9 +99,11 @@ def measure_night(game: Path, work: Path, flags: list[object]) -> NightCost:
     repeats = _data(recorded[0], Variables) == _data(runs_in(work / "again")[0], Variables)
     same_play = [_data(run, Input) for run in plain] == [_data(run, Input) for run in recorded]
     print(
-        f"{game.name}: CPU {cost.cpu_ratio:.2f} times ({cpu_s['with']:.1f} s against {cpu_s['without']:.1f}); "
+        f"{game.name}: CPU {cost.cpu_ratio:.2f} times "
+        f"({cpu_s['with']:.1f} s against {cpu_s['without']:.1f}); "
         f"{cost.mb_a_run:.2f} MB in five minutes; "
-        f"{'the same' if same_play else 'OTHER'} inputs; {'the same' if repeats else 'ANOTHER'} record in a replay",
+        f"{'the same' if same_play else 'OTHER'} inputs; "
+        f"{'the same' if repeats else 'ANOTHER'} record in a replay",
         flush=True,
     )
     return cost

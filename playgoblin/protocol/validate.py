@@ -1,20 +1,25 @@
 """The strict validator, for people who write an engine writer."""
 
+import re
 from collections.abc import Iterator
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from playgoblin.protocol.events import DATA_TYPES, PROTOCOL
+from playgoblin.protocol.events import DATA_TYPES, PROTOCOL, Variables
 from playgoblin.protocol.files import EVENTS, PICTURES, SUMMARY, events_file, is_own_file
 from playgoblin.protocol.lines import MAX_LINE_BYTES, MAX_NESTING, read_blocks, too_deep
 from playgoblin.protocol.pictures import PictureError, list_pictures, measure
 from playgoblin.protocol.problems import Problems
 from playgoblin.protocol.schema import StrictLine
+from playgoblin.variables.names import SIZE, joined, keys_of, spelled
 
 MAX_POS_GAP_S = 0.5
 _FRAME_SLACK_S = 0.1
+_ROOT = re.compile(r"\w+")
+_HOLDER = re.compile(r"\w+(#\d+)?")
 
 
 def validate_run(folder: Path) -> Iterator[str]:
@@ -42,6 +47,7 @@ class _Log:
         self.ended = False
         self.last_pos_t: float | None = None
         self.last_frame = 0
+        self.variables = _Variables()
 
     def check(self, text: bytes) -> Iterator[str]:
         if text.startswith(b"\xef\xbb\xbf"):
@@ -100,12 +106,50 @@ class _Log:
             if data.frame < self.last_frame:
                 yield f"input frame {data.frame} comes after frame {self.last_frame}"
             self.last_frame = data.frame
+        elif line.type == Variables.TYPE:
+            yield from self.variables.check(data)
         elif line.type in ("player_lost", "player_found", "scene_change"):
             self.last_pos_t = None
         elif line.type == "pos":
             if self.last_pos_t is not None and line.t - self.last_pos_t > MAX_POS_GAP_S + _FRAME_SLACK_S:
                 yield f"no pos for {line.t - self.last_pos_t:.2f} s; write two a game-second"
             self.last_pos_t = line.t
+
+
+class _Variables:
+    """Follows the holders through a run."""
+
+    def __init__(self) -> None:
+        self.frame = 0
+        self.present: set[str] = set()
+        self.paths_seen: set[str] = set()
+
+    def check(self, change: Variables) -> Iterator[str]:
+        if change.frame < self.frame:
+            yield f"the variables of frame {change.frame} come after those of frame {self.frame}"
+        self.frame = change.frame
+        yield from (
+            f"{holder} is gone, and was not there" for holder in change.gone if holder not in self.present
+        )
+        self.present.difference_update(change.gone)
+        for holder in (*change.came, *change.set):
+            if holder not in self.present and not _HOLDER.fullmatch(holder):
+                yield f"the holder {holder!r} is not a word, or a word with # and a number"
+            self.present.add(holder)
+        roots = (root for roots in change.came.values() for root in roots)
+        yield from (f"the root {root!r} is not a word" for root in roots if not _ROOT.fullmatch(root))
+        for path in {path for values in change.set.values() for path in values} - self.paths_seen:
+            if not _is_well_spelled(path):
+                yield f"the path {path!r} is not spelled as the protocol says"
+            self.paths_seen.add(path)
+
+
+def _is_well_spelled(path: str) -> bool:
+    try:
+        steps = [SIZE if key == SIZE else spelled(key) for key in keys_of(path)]
+    except ValueError:
+        return False
+    return reduce(joined, steps, "") == path
 
 
 class _Summary(msgspec.Struct):

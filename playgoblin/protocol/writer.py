@@ -7,9 +7,12 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from playgoblin.protocol.events import PROTOCOL, RunStart
+from playgoblin.protocol.events import PROTOCOL, RunStart, Variables
 from playgoblin.protocol.files import PICTURES
+from playgoblin.protocol.flattening import flattened
 from playgoblin.protocol.log import RunLog
+from playgoblin.protocol.run import TAPE_FPS
+from playgoblin.variables.values import Scalar
 from playgoblin.version import __version__
 
 if TYPE_CHECKING:
@@ -54,6 +57,7 @@ class RunWriter:
         self.folder = Path(folder)
         self._log = RunLog(self.folder, start)
         self._pictures = 0
+        self._held: dict[str, dict[str, Scalar]] = {}
 
     def event(
         self, t: float, type: str, detail: str = "", *, pos: Sequence[float] | None = None, data: Any = None
@@ -63,6 +67,25 @@ class RunWriter:
 
     def position(self, t: float, pos: Sequence[float], *, grounded: bool = True) -> None:
         self.event(t, "pos", pos=pos, data={"grounded": bool(grounded)})
+
+    def variables(self, t: float, **holders: object) -> None:
+        """Records all that the simulation holds now, as in `variables(t, Stats={"gold": 90}, Player=player)`.
+
+        Only what has changed is written. A holder that an earlier call gave, and this one does not, is gone.
+        """
+        now = {name: flattened(holder) for name, holder in holders.items()}
+        change = Variables(frame=round(t * TAPE_FPS), gone=[name for name in self._held if name not in now])
+        for name, values in now.items():
+            if name not in self._held:
+                change.came[name] = []
+            before = self._held.get(name, {})
+            if lost := [path for path in before if path not in values]:
+                change.unset[name] = lost
+            if new := {path: value for path, value in values.items() if before.get(path, ...) != value}:
+                change.set[name] = new
+        if change != Variables(frame=change.frame):
+            self.event(t, Variables.TYPE, data=change)
+        self._held = now
 
     def exception(self, t: float, error: BaseException) -> None:
         frames = traceback.extract_tb(error.__traceback__)[::-1]

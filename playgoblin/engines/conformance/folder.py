@@ -8,7 +8,7 @@ import psutil
 
 from playgoblin.engines.conformance.bench import SEED, Bench, require
 from playgoblin.engines.playable import FLAG, Launch
-from playgoblin.protocol.events import Frames, Input, RunEnd
+from playgoblin.protocol.events import Frames, Input, RunEnd, Variables
 from playgoblin.protocol.files import EVENTS
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import TAPE_FPS, Run
@@ -61,3 +61,5 @@ def require_the_same_play(bench: Bench, first: Run, name: str) -> None:
     require(inputs[0] == inputs[1], "the replay's inputs are not the tape's, frame for frame")
     require(again.seconds == first.seconds, f"the replay ends at {again.seconds} s, not {first.seconds}")
     require(again.track.xyz.tolist() == first.track.xyz.tolist(), "the replay takes another path")
+    records = [[event.data for event in run.of(Variables)] for run in (first, again)]
+    require(records[0] == records[1], "the replay's variables are not the tape's, event for event")

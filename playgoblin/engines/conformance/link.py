@@ -3,10 +3,12 @@
 import json
 import threading
 import time
+from dataclasses import replace
 from typing import Any
 
 from playgoblin.engines.conformance.bench import Bench, BreachError, require
 from playgoblin.engines.conformance.folder import require_the_same_play
+from playgoblin.engines.conformance.variables import VariablesTrial
 from playgoblin.engines.link import Listener
 from playgoblin.protocol.events import SAMPLE_S, Frames, Input, Learned, PlayerFound, RunEnd
 from playgoblin.protocol.messages import (
@@ -57,9 +59,12 @@ def link(bench: Bench) -> None:
     require_the_same_play(bench, flown, "pilot-tape")
     learned = flown.of(Learned)[0]
     frame = to_frame(learned.t)
-    with bench.linked(bench.plan("link", PILOT_S, start=Start.from_tape(flown, frame))) as game:
-        _question(game, frame, learned.detail)
+    variables = VariablesTrial(flown)
+    plan = bench.plan("link", PILOT_S, start=Start.from_tape(flown, frame))
+    with bench.linked(replace(plan, flags=variables.flags(bench.out))) as game:
+        _question(game, frame, learned.detail, variables)
     run = bench.valid_run("link")
+    variables.judge(run)
     echoes = [(event.detail, event.pos, event.data) for event in run.events if event.type == "echo"]
     require(echoes in ([], [(AWKWARD, (-1.5, 2, 1000.25), NUMBERS)]), f"an event came back as {echoes}")
     later = [ms for batch in run.of(Frames) if batch.t > learned.t for ms in batch.data.ms]
@@ -69,7 +74,7 @@ def link(bench: Bench) -> None:
     )
 
 
-def _question(link: Listener, frame: int, player: str) -> None:
+def _question(link: Listener, frame: int, player: str, variables: VariablesTrial) -> None:
     state = link.first_state()
     if not link.has_started:
         return
@@ -99,6 +104,7 @@ def _question(link: Listener, frame: int, player: str) -> None:
     for request in _QUESTIONS:
         if request.name in link.supports:
             link.ask(request)
+    variables.question(link)
     link.ask(End("as asked"))
 
 

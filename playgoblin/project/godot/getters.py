@@ -89,6 +89,8 @@ class _Inspection:
                 self._call(expression, statement)
             case Binary(operator="is" | "as", left=left):
                 self._expression(left, statement)
+            case Binary(operator="%", left=StringLiteral()):
+                raise _HarmError  # Formatting would call an object's `_to_string`.
             case Binary(operator="/" | "%", left=left, right=right):
                 self._expression(left, statement)
                 self._divisor(right, statement)

@@ -36,7 +36,7 @@ def script_facts(project: GodotProject) -> dict[str, ScriptFacts]:
             harms |= own_facts[each.script].harms if each.script in own_facts else {}
         found = facts.get(script.address, ScriptFacts())
         facts[script.address] = ScriptFacts(found.reads_input, found.keys, harms)
-    for script in project.scripts(naming=["var"]):
+    for script in project.scripts():
         facts[script.address] = replace(
             facts.get(script.address, ScriptFacts()),
             getters=dict(_getters_in(names, script.top, "")),

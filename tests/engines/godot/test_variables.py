@@ -1,11 +1,14 @@
 """What the add-on records of a game's variables, and answers when it is asked for some."""
 
 import math
+import shutil
+import subprocess
 from dataclasses import dataclass, replace
 
 import msgspec
 import pytest
 
+from benchmarks.variables_cost import CROWD_FILES, CROWD_NODES, mb_in_five_minutes
 from playgoblin import read_run
 from playgoblin.config import Config
 from playgoblin.engines.launch import RunPlan, run_alone
@@ -18,6 +21,7 @@ from playgoblin.protocol.validate import validate_run
 from playgoblin.protocol.watched import Watched
 from playgoblin.session.launching import open_session
 from playgoblin.variables.expression import Expression
+from playgoblin.variables.names import root_of
 from playgoblin.variables.values import Values
 from tests.helpers import GAMES
 from tests.playing import godot
@@ -46,6 +50,16 @@ ASKED = {
 }
 UNREADABLE = ["Stats.ticket", "Stats.stamp", "Stats.pouch.counted"]
 ABSENT = ["Stats.per_intrusion", "Stats.leader.mana", "Stats.table[5000]", "Stats.gold.x", "Nobody.health"]
+COMPILING_PRESET = """[preset.0]
+name="Compiled"
+platform="Linux"
+export_filter="all_resources"
+include_filter=""
+exclude_filter=""
+script_export_mode=2
+[preset.0.options]
+binary_format/embed_pck=false
+"""
 
 
 @dataclass
@@ -114,7 +128,7 @@ def play(tmp_path_factory):
         "Stats.doubled": 200,
         "Stats.own_id": "<id>",
         "Stats.described": "<Node#>",
-        "Enemy.beaten": 0,
+        "max(Enemy.beaten)": 0,
         "Player.state": 0,
         "screen.Gold": 100,
         "screen.Ammo": [30, 1200],
@@ -185,8 +199,9 @@ def test_watched_names_are_read_at_every_frame(play):
 
 
 def test_only_scripted_nodes_and_the_class_answer_to_a_class_name(play):
-    assert sorted(play.values_at(0).holders("Enemy")) == ["Enemy#0", "Slime", "Slime#2", "Slime#3"]
-    assert "Enemy#0" in play.values_at(0).holders("class")
+    came = (holder for event in play.run.of(Variables) for holder in event.data.came.items())
+    enemies = {name: roots for name, roots in came if "Enemy" in (root_of(name), *roots)}
+    assert enemies == {"Enemy#0": ["class"], "Slime": ["Enemy"], "Slime#2": ["Enemy"], "Slime#3": ["Enemy"]}
 
 
 def test_a_trigger_is_written_once_in_its_frame(play):
@@ -202,3 +217,46 @@ def test_a_replay_has_the_same_record(play):
         event.data for event in play.run.of(Variables)
     ]
     assert list(validate_run(plan.folder)) == []
+
+
+@pytest.mark.parametrize("flags", [{"purpose": "timing"}, {"no-variables": True}])
+def test_without_the_record_it_still_answers(play, flags):
+    plan = replace(play.plan, folder=play.plan.beside(next(iter(flags))), flags=flags)
+    with open_session(plan) as game:
+        game.wait(1)
+        assert value_of("Player.health", game.values()) == 9
+    assert read_run(plan.folder).of(Variables) == []
+
+
+@pytest.mark.long
+def test_compiled_scripts_are_read_without_any_getter(tmp_path):
+    project = shutil.copytree(GAMES / "ledger", tmp_path / "game")
+    (project / "export_presets.cfg").write_text(COMPILING_PRESET)
+    export = [godot(), "--headless", "--path", project, "--export-pack", "Compiled", tmp_path / "made.pck"]
+    subprocess.run(export, capture_output=True, check=True)
+    with find_target(tmp_path / "made.pck", godot()).opened() as opened:
+        run_alone(RunPlan(opened, tmp_path / "run", Config(), "none", seconds=2, wander=True))
+    run = read_run(tmp_path / "run")
+    values = Values(*(event.data for event in run.of(Variables)))
+    assert value_of("Stats.launches + Stats.pouch.coins + sum(Enemy.health)", values) == 16
+    assert value_of("Stats.intrusions", values) == 0
+    assert run.of(Error) == []
+
+
+@pytest.mark.long
+def test_a_crowd_stays_within_bounds_and_can_be_counted(tmp_path):
+    (project := tmp_path / "game").mkdir()
+    for name, text in CROWD_FILES.items():
+        (project / name).write_text(text)
+    (tmp_path / "watched.json").write_bytes(msgspec.json.encode(Watched(["Unit"])))
+    with find_target(project, godot()).opened() as opened:
+        plain = RunPlan(opened, tmp_path / "plain", Config(), "none", seconds=20, wander=True)
+        counted = replace(plain, folder=tmp_path / "counted", flags={"watched": tmp_path / "watched.json"})
+        run_alone(plain)
+        run_alone(counted)
+    run = read_run(plain.folder)
+    assert mb_in_five_minutes([run]) < 1
+    assert any("Unit" in event.data.left_out for event in run.of(Variables))
+    changes = [event.data for event in read_run(counted.folder).of(Variables)]
+    assert value_of("count(Unit)", Values(*changes)) == CROWD_NODES
+    assert list(validate_run(counted.folder)) == []

@@ -31,7 +31,7 @@ var has_class_name: bool = false
 ## Its class_name and those of its bases.
 var class_names: Array[String] = []
 var is_ours: bool = false
-## False for a script of ours, and for C#, whose properties cannot be told from its fields.
+## False for a script of ours, and where getters can be neither known nor avoided, as in C#.
 var is_readable: bool = false
 ## The variables that have no getter.
 var stored: Array = []
@@ -53,9 +53,13 @@ var _may_hide_getters: bool = false
 static func of(object: Object) -> GoblinMembers:
 	var script: Script = object if object is Script else object.get_script()
 	var id: int = script.get_instance_id()
-	if not _known.has(id):
-		_known[id] = GoblinMembers.new(script, object)
-	return _known[id]
+	if _known.has(id):
+		return _known[id]
+	var members: GoblinMembers = GoblinMembers.new(script, object)
+	# Only an object of an inner class can say where that is written.
+	if script.resource_path or object != script:
+		_known[id] = members
+	return members
 
 
 ## For when the writer has learned more of the scripts.
@@ -72,6 +76,10 @@ func _init(script: Script, example: Object) -> void:
 		var origin: Dictionary = _raw_variables(example)
 		file = origin.get("@path", "")
 		inner_class = str(origin.get("@subpath", "")).replace("/", ".")
+	if "::" in file:
+		is_readable = is_readable and GoblinScripts.knows_scene(file.get_slice("::", 0))
+	elif file.is_empty() and example != script:
+		is_readable = false
 	_find_names(script, inner_class)
 	var outermost: Script = ResourceLoader.get_cached_ref(file) if file else null
 	if is_readable and outermost and "::" not in file:
@@ -83,7 +91,9 @@ func _init(script: Script, example: Object) -> void:
 ## The values of some of an object's [member stored] variables.
 func values_of(object: Object, names: Array) -> Array:
 	if _may_hide_getters:
-		return names.map(Callable.create(_raw_variables(object), &"get"))
+		# A callable of the dictionary itself would hash it, and all that it holds.
+		var variables: Dictionary = _raw_variables(object)
+		return names.map(func(name: StringName) -> Variant: return variables.get(name))
 	# Written as `object.get`, the method itself would be looked up through the game's _get.
 	return names.map(Callable(object, &"get"))
 

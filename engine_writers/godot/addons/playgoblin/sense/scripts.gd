@@ -51,6 +51,10 @@ static func with_statics() -> Array:
 	return _facts.keys().filter(func(file: String) -> bool: return _facts[file].has("has_statics"))
 
 
+static func knows_scene(scene: String) -> bool:
+	return _facts.has(scene)
+
+
 ## What the root of a scene is called in its file.
 static func root_name_of(scene: String) -> String:
 	return _facts.get(scene, {}).get("root_name", scene.get_file().get_basename().to_pascal_case())

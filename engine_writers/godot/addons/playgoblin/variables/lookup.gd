@@ -11,7 +11,7 @@ const GoblinSpelling := preload("spelling.gd")
 const NOTHING: RID = RID()
 const MAX_NESTED_GETTERS: int = 8
 const HARMFUL_GETTER: String = "it has a getter that may change something, or may fail"
-const NOT_GDSCRIPT: String = "only the variables of GDScript can be read"
+const NOT_GDSCRIPT: String = "its script is not one of the GDScript files, and may have getters"
 
 ## Why the last path can never be read. It is empty if the path only leads nowhere now.
 var refusal: String = ""
