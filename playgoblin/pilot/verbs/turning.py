@@ -52,10 +52,10 @@ class Turning:
             elif abs(right) < HALF_VIEW_RAD and tilts:
                 # No state tells how the camera is tilted, so it looks the likelier way first.
                 up = tilts.pop(0) if thing.pos[1] > camera.pos[1] else -tilts.pop(0)
+            elif abs(right) < ON_TARGET_RAD:
+                return  # The view does not tilt so far.
             last_off = right, up
             self._stroke(right, up)
-        if not where().rect:
-            raise StepError("it did not come into view")
 
     def _stroke(self, right_rad: float, up_rad: float) -> float:
         """Moves the mouse once, and returns how far the view has turned right. The first is a trial."""

@@ -51,38 +51,45 @@ class Walk:
         """Of the one thing that was chosen among those of its name."""
         self._pos: Vec = (0, 0, 0)
         self._found_t = -math.inf
-        self._nearest_m = math.inf
+        self._nearest_m = self._last_gap_m = math.inf
 
     def run(self) -> None:
         """Raises StepError with why it did not get there, and how near it came."""
         game = self._game
         self._wait_for(self._look_for_goal, self._miss)
         self._take_control()
-        self._path, loads = "", game.state.loads
+        self._path, scene, surveys = "", game.state.scene, 0
         self._look_for_goal()  # Only now is it known which is the nearest.
-        surveys, has_arrived = 0, False
-        while not has_arrived:
-            if game.t >= self._deadline:
-                raise self._failure(f"{self._within_s:g} s were not enough")
+        while game.t < self._deadline:
             if not self._avatar.in_control:
                 self._wait_for(lambda: self._avatar.in_control, lambda: self._failure(self._why_no_control()))
-            with self._avatar.walker.stretch():
-                began, (route, is_whole) = game.t, self._route()
-                has_arrived = (self._follow(route) or not route) and is_whole and self._close_in()
-                if game.t == began and not has_arrived:
-                    game.wait(LOOK_AGAIN_S)
+            began, loads = game.t, game.state.loads
+            land(game)
+            if game.state.loads == loads:
+                with self._avatar.walker.stretch():
+                    route, is_whole = self._route()
+                    if (self._follow(route) or not route) and is_whole and self._close_in():
+                        return
             if game.state.loads != loads or not game.in_play or not self._look_for_goal():
                 # A coin is taken, a door leads on, and a sign opens a dialogue.
-                if self._nearest_m <= self._reach_m + self._stride_m:
+                if self._last_gap_m <= self._reach_m + self._stride_m:
                     return
-                if game.state.loads != loads:
-                    raise self._failure(f"{game.state.scene} was loaded on the way")
-                if game.in_play:
-                    raise self._failure("it went away")
-            elif not (has_arrived or route):
+                self._go_on_in(scene)
+            elif not route:
                 if (surveys := surveys + 1) > MAX_SURVEYS:
                     raise self._failure("the pilot found no way there")
                 self._look_for_other_ways()
+            if game.t == began:
+                game.wait(LOOK_AGAIN_S)
+        raise self._failure(f"{self._within_s:g} s were not enough")
+
+    def _go_on_in(self, scene: str) -> None:
+        """Raises StepError unless the walk can go on, as it can after a fall that began the scene again."""
+        if self._game.state.scene != scene:
+            raise self._failure(f"{self._game.state.scene} was loaded on the way")
+        self._path = ""
+        if self._game.in_play and not self._look_for_goal():
+            raise self._failure("it went away")
 
     @property
     def _place(self) -> Vec:
@@ -101,6 +108,10 @@ class Walk:
         """Measures from a player that stands there, whose hands reach as high as its head."""
         above = self._place[2] - feet[2]
         return math.hypot(apart(feet, self._place), max(0, -above, above - self._game.height))
+
+    def _note_gap(self) -> None:
+        self._last_gap_m = self._gap_m(self._game.pos)
+        self._nearest_m = min(self._nearest_m, self._last_gap_m)
 
     def _look_for_goal(self) -> bool:
         """Returns whether it is there."""
@@ -159,7 +170,6 @@ class Walk:
 
     def _route(self) -> tuple[list[Move], bool]:
         """Plans a way, and says whether it ends within reach. If not, it leads as near as any."""
-        land(self._game)
         level = self._avatar.walker.level
 
         def is_near(spot: Spot) -> bool:
@@ -180,7 +190,7 @@ class Walk:
 
         def is_outdated() -> bool:
             if game.plays_on(displacements):
-                self._nearest_m = min(self._nearest_m, self._gap_m(game.pos))
+                self._note_gap()
             is_gone = game.t - self._found_t >= FIND_AGAIN_S and not self._look_for_goal()
             return is_gone or game.t >= self._deadline or math.dist(planned_for, self._place) > MOVED_AWAY_M
 
@@ -197,7 +207,7 @@ class Walk:
         game, displacements = self._game, self._game.displacements
         closest_m, progress_t = math.inf, game.t
         while game.plays_on(displacements) and game.t < self._deadline and self._look_for_goal():
-            self._nearest_m = min(self._nearest_m, self._gap_m(game.pos))
+            self._note_gap()
             if (apart_m := apart(game.pos, self._place)) < closest_m - PROGRESS_M:
                 closest_m, progress_t = apart_m, game.t
             if apart_m <= TOUCH_M or game.t - progress_t > STALLED_S:
