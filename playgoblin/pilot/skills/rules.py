@@ -4,6 +4,7 @@ Where the screen has no lever, it goes back to one that has, by the presses that
 with no rules on variables, it offers nothing.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -13,7 +14,9 @@ from playgoblin.pilot.world.levers import READ_EVERY_S, Deed, Lever, LeverFinder
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.presses import Press, Presser
 from playgoblin.pilot.world.rule_gauge import RuleGauge, RuleReading
-from playgoblin.pilot.world.sight import name_of
+from playgoblin.pilot.world.screen_graph import MAX_ALIKE
+from playgoblin.pilot.world.sight import family_of, name_of
+from playgoblin.pilot.world.vocabulary import leads, words
 from playgoblin.protocol.events import CLICK
 from playgoblin.variables.triggers import answers_to
 from playgoblin.variables.values import Values
@@ -22,6 +25,8 @@ SPARE_S = 0.25
 """Waited beyond a rule's time, which counts from when the game has had the trigger."""
 HEAD_START_S, URGENT_SHARE = 20.0, 0.25
 """Levers that are new or still paying go ahead of other play for so long, and then for this share of it."""
+COMMON_SHARE = 0.8
+"""A word that this share of a screen's buttons have, such as "button", tells nothing."""
 MAX_MISSES = 4
 """After so many, a lever that is no trigger is given up: the variables moved for another reason."""
 
@@ -34,6 +39,7 @@ class WorkOnRules(Skill):
     def __post_init__(self) -> None:
         self._book = self.finder.book
         self._worked_s = 0.0
+        self._namesakes_tried: Counter[str] = Counter()
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
         book, screen = self._book, seen.sight.signature
@@ -42,10 +48,12 @@ class WorkOnRules(Skill):
         for reading in book.readings:
             for press in self._triggers_in_sight(reading, seen):
                 book.add(reading, Deed(screen, press), is_a_trigger=True)
+        has_time = self._worked_s < HEAD_START_S + URGENT_SHARE * seen.t
+        if has_time and (name := next(self._namesakes(seen), None)):
+            yield Offer("rule namesake", partial(self._try_namesake, name), shares.OVERRIDING, Priority.SOON)
         levers = [lever for lever in book.levers.values() if _is_of_use(lever)]
         if lever := max((each for each in levers if each.deed.screen == screen), key=_promise, default=None):
-            is_urgent = lever.is_paying and self._worked_s < HEAD_START_S + URGENT_SHARE * seen.t
-            priority = Priority.SOON if is_urgent else Priority.USUAL
+            priority = Priority.SOON if lever.is_paying and has_time else Priority.USUAL
             yield Offer("rule lever", partial(self._work, lever), shares.MAIN * _promise(lever), priority)
         within_reach = book.first_steps(screen)
         if lever := max(
@@ -65,6 +73,32 @@ class WorkOnRules(Skill):
         # In a menu, a key of play rightly does nothing.
         if reading in self._book.keys and (seen.in_control or not (seen.paused or seen.sight.buttons)):
             yield Press((self._book.keys[reading],))
+
+    def _namesakes(self, seen: Observation) -> Iterator[str]:
+        """Buttons that share a word with a trigger, and so may lead to it, as Shop may to `Shop.buy`."""
+        triggers = [trigger for reading in self._book.readings if (trigger := reading.rule.trigger)]
+        if not (
+            wanted := {word for each in triggers if each.verb != "press" for word in words(each.subject)}
+        ):
+            return
+        buttons = sorted(seen.menu.clickable.values(), key=leads)
+        shared = [wanted.intersection(words(f"{button.label} {button.path}")) for button in buttons]
+        telling = {
+            word for word in wanted if sum(word in each for each in shared) < COMMON_SHARE * len(shared)
+        }
+        for button, its_words in zip(buttons, shared, strict=True):
+            name = name_of(button.path, button.label)
+            is_untried = (
+                not self._namesakes_tried[name] and self._namesakes_tried[family_of(name)] < MAX_ALIKE
+            )
+            if is_untried and its_words & telling:
+                yield name
+
+    def _try_namesake(self, name: str, until: float) -> None:
+        began = self.game.t
+        self._namesakes_tried.update({name, family_of(name)})
+        self.presser.make(Press((CLICK,), name))
+        self._worked_s += self.game.t - began
 
     def _work(self, lever: Lever, until: float) -> None:
         """Pulls the lever again and again, for as long as that gets the rule's variables somewhere new."""

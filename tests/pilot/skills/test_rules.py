@@ -88,6 +88,12 @@ def test_it_goes_back_to_the_screen_of_a_trigger():
     )
 
 
+def test_it_first_tries_a_button_that_is_named_like_the_trigger():
+    config = config_of({"after": "call Game.start_run", "then": "Stats.gold > 0"})
+    assert played(Counting(), 5).clicks[0] == "Options"
+    assert played(Counting(), 5, config=config).clicks[0] == "Start"
+
+
 def test_it_waits_in_a_scene_for_a_rule_on_entering_it(run_of):
     config = config_of({"after": "enter cellar", "then": "Stats.gold > before(Stats.gold)", "within": 5})
     [finding] = analyze([run_of(played(Counting(screen="play"), 90, 1, config))], config).findings
