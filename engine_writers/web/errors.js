@@ -23,6 +23,8 @@ function onUncaught(event) {
   if (!isUncaught(event)) return;
   if (isReportingAgain) return event.stopImmediatePropagation();
   pauseSoon();
+  // The browser tells of a rejected promise in no fixed frame.
+  if (event.type === "error") noteError(event.message);
   // The browser does not count this notice as an error either.
   if (event.message?.startsWith("ResizeObserver loop")) return;
   if (uncaught.push([event, event.error ?? caught]) === 1) nextTask().then(reportMuted);
@@ -53,7 +55,11 @@ function asLogger(original) {
   const logger = new Proxy(original, {
     apply(target, self, args) {
       const wasLogging = isLogging;
-      if (!wasLogging && !isUncaught(window.event)) tellWriter({ stack: String(new Error().stack) }, ...args);
+      if (!wasLogging && !isUncaught(window.event)) {
+        const stack = String(new Error().stack);
+        tellWriter({ stack }, ...args);
+        noteError(stack);
+      }
       isLogging = true;
       try {
         return target === realConsoleError ? undefined : Reflect.apply(target, self, args);

@@ -97,7 +97,7 @@ const mayMakeObjects = (value) => typeof value === "function" || hasMethods(valu
 // `survey` gives what surveyObjects does, which takes long, and is not needed for a variable's name.
 function holdersOf(survey, wanted) {
   const named = namedValues(wanted).filter(({ name }) => ROOT_NAME.test(name) && name !== "this");
-  const holders = named.filter(({ value }) => isValue(value)).map(({ key, name, value }) => ({ key, roots: [name], value }));
+  const holders = named.filter(({ value }) => isValue(value)).map(({ key, name, value }) => ({ key, roots: typeof value === "function" ? [name, "class"] : [name], value }));
   if (!wanted || wanted.has(SCREEN)) holders.push({ key: SCREEN, roots: [SCREEN], value: screenNumbers() });
   const mayBeAClass = (root) => root !== SCREEN && !named.some(({ name, value }) => name === root && !mayMakeObjects(value));
   if (wanted && ![...wanted].some(mayBeAClass)) return holders;

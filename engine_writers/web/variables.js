@@ -13,6 +13,7 @@ const BYTES_A_FRAME = 40;
 const BYTES_A_VALUE = 6;
 // The allowance after names are left out, so that one burst of change does not cost the rest their place.
 const GRACE_BYTES = 24000;
+const MAX_NOTED_ERRORS = 50;
 const WHOLE_GAME = "*";
 const REASONS = {
   large: `only what lies within ${RECORD_BOUNDS.depth} steps is recorded, with ${RECORD_BOUNDS.items} items of a list and ${RECORD_BOUNDS.values} values in all`,
@@ -27,12 +28,14 @@ const told = new Map();
 const toldLeftOut = new Set();
 const bytesByName = new Map();
 const tooBusy = new Set();
+const notedErrors = new Set();
 const triggered = new Set();
 const watchedRoots = new Set(options.watched.map(({ root }) => root));
 let lastWatched = new Map();
 let lastSurvey = null;
 let bytesLeft = FIRST_BYTES;
 let [gapInFrames] = GAPS_IN_FRAMES;
+let hasNewError = false;
 let isFirstChange = true;
 
 // A hook may read the clock or throw dice, and play must go on as if it had not been called.
@@ -52,12 +55,15 @@ function once(make) {
 
 const fullName = (root, path) => (!path || path.startsWith("[") ? root + path : `${root}.${path}`);
 
-// Adds to a reading. Each name has its `text`, its `root` and its `keys`.
-function readNames(names, reading, survey, leftOut) {
+// A bare root asks only which objects of that class there are. Each name has its `text`, its `root` and its `keys`.
+function readNames(names, survey, leftOut) {
+  const reading = new Map();
   for (const { key, roots, value } of names.length ? holdersOf(survey, new Set(names.map(({ root }) => root))) : []) {
-    if (!reading.has(key)) reading.set(key, { roots, values: new Map() });
+    const values = new Map();
+    reading.set(key, { roots, values });
     for (const { text, root, keys } of names) {
-      if (roots.includes(root) && readAsked(value, keys, reading.get(key).values, survey)) leftOut[text] = REASONS.huge;
+      const isAsked = roots.includes(root) && (keys.length || !key.startsWith("#"));
+      if (isAsked && readAsked(value, keys, values, survey)) leftOut[text] = REASONS.huge;
     }
   }
   return reading;
@@ -141,14 +147,22 @@ function surveyForTheRecord() {
   return survey;
 }
 
+// The frame after a new error is read too, so that its finding shows what led to it.
+function noteError(message) {
+  if (notedErrors.has(message) || notedErrors.size >= MAX_NOTED_ERRORS) return;
+  notedErrors.add(message);
+  hasNewError = true;
+}
+
 // What has changed by the start of a frame, or null.
 function variablesAt(frame) {
-  const readsAll = options.recordsVariables && (isFirstChange || frame % gapInFrames === 0);
+  const readsAll = options.recordsVariables && (isFirstChange || hasNewError || frame % gapInFrames === 0);
+  hasNewError = false;
   if (!readsAll && !options.watched.length) return null;
   return undisturbed(() => {
     if (frame % GAPS_IN_FRAMES[0] === 0) lastSurvey = null;
     const [survey, leftOut] = [once(surveyForTheRecord), Object.create(null)];
-    const watched = readNames(options.watched, new Map(), survey, leftOut);
+    const watched = readNames(options.watched, survey, leftOut);
     const reading = readsAll ? readAll(survey, leftOut) : watched;
     for (const [key, { roots, values }] of readsAll ? watched : []) reading.set(key, { roots, values: new Map([...(reading.get(key)?.values ?? []), ...values]) });
     const change = changeTo(reading, readsAll ? told : lastWatched, told);
@@ -170,7 +184,7 @@ function variablesAt(frame) {
 function readVariables(names) {
   return undisturbed(() => {
     const [survey, leftOut] = [once(surveyObjects), Object.create(null)];
-    const reading = names.length ? readNames(names, new Map(), survey, leftOut) : readAll(survey, leftOut);
+    const reading = names.length ? readNames(names, survey, leftOut) : readAll(survey, leftOut);
     return JSON.stringify({ ...changeTo(reading, new Map(), new Map()), left_out: leftOut });
   });
 }

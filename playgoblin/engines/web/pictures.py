@@ -5,9 +5,6 @@ import io
 import math
 from pathlib import Path
 
-from PIL import Image, ImageOps
-
-from playgoblin.analysis.checks.blank_frame import FLAT_SPREAD
 from playgoblin.engines.web.options import Options
 from playgoblin.engines.web.patience import slow_by_right
 from playgoblin.engines.web.tab import Tab
@@ -44,6 +41,8 @@ class Photographer:
         self._due = t + self._every_s
         if not self.is_possible or self._count >= MAX_PICTURES or t == self._last:
             return ""
+        from playgoblin.analysis.checks.blank_frame import FLAT_SPREAD  # Slow, and a headless run has no use.
+
         name = f"f{self._count:05d}_t{t:.2f}.jpg"
         self._count, self._last = self._count + 1, t
         self._save(self._folder / PICTURES / name, only_the_middle=self._tab.ask("hasFlatCanvas"))
@@ -59,6 +58,8 @@ class Photographer:
             self._save(self._folder / "film" / f"{frame}.jpg", only_the_middle=False)
 
     def _save(self, path: Path, *, only_the_middle: bool) -> None:
+        from PIL import Image, ImageOps
+
         with slow_by_right(self._folder):
             shot = self._tab.devtools.send("Page.captureScreenshot", {"format": "jpeg", "quality": 95})
         picture = Image.open(io.BytesIO(base64.b64decode(shot["data"]))).convert("RGB")

@@ -65,11 +65,11 @@ class Recorder:
         self._untold_blocks: list[int] = []
         self._stored_code: Code | None = None
         self._is_slow = False
-        self._recorded_holders, self._asked_holders = HolderNames(), HolderNames()
+        self._holders = HolderNames()
         with slow_by_right(log.folder):
             self._write_code()
             if first := tab.first_variables():
-                variables = self._recorded_holders.event(0, first)
+                variables = self._holders.event(0, first)
                 self.write(msgspec.structs.replace(variables, watched=options.watched.names))
         self._write_trouble()
 
@@ -157,7 +157,7 @@ class Recorder:
         return name
 
     def read_variables(self, names: list[str]) -> Variables:
-        return self._asked_holders.reading(self.frame, self.tab.read_variables(names))
+        return self._holders.reading(self.frame, self.tab.read_variables(names))
 
     def flush(self) -> None:
         """Writes the errors that are still held back. Every other event is in the file at once."""
@@ -188,7 +188,7 @@ class Recorder:
         self._score = sample.score
         self._write_own(event for event in sample.events if event[2] != left)
         if sample.variables:
-            self.write(self._recorded_holders.event(self.frame, sample.variables))
+            self.write(self._holders.event(self.frame, sample.variables))
         self._batch.append(sample)
         if self.frame % TAPE_FPS == 0:
             self._write_batch()

@@ -164,7 +164,7 @@ class Tab:
             self.page.context.close()
 
     def _evaluate(self, expression: str) -> Any:
-        """Runs JavaScript in the page. With the debugger on, Playwright's own way costs five times as much."""
+        """Runs JavaScript in the page. With the debugger on, Playwright's way costs five times as much."""
         asked = {"expression": expression, "returnByValue": True, "awaitPromise": True, "userGesture": True}
         answer = self.devtools.send("Runtime.evaluate", asked)
         if "exceptionDetails" in answer:

@@ -24,37 +24,54 @@ class PageChange(Struct):
 
 
 class HolderNames:
+    """A request changes no name in the record, since a replay makes no requests."""
+
     def __init__(self) -> None:
-        self._names: dict[str, str] = {}
+        self._recorded: dict[str, str] = {}
         """Of the holders that are there, by key."""
         self._counts = Counter[str]()
+        self._answered: dict[tuple[str, str], str] = {}
+        """By key and root."""
+        self._answered_names: set[str] = set()
+        self._answered_counts = Counter[str]()
 
     def event(self, frame: int, change: PageChange) -> Variables:
         """Applies the next change of the record."""
-        gone = [self._names.pop(key) for key in (list(self._names) if change.is_first else change.gone)]
-        self._name_newcomers(change)
-        return self._named(frame, change, gone)
+        gone = [self._recorded.pop(key) for key in (list(self._recorded) if change.is_first else change.gone)]
+        for key, roots in change.came.items():
+            self._recorded[key] = _next_name(roots[0], self._counts)
+        return _named(frame, change, self._recorded, gone)
 
     def reading(self, frame: int, change: PageChange) -> Variables:
-        """Names the answer to a request. A holder has the same name in each answer."""
-        self._name_newcomers(change)
-        return self._named(frame, change, [])
+        """Names an answer. A holder has one name in all answers, which is the record's where that can be."""
+        names = {key: self._name_in_answers(key, roots[0]) for key, roots in change.came.items()}
+        return _named(frame, change, names, [])
 
-    def _name_newcomers(self, change: PageChange) -> None:
-        for key, (root, *_) in change.came.items():
-            if self._names.get(key, "").partition("#")[0] != root:
-                self._counts[root] += 1
-                self._names[key] = root if self._counts[root] == 1 else f"{root}#{self._counts[root]}"
+    def _name_in_answers(self, key: str, root: str) -> str:
+        if (key, root) not in self._answered:
+            name = self._recorded.get(key)
+            while name is None or name in self._answered_names:
+                self._answered_counts[root] = max(self._answered_counts[root], self._counts[root])
+                name = _next_name(root, self._answered_counts)
+            self._answered[key, root] = name
+            self._answered_names.add(name)
+        return self._answered[key, root]
 
-    def _named(self, frame: int, change: PageChange, gone: list[str]) -> Variables:
-        return Variables(
-            frame,
-            gone=gone,
-            came={self._names[key]: roots[1:] for key, roots in change.came.items()},
-            unset={self._names[key]: paths for key, paths in change.unset.items()},
-            set={self._names[key]: values for key, values in change.set.items()},
-            left_out=change.left_out,
-        )
+
+def _next_name(root: str, counts: Counter[str]) -> str:
+    counts[root] += 1
+    return root if counts[root] == 1 else f"{root}#{counts[root]}"
+
+
+def _named(frame: int, change: PageChange, names: dict[str, str], gone: list[str]) -> Variables:
+    return Variables(
+        frame,
+        gone=gone,
+        came={names[key]: roots[1:] for key, roots in change.came.items()},
+        unset={names[key]: paths for key, paths in change.unset.items()},
+        set={names[key]: values for key, values in change.set.items()},
+        left_out=change.left_out,
+    )
 
 
 def for_the_page(names: list[str]) -> list[dict[str, Any]]:

@@ -35,7 +35,7 @@ window.gameState = () => ({ luck: Math.random() >= 0, player: { hp: 9 } });
 let gold = 100, frame = 0;
 window.touched = 0;
 window.rolls = [];
-class Enemy { hp = 4; hit() { this.hp--; } }
+class Enemy { static most = 8; hp = 4; hit() { this.hp--; } }
 class Slime extends Enemy {}
 class Bat extends Enemy {}
 class Shop {
@@ -124,6 +124,7 @@ def test_it_reads_hooks_scripts_modules_closures_classes_and_the_screen_and_runs
         "Shop.stock": [5],
         "Shop.next": [],
         "count(Enemy)": [2],
+        "Enemy.hp < Enemy.most": [True, True],
         "'b' in Shop.seen": [True],
     }
     assert {text: read(game, text) for text in asked} == asked
@@ -195,6 +196,13 @@ def test_what_changes_too_often_is_left_out_and_the_rest_stays(start):
     assert reasons == {"it changes too often"}
     assert run.variables.at(95)["seconds"] == 9
     assert sum(len(msgspec.json.encode(change)) for change in run.variables.changes) < 450_000
+
+
+def test_the_frame_after_a_new_error_is_read(start):
+    game = start("<script>let tries = 0; onkeydown = () => { tries++; missing(); }</script>")
+    press(game, "R", 5)
+    press(game, "R", 8)
+    assert [change.frame for change in ended(game, 20).variables.changes] == [0, 6]
 
 
 def test_all_that_an_earlier_page_held_is_gone(start):
