@@ -22,7 +22,7 @@ from playgoblin.night.tapes import tape_length
 from playgoblin.protocol.messages import GetBindings, LinkClosedError
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import TAPE_FPS, Run
-from playgoblin.protocol.saved_start import TAPES, Destination, check_name, is_saved_start
+from playgoblin.protocol.saved_start import TAPES, Destination, check_start_name, is_saved_start
 from playgoblin.protocol.secrets import Scrubber
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import Tape
@@ -56,7 +56,7 @@ class _Replayed:
 
 def check_may_write(file: Path, name: str) -> None:
     """Refuses before anybody has played, so that no play is lost."""
-    check_name(name + START_SUFFIX)
+    check_start_name(name + START_SUFFIX)
     if file.suffix != ".py":
         raise GoblinError(f"--test takes a Python file to write, such as tests/test_shop.py, and not {file}")
     if file.exists():

@@ -16,7 +16,7 @@ from playgoblin.night.tapes import find_tape, read_tape, tape_length
 from playgoblin.pilot.verbs.reaching import is_scene_file
 from playgoblin.protocol.files import SAVE
 from playgoblin.protocol.run import Run
-from playgoblin.protocol.saved_start import TAPES, Destination, SavedStart, check_name, is_saved_start
+from playgoblin.protocol.saved_start import TAPES, Destination, SavedStart, check_start_name, is_saved_start
 from playgoblin.protocol.secrets import Scrubber
 from playgoblin.protocol.start import Start
 from playgoblin.session.destination import destination_of
@@ -37,7 +37,7 @@ def save_start(
     project: Path, name: str, run: Run, steps: tuple[str, ...], frames: int, leads_to: Destination
 ) -> Path:
     """Stores that much of a run among the game's tapes, unless it is unfit to be committed."""
-    check_name(name)
+    check_start_name(name)
     if not run.has_tape:
         raise GoblinError("this game does not play at a fixed frame rate, so its play cannot be saved")
     scrubber = Scrubber()

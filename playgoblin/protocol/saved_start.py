@@ -27,8 +27,8 @@ from playgoblin.variables.values import Scalar
 TAPES = "playgoblin-tapes"
 START_FILE = "start.json"
 
-_NAME = re.compile(r"\w([\w .-]{0,59}[\w-])?")
-_DEVICE_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_NAME = re.compile(r"\w[\w .-]{0,60}")
+_UNFIT_FOR_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*[ .]", re.IGNORECASE)
 
 
 class ChangedVariable(Struct, frozen=True):
@@ -142,17 +142,23 @@ def is_saved_start(folder: Path) -> bool:
 
 
 def check_name(name: str) -> None:
-    """Refuses what cannot be a folder's name on every system."""
-    if not _NAME.fullmatch(name) or _DEVICE_ON_WINDOWS.fullmatch(name):
+    """Refuses what cannot be the name of a tape's or a baseline's folder."""
+    if not _NAME.fullmatch(name):
         raise GoblinError(
-            f"{name!r} cannot be a folder's name on every system: use up to 61 letters, digits, spaces, "
-            "dots and dashes, and begin and end with a letter or a digit"
+            f"{name!r} cannot be a folder's name: use up to 61 letters, digits, spaces, dots and dashes"
         )
+
+
+def check_start_name(name: str) -> None:
+    """Refuses also what Windows cannot check out, since a saved start is there to be committed."""
+    check_name(name)
+    if _UNFIT_FOR_WINDOWS.fullmatch(name):
+        raise GoblinError(f"{name!r} cannot be a folder's name on Windows; choose another")
 
 
 def check_may_save(folder: Path) -> None:
     """Refuses to replace what is no saved start, such as a person's tape, which nobody could make again."""
-    check_name(folder.name)
+    check_start_name(folder.name)
     for other in folder.parent.glob("*"):
         if other.name.casefold() != folder.name.casefold():
             continue

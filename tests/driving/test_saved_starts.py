@@ -7,7 +7,7 @@ import pytest
 
 import playgoblin
 from playgoblin.errors import GoblinError
-from playgoblin.protocol.saved_start import SavedStart, check_name
+from playgoblin.protocol.saved_start import SavedStart, check_name, check_start_name
 from tests.toy_program.commands import answer, build, night_of
 
 
@@ -94,7 +94,14 @@ def test_a_damaged_one_does_not_stop_the_night(cellar, tmp_path):
 )
 def test_a_name_that_some_system_cannot_hold_is_refused(name):
     with pytest.raises(GoblinError, match="cannot be a folder's name"):
-        check_name(name)
+        check_start_name(name)
+
+
+@pytest.mark.parametrize("name", ["v1.", "aux"])
+def test_only_a_saved_start_needs_a_name_that_suits_windows(name):
+    check_name(name)
+    with pytest.raises(GoblinError, match="on Windows"):
+        check_start_name(name)
 
 
 def test_what_is_unfit_is_not_saved_and_the_game_goes_on(cellar, tmp_path, monkeypatch):
