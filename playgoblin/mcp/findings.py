@@ -1,6 +1,7 @@
 """A report in the few words and pictures that an agent needs."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -57,10 +58,9 @@ def with_findings(result: dict[str, Any], report: Report, findings: Sequence[Fin
 
 def of_new_report(printed: dict[str, Any], folder: str) -> CallToolResult:
     report = open_report(folder)
-    not_run = [check for check in printed["checks"] if check["status"] != "ran" and not _is_of_a_rule(check)]
     result: dict[str, Any] = {
         **_tally(report, printed["checks"]),
-        "not_checked": {check["id"]: check["reason"] for check in not_run},
+        "not_checked": _not_checked(printed["checks"]),
         **{key: printed[key] for key in ("met", "coverage", "report", "run_dirs") if key in printed},
     }
     return with_findings(result, report, report.findings)
@@ -93,6 +93,15 @@ def _tally(report: Report, checks: list[dict[str, str]]) -> dict[str, Any]:
     if rules := {check["name"]: check["reason"] for check in checks if _is_of_a_rule(check)}:
         tally["rules"] = rules
     return tally
+
+
+def _not_checked(checks: list[dict[str, str]]) -> dict[str, str]:
+    """Says by its id why each check did not run. Rules share their ids, so their reasons are joined."""
+    reasons = defaultdict(list)
+    for check in checks:
+        if check["status"] != "ran":
+            reasons[check["id"]].append(check["reason"])
+    return {check_id: "; ".join(dict.fromkeys(whys)) for check_id, whys in reasons.items()}
 
 
 def _is_of_a_rule(check: dict[str, str]) -> bool:

@@ -66,6 +66,7 @@ def test_a_shop_is_played_reported_and_verified(tmp_path):
         assert "not reached" in closed["rules"]["Expected sometimes Stats.boss_dead"]
         again, _ = await ask(client, "report", run_dirs=[closed["report_dir"]])
         assert again["rules"] == closed["rules"]
+        assert "not reached" in again["not_checked"]["rule"]
         shop = (game / "shop.gd").read_text()
         (game / "shop.gd").write_text(
             shop.replace('+= PRICE if Stats.has_fault("pays") else -PRICE', "-= PRICE")
