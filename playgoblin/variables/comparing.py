@@ -7,13 +7,18 @@ from typing import Any
 
 ROUNDING = 1e-6
 """Numbers that differ by less, or by a smaller share, are equal. Engines keep about seven digits."""
+MAX_ROUNDING = 0.005
+"""Half a cent. A script's own numbers have sixteen digits, and a price still counts beside a fortune."""
+SCRIPTS_ROUNDING = 1e-14
+"""The share by which a few sums of such numbers may be off."""
 
 
 def is_equal(one: Any, other: Any) -> bool:
     """Raises TypeError for a text and a number, which a rule can only compare by mistake."""
     if _is_number(one) and _is_number(other):
         if isinstance(one, float) or isinstance(other, float):
-            return math.isclose(one, other, rel_tol=ROUNDING, abs_tol=ROUNDING)
+            leeway = min(ROUNDING * max(1, abs(one), abs(other)), MAX_ROUNDING)
+            return math.isclose(one, other, rel_tol=SCRIPTS_ROUNDING, abs_tol=leeway)
     elif (isinstance(one, str) and _is_number(other)) or (_is_number(one) and isinstance(other, str)):
         raise TypeError("it compares a text with a number")
     return bool(one == other)

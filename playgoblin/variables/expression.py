@@ -1,6 +1,7 @@
 """Works out an expression from what the variables hold. simpleeval does the arithmetic."""
 
 import ast
+import math
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -18,8 +19,15 @@ from playgoblin.variables.values import NoValueError, Values
 MAX_COMBINATIONS = 10_000
 """Of holders, where an expression names several kinds that each have many."""
 
+
+def _rounded(number: float, digits: int | None = None) -> float:
+    """Rounds a half away from zero, as a game does. Python would make 2 of 2.5."""
+    return round(math.nextafter(number, 2 * number) if number % 1 else number, digits)
+
+
 _PLAIN: dict[str, Callable[..., Any]] = {
-    function.__name__: function for function in (abs, round, int, float, str, min, max)
+    "round": _rounded,
+    **{function.__name__: function for function in (abs, int, float, str, min, max)},
 }
 _OVER_ALL: dict[str, Callable[[list[Any]], object]] = {
     COUNT: lambda values: sum(map(bool, values)),

@@ -59,16 +59,17 @@ class Parsed:
         return list(dict.fromkeys(roots))
 
     @cached_property
-    def pooled_roots(self) -> set[str]:
+    def pooled_names(self) -> list[Name]:
         """Those that stand for all their holders at once, as in `count` and `sum`."""
-        roots: set[str] = set()
+        names: list[Name] = []
         for term in self.terms.values():
             if isinstance(term, Applied):
-                is_before = term.function == BEFORE
-                roots |= (
-                    term.argument.pooled_roots if is_before else {name.root for name in term.argument.names}
-                )
-        return roots
+                names += term.argument.pooled_names if term.function == BEFORE else term.argument.names
+        return names
+
+    @cached_property
+    def pooled_roots(self) -> set[str]:
+        return {name.root for name in self.pooled_names}
 
     @cached_property
     def looks_back(self) -> bool:

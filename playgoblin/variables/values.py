@@ -108,6 +108,8 @@ class Values:
             if (size := as_size(name.path)) in values:
                 return values[size]
             return self._static(holder, name)
+        if not keys and values[name.size.path]:  # Only its size is known, and it must not pass for empty.
+            raise NoValueError(name)
         contents = {key: self.get(holder, name.within(key)) for key in keys}
         if contents.keys() == set(range(len(contents))):
             return [contents[index] for index in range(len(contents))]

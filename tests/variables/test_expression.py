@@ -52,6 +52,9 @@ def values_of(text, now=None, before=None):
         ("Party.members.length", [2]),
         ("0.1 + 0.2 + Stats.gold == 90.3 and Stats.gold <= 89.99999", [True]),
         ("Party.members[-1]", [None]),
+        ("50_000_000.0 - 0.01 < 50_000_000.0 and 5000.10009765625 == 5000.1", [True]),
+        ("1e30 * 0.1 * 3 == 3e29 and 1e999 > 5.0", [True]),
+        ("[round(2.5), round(-0.5), round(2.4), round(0.125, 2), round(2**60)]", [[3, -1, 2, 0.13, 2**60]]),
         ("Stats.weapon == null or Stats.weapon.ammo > 0", [True]),
     ],
 )
@@ -183,3 +186,10 @@ def test_any_text_is_worked_out_or_refused(seed):
     for _ in range(200):
         with suppress(ExpressionError):
             assert len(values_of(text(3), before=Values(GAME))) <= 2
+
+
+def test_a_collection_of_which_only_the_size_is_known_is_not_empty():
+    values = Values(Variables(frame=0, set={"Map": {"cells.size()": 50_000}}))
+    assert values_of("Map.cells.size()", values) == [50_000]
+    assert values_of("len(Map.cells)", values) == []
+    assert values_of("6 in Map.cells", values) == []

@@ -251,3 +251,16 @@ def test_an_honest_shop_is_never_reported_however_it_is_clicked(fate, seed):
     purse = 1000
     events += [gold(t, purse := purse + amount) for t, amount in sorted(payments)]
     assert "After" not in fate(PAYS, gold(0, 1000), *events, seconds=25)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"always": "all(Player.helth > 0)"},
+        {"after": "click Buy", "then": "sum(Player.helth) < before(sum(Player.helth))"},
+    ],
+)
+def test_a_name_that_no_holder_has_decides_nothing_within_a_sum(fate, rule):
+    told = fate(rule, health(0, 5), *click(5), health(5.1, 4))
+    assert told.startswith("not checked: no run had `Player.helth`")
+    assert "Player.health" in told

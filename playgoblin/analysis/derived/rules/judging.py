@@ -13,13 +13,14 @@ from playgoblin.analysis.derived.game_events import (
 )
 from playgoblin.analysis.derived.rules.effects import EffectJudge
 from playgoblin.analysis.derived.rules.firings import Firings
-from playgoblin.analysis.derived.rules.record import Wholeness, narrowed
+from playgoblin.analysis.derived.rules.record import Changes, Wholeness, narrowed
 from playgoblin.analysis.derived.rules.ruling import Ruling
 from playgoblin.analysis.derived.rules.states import judge_always, judge_sometimes
 from playgoblin.config import Expect
 from playgoblin.protocol.events import Variables
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.variable_record import VariableRecord
+from playgoblin.variables.names import Name
 from playgoblin.variables.parsing import ExpressionError, parse
 
 _KNOWN: WeakKeyDictionary[VariableRecord, dict[Expect, Ruling]] = WeakKeyDictionary()
@@ -67,6 +68,8 @@ class _RunJudge:
 
     def _judged(self, rule: Expect, until: float) -> Ruling:
         changes = narrowed((change for change in self._changes if change.t < until), rule.names)
+        if missing := _pooled_in_vain(rule, changes):
+            return Ruling(why_not=f"no {missing.root} had `{missing.path}`")
         if trigger := rule.trigger:
             return EffectJudge(rule, self._run, changes, until).judge(self._firings.of(trigger))
         return (judge_always if rule.always else judge_sometimes)(rule, self._run, changes, until)
@@ -74,6 +77,15 @@ class _RunJudge:
     @cached_property
     def _firings(self) -> Firings:
         return Firings(self._run)
+
+
+def _pooled_in_vain(rule: Expect, changes: Changes) -> Name | None:
+    """Finds a name that none of its holders ever had. `sum` would make 0 of it, and `all` true."""
+    for name in parse(rule.claim).pooled_names:
+        of_name = narrowed(changes, [name])
+        if name.path and of_name and not any(change.data.set for change in of_name):
+            return name
+    return None
 
 
 def _needs_every_frame(rule: Expect) -> bool:
