@@ -20,6 +20,8 @@ BEYOND_DRIFT = 2.0
 """A number that changes by itself must go so many times further than usual to count."""
 SCREEN = "screen"
 """The holder of the numbers that are shown."""
+LARGE_NUMBER = 10_000
+"""From here on, six digits would hide a change of a cent."""
 STILL_DIGITS = 2
 """Of metres. A body that sways less stands still."""
 
@@ -220,7 +222,7 @@ def _is_in_both(fact: Fact, before: Moment, after: Moment) -> bool:
 
 def _short(value: Scalar) -> str:
     if isinstance(value, float):
-        return f"{value:g}"
+        return f"{value:g}" if abs(value) < LARGE_NUMBER else f"{round(value, 2):.15g}"
     return quoted(value) if isinstance(value, str) else str(value)
 
 

@@ -160,7 +160,7 @@ class Game(HeldGame):
     def read(self, expression: str) -> Any:
         """Gives the value of a variable or an expression, such as "Stats.gold" or "count(Enemy)"."""
         with self.driving(f"read {expression}"):
-            return self._verbs.do(ParsedStep("read", expression))
+            return self._do(ParsedStep("read", expression))
 
     def look(self) -> Look:
         """Gives the scene, the texts, the buttons, the things near by and the player. It prints well."""

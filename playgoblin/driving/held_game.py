@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Self
 from playgoblin.driving.effect import Effect
 from playgoblin.driving.live_run import DRIVER_STOPPED, LiveRun, LoggedError
 from playgoblin.driving.pictures import Photography
-from playgoblin.driving.scrubbing import ScrubbingLink, scrubber_for
+from playgoblin.driving.scrubbing import ScrubbingLink, scrubbed_effect, scrubber_for
 from playgoblin.driving.watching import Watcher
 from playgoblin.engines.launch import RunPlan
 from playgoblin.errors import GoblinError, StepError
 from playgoblin.pilot.verbs.giving import FRAME_S, give
+from playgoblin.pilot.verbs.reading import is_there, values_for
 from playgoblin.pilot.verbs.verbs import REST_S, Verbs
 from playgoblin.protocol.events import CLICK_S
 from playgoblin.protocol.files import EVENTS
@@ -25,6 +26,7 @@ from playgoblin.protocol.messages import LinkClosedError, Show
 from playgoblin.session.launching import open_session
 from playgoblin.session.units import Units
 from playgoblin.steps import WAITS, ParsedStep
+from playgoblin.variables.expression import Expression
 
 if TYPE_CHECKING:
     from playgoblin.analysis.findings.model import Finding
@@ -173,10 +175,11 @@ class HeldGame:
         except StepError as error:
             logged = [f"The game logged: {logged}" for logged in self.errors[-RECALLED_STEPS:]]
             lines = [f"{step}: {error}", self.note_on_steps(), *dict.fromkeys(logged)]
-            raise error.__class__("\n".join(filter(None, lines))) from None
+            raise error.__class__(self._scrubber.text("\n".join(filter(None, lines)))) from None
 
     def _begin(self, plan: RunPlan) -> None:
         self.plan = plan
+        self._scrubber = scrubber_for(plan)
         self.folder = plan.folder
         """The run folder. Without an `out`, it goes when this object does."""
         self.history: list[Effect] = []
@@ -201,7 +204,7 @@ class HeldGame:
             from playgoblin.driving.vouching import Gatekeeper
 
             self._watcher.check = Gatekeeper(session, plan.config).check
-            session.link = ScrubbingLink(session.link, scrubber_for(plan))
+            session.link = ScrubbingLink(session.link, self._scrubber)
         session.observers.append(partial(_call_each, self.observers))
         game = weakref.proxy(self)  # So that a game which is dropped ends at once.
         self._verbs = Verbs(session, lambda: game.world, self._watcher)
@@ -228,9 +231,22 @@ class HeldGame:
                 self._watcher.before_input(())
                 play()
             else:
-                self._verbs.do(step)
-            self.history.append(self._watcher.effect(str(step)))
+                self._do(step)
+            self.history.append(scrubbed_effect(self._watcher.effect(str(step)), self._scrubber))
         return self.history[-1]
+
+    def _do(self, step: ParsedStep) -> object:
+        if step.verb in ("read", "wait until"):
+            self._check_pooled_names(Expression(step.what))
+        return self._verbs.do(step)
+
+    def _check_pooled_names(self, expression: Expression) -> None:
+        """Refuses a misspelt name in `count` or the like, which would quietly come to 0."""
+        if pooled := expression.parsed.pooled_names:
+            values = values_for(self.session, expression)
+            for name in pooled:
+                if not is_there(values, name) and (fault := self.opened.names.why_no_variable(name)):
+                    raise StepError(fault)
 
 
 def _call_each(observers: list[Callable[[], None]]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -18,6 +19,7 @@ from playgoblin.engines.starts import checked, listed_starts
 from playgoblin.engines.target import GameTarget
 from playgoblin.engines.targets import find_project
 from playgoblin.errors import GoblinError
+from playgoblin.project.game_names import GameNames
 from playgoblin.protocol.files import RUNS
 from playgoblin.protocol.start import Start
 
@@ -35,6 +37,10 @@ class OpenedGame:
     config: Config
     has_other_settings: bool
     """They are not the game's own."""
+
+    @cached_property
+    def names(self) -> GameNames:
+        return self.target.names()
 
     def launch(
         self,

@@ -8,6 +8,7 @@ import pytest
 
 from playgoblin.analysis.derived.words import printable
 from playgoblin.driving.game import Game
+from playgoblin.driving.scrubbing import scrubber_for
 from playgoblin.protocol.files import CLIP, RUNS
 from playgoblin.pytest_plugin.faults import Fault
 from playgoblin.quoting import shell_command
@@ -65,5 +66,6 @@ def _replay_command(game: Game, faults: list[Fault], folder: Path, tape: Path) -
 
 def _last_steps(game: Game) -> list[str]:
     numbered = list(enumerate(game.history, 1))[-LAST_STEPS:]
-    lines = [printable(f"{number:4}. {effect}") for number, effect in numbered]
+    scrubber = scrubber_for(game.plan)  # A step may type a secret.
+    lines = [printable(scrubber.text(f"{number:4}. {effect}")) for number, effect in numbered]
     return [f"The last steps, with seed {game.plan.seed}:", *lines] if lines else []

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
-from playgoblin.driving.scrubbing import ScrubbingLink
+from playgoblin.driving.effect import Effect
+from playgoblin.driving.scrubbing import ScrubbingLink, scrubbed_effect
 from playgoblin.protocol.events import Variables
 from playgoblin.protocol.messages import GetScreen, GetVariables, Reading, Screen
 from playgoblin.protocol.secrets import HIDDEN, Scrubber
@@ -22,3 +23,12 @@ def test_a_secret_variable_arrives_hidden():
 def test_a_secret_on_screen_arrives_hidden():
     screen = link_that_answers(Screen(texts=[f"Signed in with {TOKEN}"])).ask(GetScreen(look=False))
     assert screen.texts == [f"Signed in with {HIDDEN}"]
+
+
+def test_an_effect_tells_no_secret():
+    variables = {"Account.password": ("swordfish", "tunafish"), "Stats.gold": (50_000_000.0, 49_999_990.0)}
+    effect = Effect("click Login", 1, new_buttons=[f"Hi {TOKEN}"], variables=variables)
+    assert str(scrubbed_effect(effect, Scrubber(args=[f"--token={TOKEN}"]))) == (
+        "click Login: new buttons “Hi [hidden]”; "
+        "variables Account.password “[hidden]” -> “[hidden]”, Stats.gold 50000000 -> 49999990"
+    )

@@ -92,3 +92,9 @@ def test_waiting_until_looks_back_to_its_beginning(game):
     began = game.time
     game.wait_until("Workbench.seconds > before(Workbench.seconds) + 2")
     assert game.time - began == pytest.approx(2, abs=0.1)
+
+
+def test_a_misspelt_name_is_not_counted_as_none(game):
+    assert game.read("count(Workbench)") == 1
+    with pytest.raises(StepError, match="did you mean `Workbench`"):
+        game.wait_until("count(Workbanch) == 0")

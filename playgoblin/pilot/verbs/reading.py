@@ -40,7 +40,7 @@ def what_was_read(outcomes: Iterable[Outcome]) -> str:
 
 def why_no_value(game: Session, expression: Expression, values: Values) -> str:
     for name in expression.names:
-        if not _has(values, name):
+        if not is_there(values, name):
             return _not_there(game, name)
     read = (
         f"{name} is {values.get(holder, name)!r}"
@@ -51,8 +51,9 @@ def why_no_value(game: Session, expression: Expression, values: Values) -> str:
     return f"“{expression.text}” has no value now, where {listed(read, MAX_SHOWN_HOLDERS)}"
 
 
-def _has(values: Values, name: Name) -> bool:
-    return any(_holds(values, holder, name) for holder in values.holders(name.root))
+def is_there(values: Values, name: Name) -> bool:
+    """Whether some holder has it. A bare root needs only a holder."""
+    return any(not name.path or _holds(values, holder, name) for holder in values.holders(name.root))
 
 
 def _holds(values: Values, holder: str, name: Name) -> bool:
