@@ -8,6 +8,7 @@ signal frames_skipped(count: int)
 
 const GoblinRunLog := preload("../record/run_log.gd")
 const GoblinBindings := preload("../sense/bindings.gd")
+const GoblinCursor := preload("cursor.gd")
 const GoblinTooltips := preload("tooltips.gd")
 
 ## True while an event of ours is on its way, as against a person's.
@@ -20,13 +21,14 @@ var _held: Array = []
 var _mouse_mask: int = 0
 var _queued: bool = false
 ## Games that poll the cursor ask the display. Only one that is the bot's own may be steered.
-var _warps_cursor: bool
+var _cursor: GoblinCursor
 
 
 func _init(run: GoblinRunLog, root: Window, warps_cursor: bool) -> void:
 	_run = run
-	_warps_cursor = warps_cursor
 	_root = root
+	if warps_cursor:
+		_cursor = GoblinCursor.new(root)
 	if DisplayServer.get_name() == "headless":
 		root.get_tree().node_added.connect(GoblinTooltips.give_room)
 
@@ -81,9 +83,10 @@ func _move_pointer(to: Vector2) -> void:
 	var step: Vector2 = to - pointer
 	pointer = to
 	pointer_moved.emit(to)
-	if _warps_cursor and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
-		Input.warp_mouse(to)
-	_send(_motion(Vector2.ZERO if Input.mouse_mode == Input.MOUSE_MODE_CAPTURED else step))
+	var is_captured: bool = Input.mouse_mode == Input.MOUSE_MODE_CAPTURED
+	if _cursor and not is_captured:
+		_cursor.move_to(to)
+	_send(_motion(Vector2.ZERO if is_captured else step))
 
 
 func _switch(input_name: String, down: bool) -> void:
@@ -159,6 +162,8 @@ func _motion(step: Vector2) -> InputEventMouseMotion:
 	var event: InputEventMouseMotion = InputEventMouseMotion.new()
 	event.relative = step
 	event.screen_relative = step
+	if _cursor:
+		_cursor.motion = event
 	return _at_pointer(event)
 
 
