@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -18,9 +18,13 @@ from playgoblin.variables.nearest import nearest_names
 
 MAX_LISTED = 20
 """Of each kind, so that a message stays one that can be read."""
+MAX_LOOKED_AT = 80
+"""Of each kind, in a look. That is the only way to learn what a busy screen offers."""
 MAX_QUOTED_LETTERS = 120
 LEVELS_DEPTH = 2
 """The path of a whole level, such as /root/Town, has so many parts."""
+PARTS_WITHIN_M = 4.0
+"""The hit boxes and other parts of one thing lie so near each other. A level's things lie further apart."""
 GENERATED = "@"
 """Begins a name that the engine has made up."""
 
@@ -106,7 +110,7 @@ def look(game: Session) -> Look:
     return Look(
         game.state.scene,
         [text for text in (*screen.texts, *screen.painted) if text],
-        button_labels(game, screen),
+        _told_apart(button_labels(game, screen), screen),
         things,
         axes.to_engine(player.pos) if player else None,
         axes.unit,
@@ -156,7 +160,8 @@ def listed(names: Iterable[str], most: int = MAX_LISTED) -> str:
 
 
 def counted(names: Iterable[str]) -> str:
-    return listed(name if count == 1 else f"{name} x{count}" for name, count in Counter(names).items())
+    with_counts = (name if count == 1 else f"{name} x{count}" for name, count in Counter(names).items())
+    return listed(with_counts, MAX_LOOKED_AT)
 
 
 def did_you_mean(wanted: str, names: Iterable[str]) -> str:
@@ -173,14 +178,33 @@ def _by_class(game: Session, names: Mapping[str, str]) -> list[str]:
     return [better.get(path, name) if name.startswith(GENERATED) else name for path, name in names.items()]
 
 
+def _told_apart(labels: Sequence[str], screen: Screen) -> list[str]:
+    """Replaces a name that several buttons with no text share by the end of each one's path."""
+    ends = Counter(end for button in screen.buttons for end in _ends_of(button.path))
+
+    def name_for(label: str, path: str) -> str:
+        if label in screen.texts or label != path.rpartition("/")[2]:
+            return label
+        return next((end for end in _ends_of(path) if ends[end] == 1 and GENERATED not in end), label)
+
+    return [name_for(label, button.path) for label, button in zip(labels, screen.buttons, strict=True)]
+
+
+def _ends_of(path: str) -> list[str]:
+    """Gives the last part of a path, then its last two, and so on."""
+    parts = path.strip("/").split("/")
+    return ["/".join(parts[first:]) for first in reversed(range(len(parts)))]
+
+
 def _is_part_of(target: Target, player: PlayerPlace) -> bool:
     return f"{target.path}/".startswith(f"{player.path}/")
 
 
 def _wholes(targets: Sequence[Target]) -> dict[str, Target]:
     """Gives each thing once, by its path, however many hit boxes and other parts it has."""
-    wholes = {_path_of_whole(target): target for target in reversed(targets)}
-    in_world = {path for path, target in wholes.items() if target.pos and path.count("/") > LEVELS_DEPTH}
+    levels = _levels(targets)
+    wholes = {_path_of_whole(target, levels): target for target in reversed(targets)}
+    in_world = {path for path, target in wholes.items() if target.pos} - levels
     return {
         path: target
         for path, target in reversed(wholes.items())
@@ -188,11 +212,24 @@ def _wholes(targets: Sequence[Target]) -> dict[str, Target]:
     }
 
 
-def _path_of_whole(target: Target) -> str:
+def _levels(targets: Sequence[Target]) -> set[str]:
+    """Gives the paths of what holds whole things. A game may load its levels at any depth."""
+    places: dict[str, list[Vec]] = defaultdict(list)
+    for target in targets:
+        for path in (target.path, *map(str, PurePosixPath(target.path).parents)):
+            places[path] += [target.pos] if target.pos else []
+    return {
+        path
+        for path, held in places.items()
+        if path.count("/") <= LEVELS_DEPTH or any(math.dist(held[0], pos) > PARTS_WITHIN_M for pos in held)
+    }
+
+
+def _path_of_whole(target: Target, levels: set[str]) -> str:
     """A part of a scene stands for its parent, if that is named after the scene."""
     parent = target.path.rpartition("/")[0]
     parents_name = squeezed(parent.rpartition("/")[2]).rstrip(digits).replace("-", "")
-    is_a_part = re.search(r"\.\w+:[^/]", target.kind) and parent.count("/") > LEVELS_DEPTH
+    is_a_part = re.search(r"\.\w+:[^/]", target.kind) and parent not in levels
     return parent if is_a_part and parents_name == squeezed(kind_of(target)).replace("-", "") else target.path
 
 

@@ -1,0 +1,42 @@
+"""How a look names what a game shows."""
+
+import pytest
+
+from playgoblin.protocol.messages import Button, GetScreen, GetTargets, Screen, Target, Targets
+from playgoblin.session.locating import find
+from playgoblin.session.looking import Look, look
+from playgoblin.session.session import Session
+from tests.pilot.toy import Toy
+
+
+class Showing(Toy):
+    def __init__(self, *, buttons=(), texts=(), targets=()):
+        super().__init__()
+        self.answers = {GetScreen: Screen(buttons=buttons, texts=texts), GetTargets: Targets(targets)}
+
+    def ask(self, request):
+        return self.answers.get(type(request)) or super().ask(request)
+
+
+@pytest.mark.parametrize("level", ["/root/World", "/root/Game/View/World"])
+def test_a_level_at_any_depth_shows_its_things_without_their_parts(level):
+    targets = [
+        Target(f"{level}/Floor", "res://world.tscn:Floor", "body", pos=(0, 0, 0)),
+        Target(f"{level}/Slime", "res://slime.tscn", "body", pos=(9, 0, 0)),
+        Target(f"{level}/Slime/Hurtbox", "res://hurtbox.tscn", "area", pos=(9, 1, 0)),
+        Target(f"{level}/Chest/Lid", "res://chest.tscn:Lid", "area", pos=(2, 0, 0)),
+    ]
+    things = look(Session(Showing(targets=targets))).things
+    assert {thing.name for thing in things} == {"Floor", "Slime", "Chest"}
+
+
+def test_buttons_with_one_name_and_no_text_are_told_apart_in_words_that_find_them():
+    flags = [Button(f"/root/Menu/{language}/Button", "Button", (0, 0)) for language in ("English", "Thai")]
+    offers = [Button(f"/root/Menu/{ware}/Buy", "Buy", (0, 0)) for ware in ("Sword", "Bow")]
+    game = Session(Showing(buttons=flags + offers, texts=["Buy", "Buy"]))
+    assert look(game).buttons == ["English/Button", "Thai/Button", "Buy", "Buy"]
+    assert [match.path for match in find(game, "Thai/Button").matches] == ["/root/Menu/Thai/Button"]
+
+
+def test_a_look_lists_all_of_a_busy_screen():
+    assert "“Upgrade 49”" in str(Look("shop", [], [f"Upgrade {number}" for number in range(50)], []))
