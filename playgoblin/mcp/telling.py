@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+import PIL.Image
 from mcp.server.mcpserver import Image
 from mcp.types import CallToolResult, ContentBlock
 
@@ -40,7 +42,10 @@ def look_at(game: Game, *, picture: bool, words: str | None, read: Sequence[str]
             values, words, (name for effect in game.history for name in effect.variables)
         )
     told["read"] = {expression: _read(game, expression) for expression in read}
-    return _reply(game, told, [Image(game.picture()).to_image_content()] if picture else [])
+    if not picture:
+        return _reply(game, told)
+    file = game.picture()
+    return _reply(game, told | {"picture": _scale_of(file, game)}, [Image(file).to_image_content()])
 
 
 def take_steps(game: Game, steps: Sequence[str]) -> CallToolResult:
@@ -71,6 +76,14 @@ def _in_words(effects: Sequence[Effect]) -> list[str]:
 def _shown(game: Game) -> dict[str, Any]:
     rows = (row.partition(": ") for row in str(game.look()).splitlines())
     return {title.lower(): row for title, _, row in rows}
+
+
+def _scale_of(picture: Path, game: Game) -> str:
+    """Says how a point of the picture becomes one for a step, since pictures are smaller than the window."""
+    with game.driving("look"), PIL.Image.open(picture) as image:
+        scale = game.session.screen().size[0] / image.width
+        size = f"{image.width} x {image.height} px"
+    return f"{size}. For a step such as click (x, y), multiply by {scale:.3g}" if scale else size
 
 
 def _read(game: Game, expression: str) -> object:

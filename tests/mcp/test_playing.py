@@ -84,7 +84,8 @@ def test_a_headless_game_gives_a_picture_and_a_start_for_later(tmp_path):
     async def talk(client):
         await ask(client, "open", game="shop")
         await ask(client, "act", steps=["click New game", "reach cave.tscn", "save as cave"])
-        _, (picture,) = await ask(client, "look", picture=True)
+        shown, (picture,) = await ask(client, "look", picture=True)
+        assert "For a step such as click (x, y), multiply by " in shown["picture"]
         assert base64.b64decode(picture.data)[:2] == b"\xff\xd8"
         again, _ = await ask(client, "open", game="shop", start="cave")
         assert again["scene"] == "res://cave.tscn"
