@@ -202,18 +202,26 @@ def _changed_variables(changed: Sequence[Fact], before: Moment, after: Moment) -
     """Puts the most telling first, and leaves out the variables of holders that came or went."""
 
     def is_of_a_lasting_holder(fact: Fact) -> bool:
-        holder = Fact("holder", re.split(r"[.\[]", fact.name, maxsplit=1)[0])
+        holder = Fact("holder", _parts_of(fact)[0])
         return (holder in before.facts) == (holder in after.facts)
 
-    def rank(fact: Fact) -> tuple[bool, bool, bool]:
+    def rank(fact: Fact) -> tuple[bool, bool, bool, int, int]:
+        holder, *keys = _parts_of(fact)
         is_private = "._" in fact.name
-        return not _is_in_both(fact, before, after), is_private, fact.name.startswith(f"{SCREEN}.")
+        return not _is_in_both(fact, before, after), is_private, holder == SCREEN, places[holder], len(keys)
 
     variables = [fact for fact in changed if fact.kind == "variable" and is_of_a_lasting_holder(fact)]
     variables = [fact for fact in variables if before.facts.get(fact) != after.facts.get(fact)]
+    holders = dict.fromkeys(_parts_of(fact)[0] for fact in variables)
+    places = {holder: place for place, holder in enumerate(holders)}
     return {
         fact.name: (before.facts.get(fact), after.facts.get(fact)) for fact in sorted(variables, key=rank)
     }
+
+
+def _parts_of(variable: Fact) -> list[str]:
+    """Splits its name into the holder and the keys."""
+    return re.split(r"[.\[]", variable.name)
 
 
 def _is_in_both(fact: Fact, before: Moment, after: Moment) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Any
 
 from playgoblin.analysis.derived.variable_changes import shortened
@@ -20,7 +21,7 @@ MAX_ALIKE = 3
 
 
 def search_variables(values: Values, words: str, changed: Iterable[str]) -> dict[str, Any]:
-    """Gives the variables that have all the words, first those that steps have changed, then the shallowest.
+    """Gives the variables that have all the words, first those that steps have changed.
 
     A name that several things answer to has a list of their values.
     """
@@ -32,7 +33,7 @@ def search_variables(values: Values, words: str, changed: Iterable[str]) -> dict
     shown: dict[str, object] = {}
     alike: Counter[str] = Counter()
     left_out: Counter[str] = Counter()
-    for name in sorted(found, key=lambda name: (name not in changed_names, len(keys_of(name.path)))):
+    for name in sorted(_roots_in_turn(found), key=lambda name: name not in changed_names):
         pattern = re.sub(r"\[\d+\]", "[]", str(name))
         alike[pattern] += 1
         if len(shown) < MAX_NAMES and alike[pattern] <= MAX_ALIKE:
@@ -53,6 +54,14 @@ def _matching(values: Values, words: list[str]) -> dict[Name, list[Scalar]]:
                     found[name].append(value)
                     break
     return found
+
+
+def _roots_in_turn(names: Iterable[Name]) -> list[Name]:
+    """Takes a name of each root in turn, the shallowest first, so that one big table crowds out no other."""
+    by_root = defaultdict(list)
+    for name in sorted(names, key=lambda name: len(keys_of(name.path))):
+        by_root[name.root].append(name)
+    return [name for turn in zip_longest(*by_root.values()) for name in turn if name]
 
 
 def _in_short(of_holders: list[Scalar]) -> object:

@@ -24,7 +24,11 @@ def test_what_the_steps_changed_comes_first_and_the_rest_is_counted():
     found = search_variables(VALUES, "", ["Party.leader.gold"])
     assert next(iter(found["variables"])) == "Party.leader.gold"
     assert len(found["variables"]) == MAX_NAMES
-    assert "20 in Party" in found["left_out"]
+    assert "17 in Party" in found["left_out"]
+
+
+def test_a_big_table_leaves_room_for_other_holders():
+    assert "Party.leader.gold" in search_variables(VALUES, "e", [])["variables"]
 
 
 def test_a_long_list_gives_a_few_examples():
