@@ -42,13 +42,12 @@ class Safety:
         for binding in bindings:
             action = binding.action
             if action.casefold() in self._never_press or self._harmful_actions.intersection(words(action)):
-                self._banned.update(binding.inputs)
+                self._banned.update(binding.all_inputs)
             if binding.built_in and "accept" in action:
                 self.pressing_focus.update(binding.inputs)
 
     def may_press(self, name: str) -> bool:
-        spellings = {name.casefold(), name.partition(":")[2].casefold()}
-        return name not in self._banned and not spellings & self._never_press
+        return name not in self._banned and self._never_press.isdisjoint(_spellings(name))
 
     def may_click(self, button: Button) -> bool:
         if button.path == self.vouched_for:
@@ -73,8 +72,8 @@ class Safety:
 
     def is_never_pressed(self, name: str, bindings: Sequence[Binding]) -> bool:
         """Whether the settings ban that input, or an action that has it."""
-        actions = [binding.action for binding in bindings if name in binding.inputs]
-        return any(word.casefold() in self._never_press for word in (name, name.partition(":")[2], *actions))
+        actions = [binding.action.casefold() for binding in bindings if name in binding.all_inputs]
+        return not self._never_press.isdisjoint([*_spellings(name), *actions])
 
     def allowed(self, inputs: Sequence[str]) -> list[str]:
         allowed = [name for name in inputs if self._is_allowed(name)]
@@ -95,3 +94,10 @@ class Safety:
 
     def _may_click_path(self, path: str) -> bool:
         return all(self.may_click(button) for button in self._game.screen().buttons if button.path == path)
+
+
+def _spellings(name: str) -> list[str]:
+    """Gives the words by which the settings may ban an input. A shortcut goes by each of its keys too."""
+    device, _, which = name.casefold().partition(":")
+    parts = [which, *which.split("+")] if device == "key" else [which]
+    return [*parts, *(f"{device}:{part}" for part in parts)]

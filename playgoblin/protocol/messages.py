@@ -57,6 +57,12 @@ class Binding(Struct):
     action: str
     inputs: list[str]
     built_in: bool = False
+    shortcuts: list[str] = []
+    """Its keys with modifiers, such as "key:Shift+Period". Only a step or a rule has them pressed."""
+
+    @property
+    def all_inputs(self) -> list[str]:
+        return self.inputs + self.shortcuts
 
 
 class Bindings(Struct):

@@ -34,6 +34,7 @@ def game():
         (["click enemies"], "slime"),
         (["drag Sword to Slot"], "dropped sword"),
         (["press ring"], "rung"),
+        (["press descend"], "descended"),
         (["press Ctrl+S"], "saved"),
         (["press pad:y"], "pad 3"),
         (['type "Zoë: 1+1!" into Your name'], "Zoë: 1+1!"),

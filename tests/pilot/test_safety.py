@@ -59,6 +59,14 @@ def test_a_key_that_a_harmful_action_shares_is_never_used():
     }
 
 
+@pytest.mark.parametrize("banned", ["Descend", "period", "key:Period", "Shift+Period"])
+def test_a_shortcut_is_banned_by_its_action_or_its_key(banned):
+    safety = world_of(Toy(), never_press=(banned,)).get(Safety)
+    safety.read(bindings := [Binding("descend", [], shortcuts=["key:Shift+Period"])])
+    assert not safety.may_press("key:Shift+Period")
+    assert safety.is_never_pressed("key:Shift+Period", bindings)
+
+
 def test_no_skill_gets_round_the_gate():
     game = world_of(toy := Toy(), never_press=("interact",), never_click=("Options",)).get(Session)
     game.hold(["key:Q", "key:E", "key:A"], 0.1)

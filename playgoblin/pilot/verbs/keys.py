@@ -12,6 +12,7 @@ from playgoblin.session.looking import did_you_mean, listed
 _NAME = re.compile(r"\s*axis:\d+[+-]|[^+]+")
 """One name of a chord."""
 _MODIFIERS = ("key:Shift", "key:Ctrl", "key:Alt", "key:Meta")
+"""In the order in which a shortcut's name has them."""
 _SIGNS = {
     " ": "Space",
     "\n": "Enter",
@@ -74,7 +75,7 @@ def inputs_named(chord: str, bindings: Sequence[Binding], *, knows_all_keys: boo
 
 def as_shortcut(inputs: Sequence[str]) -> list[str]:
     """Marks the keys of a chord with its modifiers, without which an engine sees no shortcut."""
-    modifiers = [name for name in inputs if name in _MODIFIERS]
+    modifiers = [name for name in _MODIFIERS if name in inputs]
     prefix = "key:" + "".join(f"{name.removeprefix('key:')}+" for name in modifiers)
     return modifiers + [name.replace("key:", prefix, 1) for name in inputs if name not in modifiers]
 
@@ -98,9 +99,9 @@ def _input_named(name: str, bindings: Sequence[Binding]) -> str | None:
         named = [binding for binding in bindings if squeezed(binding.action) == squeezed(action)]
     if not named or key in named[0].inputs:
         return key
-    if not named[0].inputs:
-        raise StepError(f"the action “{named[0].action}” has no key or button that can be pressed alone")
-    return named[0].inputs[0]
+    if not named[0].all_inputs:
+        raise StepError(f"the action “{named[0].action}” has no key or button that the bot can press")
+    return named[0].all_inputs[0]
 
 
 def _unknown(name: str, bindings: Sequence[Binding]) -> StepError:

@@ -129,8 +129,9 @@ class Verbs:
         """With no `rest_s`, the inputs are still down when the next verb begins."""
         game = self._game
         inputs = inputs_named(chord, game.ask(GetBindings()).bindings, knows_all_keys=self._knows_all_keys)
-        self._onlooker.before_input(inputs)
-        give(game, as_shortcut(inputs) if game.supports("typing") else inputs, seconds)
+        given = as_shortcut(inputs) if game.supports("typing") else inputs
+        self._onlooker.before_input(list(dict.fromkeys(inputs + given)))
+        give(game, given, seconds)
         if rest_s:
             self._rest(rest_s)
 

@@ -145,7 +145,7 @@ class LeverFinder:
 
     def _input_for(self, action_or_key: str) -> str:
         bound = (
-            name for each in self._keymap.bindings if each.action == action_or_key for name in each.inputs
+            name for each in self._keymap.bindings if each.action == action_or_key for name in each.all_inputs
         )
         return next(bound, action_or_key if ":" in action_or_key else f"key:{action_or_key.title()}")
 

@@ -7,6 +7,7 @@ from playgoblin.pilot.verbs.keys import inputs_for_letter, inputs_named
 from playgoblin.protocol.messages import Binding
 
 BINDINGS = [Binding("left", ["key:A"]), Binding("move_up", ["key:W", "pad:11"]), Binding("unbound", [])]
+BINDINGS += [Binding("descend", [], shortcuts=["key:Shift+Period"])]
 
 
 @pytest.mark.parametrize(
@@ -16,6 +17,7 @@ BINDINGS = [Binding("left", ["key:A"]), Binding("move_up", ["key:W", "pad:11"]),
         ("Left", ["key:Left"]),
         ("right", ["key:Right"]),
         ("Move up + space", ["key:W", "key:Space"]),
+        ("descend", ["key:Shift+Period"]),
         ("esc", ["key:Escape"]),
         ("+", ["key:Plus"]),
         ("mouse:right+pad:start", ["mouse:right", "pad:6"]),

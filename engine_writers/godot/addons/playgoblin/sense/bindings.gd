@@ -20,12 +20,16 @@ static func describe(named_keys: Array) -> Array:
 	for action: String in InputMap.get_actions():
 		if action.begins_with("ui_") and action not in USEFUL_BUILT_INS:
 			continue
-		var inputs: Array = InputMap.action_get_events(action).map(_name_of)
+		var events: Array = InputMap.action_get_events(action)
+		var inputs: Array = events.map(_name_of)
 		var ordered: Array = []
 		for device: String in ["key:", "mouse:", "pad:", "axis:"]:
 			ordered += inputs.filter(func(input: String) -> bool: return input.begins_with(device))
 		var binding: Dictionary = {
-			"action": action, "inputs": ordered, "built_in": action.begins_with("ui_")
+			"action": action,
+			"inputs": ordered,
+			"shortcuts": events.filter(_is_a_shortcut).map(_name_of_shortcut),
+			"built_in": action.begins_with("ui_"),
 		}
 		(built_in if binding.built_in else declared).append(binding)
 	for key: String in named_keys:
@@ -33,12 +37,11 @@ static func describe(named_keys: Array) -> Array:
 	return declared + built_in
 
 
-## Empty for what the bot does not press: shortcuts with modifiers, and other players' pads.
+## Empty for a shortcut, and for another player's pad.
 static func _name_of(event: InputEvent) -> String:
 	if event is InputEventKey:
-		var code: Key = event.physical_keycode if event.physical_keycode else event.keycode
-		var alone: bool = event.get_modifiers_mask() == 0 or code in [KEY_SHIFT, KEY_CTRL, KEY_ALT]
-		return "key:" + OS.get_keycode_string(code) if code and alone else ""
+		var code: Key = _code_of(event)
+		return "key:" + OS.get_keycode_string(code) if code and not _is_a_shortcut(event) else ""
 	if event is InputEventMouseButton and MOUSE_BUTTONS.find_key(event.button_index):
 		return "mouse:" + MOUSE_BUTTONS.find_key(event.button_index)
 	if event is InputEventJoypadButton and event.device <= 0:
@@ -46,3 +49,24 @@ static func _name_of(event: InputEvent) -> String:
 	if event is InputEventJoypadMotion and event.device <= 0:
 		return "axis:%d%s" % [event.axis, "+" if event.axis_value > 0.0 else "-"]
 	return ""
+
+
+static func _is_a_shortcut(event: InputEvent) -> bool:
+	if event is not InputEventKey or event.get_modifiers_mask() == 0:
+		return false
+	return _code_of(event) not in [KEY_NONE, KEY_SHIFT, KEY_CTRL, KEY_ALT]
+
+
+static func _name_of_shortcut(event: InputEventKey) -> String:
+	var modifiers: Dictionary[String, bool] = {
+		"Shift+": event.shift_pressed,
+		"Ctrl+": event.ctrl_pressed,
+		"Alt+": event.alt_pressed,
+		"Meta+": event.meta_pressed,
+	}
+	var held: Array = modifiers.keys().filter(func(name: String) -> bool: return modifiers[name])
+	return "key:" + "".join(held) + OS.get_keycode_string(_code_of(event))
+
+
+static func _code_of(event: InputEventKey) -> Key:
+	return event.physical_keycode if event.physical_keycode else event.keycode
