@@ -71,8 +71,7 @@ class Verbs:
     def do(self, step: ParsedStep) -> object:
         """Takes a step. Only "read" returns anything."""
         verb, what, where, amount = step.verb, step.what, where_in(step.what), step.amount or 0
-        usual_s = WALK_WITHIN_S if verb == "walk to" else WITHIN_S
-        within_s = usual_s if step.within is None else step.within
+        within_s = WITHIN_S if step.within is None else step.within
         rest_s = REST_S if step.rest is None else step.rest
         match verb:
             case "read":
@@ -93,7 +92,7 @@ class Verbs:
             case "face":
                 self.face(Wanted(what), within_s)
             case "walk to":
-                self.walk_to(where, within_s)
+                self.walk_to(where, within_s, WALK_WITHIN_S if step.within is None else step.within)
             case "wait":
                 self._rest(amount)
             case "wait for":
@@ -186,13 +185,13 @@ class Verbs:
         self._turning.face(lambda: found(chosen))
         self._rest()
 
-    def walk_to(self, where: Where, within_s: float) -> None:
+    def walk_to(self, where: Where, find_within_s: float, within_s: float) -> None:
         from playgoblin.pilot.verbs.walking import Walk
 
         goal = where if isinstance(where, Wanted) else self._game.units.from_engine(where)
         self._onlooker.before_input(())
         try:
-            Walk(self._world(), goal, within_s).run()
+            Walk(self._world(), goal, within_s).run(find_within_s)
         except StepError:
             give(self._game, (), FRAME_S)
             raise

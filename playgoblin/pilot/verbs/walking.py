@@ -53,10 +53,10 @@ class Walk:
         self._found_t = -math.inf
         self._nearest_m = self._last_gap_m = math.inf
 
-    def run(self) -> None:
+    def run(self, find_within_s: float) -> None:
         """Raises StepError with why it did not get there, and how near it came."""
         game = self._game
-        self._wait_for(self._look_for_goal, self._miss)
+        self._wait_for(self._look_for_goal, self._miss, game.t + find_within_s)
         self._take_control()
         self._path, scene, surveys = "", game.state.scene, 0
         self._look_for_goal()  # Only now is it known which is the nearest.
@@ -135,9 +135,11 @@ class Walk:
         assert isinstance(self._goal, Wanted)
         return self._goal.miss(self._game, self._suits, "has no place in the world to walk to")
 
-    def _wait_for(self, is_there: Callable[[], object], failure: Callable[[], StepError]) -> None:
+    def _wait_for(
+        self, is_there: Callable[[], object], failure: Callable[[], StepError], until: float = math.inf
+    ) -> None:
         while not is_there():
-            if self._game.t >= self._deadline:
+            if self._game.t >= min(until, self._deadline):
                 raise failure()
             self._game.wait(LOOK_AGAIN_S)
 

@@ -79,6 +79,13 @@ def test_a_walk_with_no_way_says_how_near_it_came():
         do(Toy(screen="play"), "walk to (5, 0, -10)")
 
 
+def test_a_walk_to_what_is_not_there_gives_up_as_soon_as_a_click():
+    toy = Toy(screen="play")
+    with pytest.raises(StepError, match="no “Stairs”"):
+        do(toy, "walk to Stairs")
+    assert toy.frame == pytest.approx(20 * 60, abs=15)
+
+
 def test_a_look_tells_how_far_and_which_way():
     assert "Ann (10 m right)" in str(look(Session(Toy("villager", screen="play"))))
 
