@@ -4,6 +4,11 @@ extends RefCounted
 const GoblinCensus := preload("census.gd")
 const GoblinMembers := preload("members.gd")
 
+## Collections that lie deeper within each other are taken to go round in a circle.
+const MAX_DEPTH: int = 32
+## The rest of a long collection is taken to be like these.
+const SAMPLED_ENTRIES: int = 64
+
 
 ## A control is kept under itself and not its path, which is costly and seldom needed.
 static func take(tree: SceneTree, census: GoblinCensus) -> Dictionary:
@@ -38,7 +43,9 @@ static func settings_of(nodes: Array) -> Dictionary:
 		if is_instance_valid(node) and node is Node:
 			var prefix: String = "setting %s." % node.get_name()
 			for variable: StringName in variable_names(node):
-				state[prefix + variable] = hash(node.get(variable))
+				var value: Variant = node.get(variable)
+				# The engine would never finish hashing rooms that list each other as neighbours.
+				state[prefix + variable] = value.size() if _is_endless(value, 0) else hash(value)
 	return state
 
 
@@ -62,6 +69,18 @@ static func name_of(key: Variant) -> String:
 ## The variables of a node's script that can be read without running the game's code.
 static func variable_names(node: Node) -> Array:
 	return GoblinMembers.of(node).stored if node.get_script() else []
+
+
+static func _is_endless(value: Variant, depth: int) -> bool:
+	if typeof(value) != TYPE_ARRAY and typeof(value) != TYPE_DICTIONARY:
+		return false
+	if depth == MAX_DEPTH:
+		return true
+	var entries: Array = value.values() if value is Dictionary else value
+	for index: int in mini(entries.size(), SAMPLED_ENTRIES):
+		if typeof(entries[index]) >= TYPE_DICTIONARY and _is_endless(entries[index], depth + 1):
+			return true
+	return false
 
 
 static func _look(control: Control) -> int:
