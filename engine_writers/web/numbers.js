@@ -4,7 +4,7 @@ const SCREEN = "screen";
 const MAX_SCREEN_NUMBERS = 100;
 const MAX_PAINTED_TEXTS = 200;
 // With the word before it, if any. A comma may part thousands, and a minus counts only where it is no dash.
-const SHOWN_NUMBER = /(?:(\p{L}+)[^\p{L}\d]*?)?((?<![\p{L}\d])-)?(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?/gu;
+const SHOWN_NUMBER = /(?:(\p{L}+)[^\p{L}\d]*?)?((?<![\p{L}\d])[-−]\p{Sc}?)?(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?/gu;
 // By canvas, the texts of the last frame in which it was given any.
 const painted = new Map();
 
@@ -60,12 +60,12 @@ function screenNumbers() {
   let room = MAX_SCREEN_NUMBERS;
   for (const [text, name, otherwise] of numberedTexts()) {
     let label = otherwise;
-    for (const [, word, minus = "", whole, fraction = ""] of text.matchAll(SHOWN_NUMBER)) {
+    for (const [, word, minus, whole, fraction = ""] of text.matchAll(SHOWN_NUMBER)) {
       if (room-- <= 0) return numbers;
       label = word ?? label;
       const key = (name || label).replace(/[^\p{L}\d]+/gu, "_");
       counts.set(key, (counts.get(key) ?? 0) + 1);
-      numbers[counts.get(key) > 1 ? `${key}_${counts.get(key)}` : key] = Number(minus + whole.replaceAll(",", "") + fraction);
+      numbers[counts.get(key) > 1 ? `${key}_${counts.get(key)}` : key] = Number((minus ? "-" : "") + whole.replaceAll(",", "") + fraction);
     }
   }
   return numbers;

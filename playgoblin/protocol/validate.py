@@ -14,7 +14,7 @@ from playgoblin.protocol.lines import MAX_LINE_BYTES, MAX_NESTING, read_blocks, 
 from playgoblin.protocol.pictures import PictureError, list_pictures, measure
 from playgoblin.protocol.problems import Problems
 from playgoblin.protocol.schema import StrictLine
-from playgoblin.variables.names import SIZE, joined, keys_of, spelled
+from playgoblin.variables.names import FACTS, joined, keys_of, spelled
 
 MAX_POS_GAP_S = 0.5
 _FRAME_SLACK_S = 0.1
@@ -146,7 +146,7 @@ class _Variables:
 
 def _is_well_spelled(path: str) -> bool:
     try:
-        steps = [SIZE if key == SIZE else spelled(key) for key in keys_of(path)]
+        steps = [str(key) if key in FACTS else spelled(key) for key in keys_of(path)]
     except ValueError:
         return False
     return reduce(joined, steps, "") == path

@@ -8,7 +8,7 @@ import msgspec
 
 from playgoblin.protocol.events import Variables
 from playgoblin.protocol.secret_names import HIDDEN, Secrecy, is_secret, secrecy_of_variable
-from playgoblin.variables.names import SIZE, Key, Name, joined, keys_of, spelled
+from playgoblin.variables.names import FACTS, SIZE, Key, Name, joined, keys_of, spelled
 
 _REMEMBERED_NAMES = 1 << 15
 _NUMBERS, _SEQUENCES = (float, int), (list, tuple)
@@ -135,7 +135,7 @@ class VariableScrubber:
             scrubbed.append(self._key(key, secrecy))
             secrecy = max(secrecy, secrecy_of_variable(str(key)))
         if scrubbed != keys:
-            path = reduce(joined, (key if key == SIZE else spelled(key) for key in scrubbed), "")
+            path = reduce(joined, (key if key in FACTS else spelled(key) for key in scrubbed), "")
             path = path.encode("utf-8", "replace").decode()
         return _ScrubbedName(self._scrub(path), Secrecy.NONE if path.endswith(SIZE) else secrecy)
 

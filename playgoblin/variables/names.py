@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 SIZE = "size()"
 """The last step of the name under which the length of a list or a dictionary is recorded."""
+IS_DICTIONARY = "is_dictionary()"
+"""The last step of a name that is true for a dictionary. One with the keys 0, 1, 2 looks like a list."""
+FACTS = (SIZE, IS_DICTIONARY)
+"""The steps that tell of a collection itself, and are no keys of it."""
 SCREEN = "screen"
 """The holder of the numbers on screen."""
 CLASS = "class"

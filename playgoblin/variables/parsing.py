@@ -110,6 +110,8 @@ class _TermFinder(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> ast.expr:
         if isinstance(node, ast.Name) and node.id in CONSTANTS:
             return ast.Constant(CONSTANTS[node.id])
+        if meant := _without_method(node):
+            return self.visit(meant)
         if name := _name_in(node):
             return self._term(str(name), name)
         if isinstance(node, ast.Call):
@@ -132,6 +134,17 @@ class _TermFinder(ast.NodeTransformer):
     def _term(self, written: str, term: Name | Applied) -> ast.expr:
         self.terms[written] = term
         return ast.Name(written)
+
+
+def _without_method(node: ast.AST) -> ast.expr | None:
+    """Respells `items.is_empty()`, `items.has(x)` and `items.includes(x)`, as game scripts write them."""
+    match node:
+        case ast.Call(func=ast.Attribute(value=collection, attr="is_empty"), args=[], keywords=[]):
+            size = ast.Call(ast.Attribute(collection, "size"), [], [])
+            return ast.Compare(size, [ast.Eq()], [ast.Constant(0)])
+        case ast.Call(func=ast.Attribute(value=collection, attr="has" | "includes"), args=[key], keywords=[]):
+            return ast.Compare(key, [ast.In()], [collection])
+    return None
 
 
 def _name_in(node: ast.AST) -> Name | None:

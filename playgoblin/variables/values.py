@@ -5,7 +5,18 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Protocol
 
-from playgoblin.variables.names import CLASS, SIZE, Key, Name, as_size, joined, keys_of, root_of, spelled
+from playgoblin.variables.names import (
+    CLASS,
+    FACTS,
+    IS_DICTIONARY,
+    Key,
+    Name,
+    as_size,
+    joined,
+    keys_of,
+    root_of,
+    spelled,
+)
 
 Scalar = bool | int | float | str | None
 
@@ -111,7 +122,7 @@ class Values:
         if not keys and values[name.size.path]:  # Only its size is known, and it must not pass for empty.
             raise NoValueError(name)
         contents = {key: self.get(holder, name.within(key)) for key in keys}
-        if contents.keys() == set(range(len(contents))):
+        if contents.keys() == set(range(len(contents))) and joined(name.path, IS_DICTIONARY) not in values:
             return [contents[index] for index in range(len(contents))]
         return contents
 
@@ -144,6 +155,6 @@ def _keys_within(values: Mapping[str, Scalar], path: str) -> list[Key]:
     for other in values:
         if other.startswith(starts):
             for key in keys_of(other[len(path) :])[:1]:
-                if key != SIZE and other.startswith(joined(path, spelled(key))):
+                if key not in FACTS and other.startswith(joined(path, spelled(key))):
                     keys[key] = None
     return list(keys)

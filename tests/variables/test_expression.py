@@ -52,6 +52,8 @@ def values_of(text, now=None, before=None):
         ("Party.members.length", [2]),
         ("0.1 + 0.2 + Stats.gold == 90.3 and Stats.gold <= 89.99999", [True]),
         ("Party.members[-1]", [None]),
+        ("Bag.items.has('key') and not Bag.items.includes('gem')", [True]),
+        ("[Bag.empty.is_empty(), Bag.items.is_empty()]", [[True, False]]),
         ("50_000_000.0 - 0.01 < 50_000_000.0 and 5000.10009765625 == 5000.1", [True]),
         ("1e30 * 0.1 * 3 == 3e29 and 1e999 > 5.0", [True]),
         ("[round(2.5), round(-0.5), round(2.4), round(0.125, 2), round(2**60)]", [[3, -1, 2, 0.13, 2**60]]),

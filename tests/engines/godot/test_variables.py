@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from benchmarks.variables_cost import CROWD_FILES, CROWD_NODES, mb_in_five_minutes
-from playgoblin import read_run
+from playgoblin import launch, read_run
 from playgoblin.config import Config
 from playgoblin.engines.launch import RunPlan, run_alone
 from playgoblin.engines.targets import find_target
@@ -33,6 +33,7 @@ ASKED = {
     "Stats.table[-1]": 4999,
     "len(Stats.table)": 5000,
     "Stats.items['(1, 2)']": "wall",
+    "Stats.by_kind": {0: "wood", 1: "stone"},
     "Stats.leader.friend.friend.hp": 10,
     "Stats.player_health": 9,
     "Player.MAX_HP": 9,
@@ -133,6 +134,7 @@ def play(tmp_path_factory):
         "screen.Gold": 100,
         "screen.Ammo": [30, 1200],
         "screen.HealthBar": 75,
+        "screen.Debt": -15.5,
     }.items(),
 )
 def test_it_records_each_kind_of_variable(play, name, value):
@@ -208,6 +210,12 @@ def test_a_trigger_is_written_once_in_its_frame(play):
     frames = [event.data.frame for event in play.run.of(Input) if event.data.hold == ["key:B"]]
     expected = [(words, frame) for frame in frames for words in ("press buy", "call Main.look")]
     assert [(event.detail, event.data.frame) for event in play.run.of(Trigger)] == expected
+
+
+def test_a_click_ends_though_a_dictionary_holds_itself():
+    with launch(GAMES / "ledger") as game:
+        game.click("Help")
+    assert game.errors == []
 
 
 def test_a_replay_has_the_same_record(play):

@@ -25,6 +25,7 @@ static func deep_walk() -> GoblinWalk:
 	walk.max_depth = MAX_DEPTH
 	walk.max_entries = MAX_ENTRIES
 	walk.lists_whole_objects = false
+	walk.marks_dictionaries = true
 	return walk
 
 

@@ -21,7 +21,7 @@ var is_whole: bool = true
 
 var _census: GoblinCensus
 var _number: RegEx = RegEx.create_from_string(
-	r"(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
+	r"((?<![\w)])[-−]\p{Sc}?)?((?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?)"
 )
 ## By a text, its one number, its list of them, or null.
 var _parsed: Dictionary[String, Variant] = {}
@@ -68,7 +68,9 @@ func _numbers_in(node: Node) -> Variant:
 
 
 static func _to_number(found: RegExMatch) -> Variant:
-	var digits: String = found.get_string().remove_chars(",")
+	var digits: String = (
+		("-" if found.get_string(1) else "") + found.get_string(2).remove_chars(",")
+	)
 	if "." in digits or digits.length() > MAX_DIGITS:
 		return digits.to_float()
 	return digits.to_int()

@@ -4,6 +4,7 @@ extends RefCounted
 const GoblinMembers := preload("../sense/members.gd")
 
 const SIZE: String = "size()"
+const IS_DICTIONARY: String = "is_dictionary()"
 ## The parts of the engine's compound values.
 const FIELDS: Dictionary[int, Array] = {
 	TYPE_VECTOR2: ["x", "y"],

@@ -37,6 +37,8 @@ var opens_objects: bool = true
 var opens_named_nodes: bool = false
 ## Whether a collection whose objects have no room is given by its size alone, without their kinds.
 var lists_whole_objects: bool = true
+## Whether it says which collections are dictionaries. Keys 0, 1, 2 look like an array.
+var marks_dictionaries: bool = false
 var lets_collections_rest: bool = false
 ## Another thread may be changing them.
 var avoids_collections: bool = false
@@ -195,6 +197,8 @@ func _read_collection(
 	var work_before: int = work
 	var changes_before: int = changes
 	work += BRANCH_WORK
+	if marks_dictionaries and branch.type == TYPE_DICTIONARY and branch.size < 0:
+		_put(GoblinSpelling.joined(branch.path, GoblinSpelling.IS_DICTIONARY), true, NOTHING)
 	branch.size = collection.size()
 	_summarize(branch, branch.size)
 	var neighbours: int = parent.branches.size()
@@ -308,6 +312,8 @@ func _close(branch: GoblinBranch) -> void:
 func _forget(branch: GoblinBranch) -> void:
 	_close(branch)
 	_unset(_path_of_summary(branch), branch.summary)
+	if marks_dictionaries and branch.type == TYPE_DICTIONARY and branch.size >= 0:
+		_unset(GoblinSpelling.joined(branch.path, GoblinSpelling.IS_DICTIONARY), true)
 
 
 func _summarize(branch: GoblinBranch, summary: Variant) -> void:
