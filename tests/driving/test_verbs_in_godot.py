@@ -32,6 +32,7 @@ def game():
         (["right-click fireball"], "card 2"),
         (["double-click Fire ball"], "card double"),
         (["click enemies"], "slime"),
+        (["click Coin within 1"], "coin"),
         (["drag Sword to Slot"], "dropped sword"),
         (["press ring"], "rung"),
         (["press descend"], "descended"),

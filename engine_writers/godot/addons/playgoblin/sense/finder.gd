@@ -107,13 +107,17 @@ func _gets_clicks(node: Node) -> bool:
 		return GoblinButtons.hovered(_root) == node
 	if _under == null or _under == node or node.is_ancestor_of(_under):
 		return true
-	return _lets_through() if node is not Control else _takes_clicks_for(node)
+	return _lets_through_to(node) if node is not Control else _takes_clicks_for(node)
 
 
 ## A control that lies over the world, and listens, may be how the game picks things.
-func _lets_through() -> bool:
-	var lets_pass: bool = _under.mouse_filter != Control.MOUSE_FILTER_STOP
-	return _under is not BaseButton and (lets_pass or GoblinTargets._listens(_under))
+func _lets_through_to(thing: Node) -> bool:
+	if _under is BaseButton:
+		return false
+	# _input hears of a click before any control can stop it.
+	if thing.is_processing_input() and thing.can_process():
+		return true
+	return _under.mouse_filter != Control.MOUSE_FILTER_STOP or GoblinTargets._listens(_under)
 
 
 func _takes_clicks_for(control: Control) -> bool:
