@@ -78,5 +78,9 @@ class Photography:
         if (display := plan.game.best_display()) == "none":
             raise StepError("there is no display to draw a picture on. Install Xvfb")
         folder = plan.game.scratch / f"drawn-{plan.folder.name}"
-        twin = replace(plan, folder=folder, display=display, flags=AS_REPLAY, keeps_saves_in=None)
+        width, height = self._game.screen().size
+        start = replace(plan.start, tape_window_px=(int(width), int(height)) if width else None)
+        twin = replace(
+            plan, folder=folder, display=display, start=start, flags=AS_REPLAY, keeps_saves_in=None
+        )
         return self._playing.enter_context(open_session(twin))

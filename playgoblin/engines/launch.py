@@ -235,6 +235,7 @@ def _launch(plan: RunPlan, link: Listener | None, home: Path, out: Path, network
         "language": start.language or None,
         "window": start.window or None,
         "tape-frames": start.tape_frames,
+        "tape-window": start.tape_window_px and "{}x{}".format(*start.tape_window_px),
         "wander": "true" if plan.wander else None,
         "never-press": ",".join(config.pilot.never_press) if plan.wander else None,
         "no-variables": None if config.run.variables else "true",

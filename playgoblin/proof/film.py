@@ -113,7 +113,8 @@ def _frame(run: Run, t: float, path: Path, caption: str) -> Image.Image:
     draw.text((WIDTH - 8, frame.height - BAR_PX / 2), f"{t:.1f} s", "white", font, "rm")
     pointed = [event for event in run.between(Input, t - 3, t) if event.data.pointer]
     clicks = [event for event in run.between(Input, t - 0.3, t) if "mouse:left" in event.data.hold]
-    if pointed and pointed[-1].data.pointer and (width := run.start.display.get("width")):
+    width = run.start.window_px[0] if run.start.window_px else run.start.display.get("width")
+    if pointed and pointed[-1].data.pointer and width:
         x, y = (part * WIDTH / width for part in pointed[-1].data.pointer)
         _draw_pointer(draw, x, y + BAR_PX, is_pressed=bool(clicks))
     return frame

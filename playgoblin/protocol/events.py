@@ -102,6 +102,8 @@ class RunStart(Data, omit_defaults=False):
     source: Literal["pilot", "tape", "wander", "person", "game"] = "game"
     started_from: Origin | None = None
     drawn: Literal["all", "pictures", "none"] = "all"
+    window_px: tuple[Count, Count] | None = None
+    """The size that the window really had. The same game may have another with a display than without."""
     fast_forward: bool = False
     fixed_fps: Count = 0
     machine: dict[str, Any] = {}

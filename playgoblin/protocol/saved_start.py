@@ -112,6 +112,7 @@ class SavedStart:
             scene=run.start.scene,
             started_from=origin and msgspec.structs.replace(origin, name="", tape=""),
             drawn=run.start.drawn,
+            window_px=run.start.window_px,
             fixed_fps=TAPE_FPS,
             records=[Input.TYPE],
         )

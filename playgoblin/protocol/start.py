@@ -28,6 +28,8 @@ class Start:
     tape_frames: int | None = None
     """None plays the whole tape, and nothing after it."""
     tape_seed: int = 0
+    tape_window_px: tuple[int, int] | None = None
+    """The size of the window that the pointer's places were recorded in."""
     language: str = ""
     window: str = ""
     steps: tuple[str, ...] = ()
@@ -44,6 +46,7 @@ class Start:
     def from_tape(cls, run: Run, frames: int | None = None) -> "Start":
         origin, save = run.start.started_from, run.folder / SAVE
         start = cls(tape=run.folder / EVENTS, tape_frames=frames, tape_seed=run.start.seed)
+        start = replace(start, tape_window_px=run.start.window_px)
         if origin is None:
             return start
         own_save = save if save.is_dir() and not save.is_symlink() else None

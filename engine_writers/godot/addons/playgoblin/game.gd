@@ -110,9 +110,7 @@ func _init(game_tree: SceneTree, options: GoblinOptions) -> void:
 ## Called when the root has entered the tree, and no other node has.
 func begin() -> void:
 	var is_headless: bool = DisplayServer.get_name() == "headless"
-	# The headless window is 64 x 64, and every click would miss.
-	if is_headless or start.has_other_window():
-		tree.root.size = start.window_size()
+	start.size_window(tree.root)
 	if is_headless:
 		census.window_added.connect(GoblinPopups.keep_size)
 	# Input is sent to the main window, and reaches only the windows inside it.

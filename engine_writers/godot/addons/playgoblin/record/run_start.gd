@@ -18,8 +18,21 @@ func _init(options: GoblinOptions, run_id: String) -> void:
 	_run_id = run_id
 
 
-func has_other_window() -> bool:
-	return _options.text("window").split("x").size() == 2
+func size_window(root: Window) -> void:
+	var wanted: Vector2i = _window_px()
+	if wanted != root.size:
+		# A project that asks for the full screen gets it, in spite of --windowed.
+		if DisplayServer.get_name() != "headless":
+			root.mode = Window.MODE_WINDOWED
+		root.size = wanted
+
+
+## The size to play at. A tape needs the one that it had, since it gives the pointer in pixels.
+func _window_px() -> Vector2i:
+	# The headless window is 64 x 64, and every click would miss.
+	if DisplayServer.get_name() == "headless":
+		return _size_in("tape-window", window_size())
+	return _size_in("tape-window", _size_in("window", DisplayServer.window_get_size()))
 
 
 func has_other_renderer() -> bool:
@@ -28,13 +41,17 @@ func has_other_renderer() -> bool:
 
 
 func window_size() -> Vector2i:
-	if has_other_window():
-		var sides: PackedFloat64Array = _options.text("window").split_floats("x")
-		return Vector2i(int(sides[0]), int(sides[1])).clampi(1, MAX_SIDE_PX)
-	return Vector2i(
-		ProjectSettings.get_setting("display/window/size/viewport_width"),
-		ProjectSettings.get_setting("display/window/size/viewport_height")
-	)
+	var width: int = ProjectSettings.get_setting("display/window/size/viewport_width")
+	var height: int = ProjectSettings.get_setting("display/window/size/viewport_height")
+	return _size_in("window", Vector2i(width, height))
+
+
+## The size that a flag gives, such as 1512x648.
+func _size_in(flag: String, default: Vector2i) -> Vector2i:
+	var sides: PackedFloat64Array = _options.text(flag).split_floats("x")
+	if sides.size() != 2:
+		return default
+	return Vector2i(int(sides[0]), int(sides[1])).clampi(1, MAX_SIDE_PX)
 
 
 func describe() -> Dictionary:
@@ -82,6 +99,7 @@ func describe() -> Dictionary:
 			"tape": _options.text("tape").get_base_dir().get_file()
 		},
 		"drawn": drawn,
+		"window_px": [_window_px().x, _window_px().y],
 		"fast_forward": _options.has("fps"),
 		"fixed_fps": int(_options.number("fps", 0.0)),
 		"machine":
