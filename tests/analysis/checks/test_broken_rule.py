@@ -264,3 +264,24 @@ def test_a_name_that_no_holder_has_decides_nothing_within_a_sum(fate, rule):
     told = fate(rule, health(0, 5), *click(5), health(5.1, 4))
     assert told.startswith("not checked: no run had `Player.helth`")
     assert "Player.health" in told
+
+
+def score(at_frame, amount=None, shown=None):
+    held = {"Stats": {"score": amount}, "screen": {"Score": shown}}
+    known = {holder: values for holder, values in held.items() if None not in values.values()}
+    return change(at_frame / 60, set=known)
+
+
+@pytest.mark.parametrize(
+    ("events", "expected"),
+    [
+        ([score(300, 10), score(301, shown=10)], "held"),
+        ([score(300, 2), score(301, 3, 2), score(302, 4, 3), score(303, shown=4)], "held"),
+        ([score(300, 10), change(301 / 60, unset={"screen": ["Score"]})], "held"),
+        ([score(1199, 2), score(1200, 3, 2)], "held"),
+        ([score(300, 10), score(310, shown=10)], "went from 1 to 10"),
+        ([score(300, 10), score(301, shown=9)], "went from 1 to 10"),
+    ],
+)
+def test_a_label_may_follow_its_variable_a_frame_late(fate, events, expected):
+    assert expected in fate({"always": "screen.Score == Stats.score"}, score(0, 1, 1), *events)

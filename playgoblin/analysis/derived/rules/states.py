@@ -1,10 +1,12 @@
 """Judges `always` and `sometimes`, which are about each state that the game is in."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from playgoblin.analysis.derived.game_events import event_from, is_scene
+from playgoblin.analysis.derived.rules.firings import TWO_FRAMES_S
 from playgoblin.analysis.derived.rules.record import Changes
 from playgoblin.analysis.derived.rules.ruling import Breach, Ruling
 from playgoblin.analysis.derived.rules.telling import values_in_words
@@ -53,6 +55,24 @@ class _States:
         loaded_t = self._run.visits[self._run.visit_at(t)].t
         return t < max([loaded_t, *(self._came_t[holder] for holder in outcome.holders.values())]) + SET_UP_S
 
+    def is_catching_up(self, outcome: Outcome, t: float) -> bool:
+        """Whether one holder only follows another a frame late, as a label does that shows the score."""
+        if self.claim.parsed.looks_back or len({name.root for name in self.claim.names}) < 2:
+            return False
+        if t + TWO_FRAMES_S > self._until:
+            return True
+        first, last = (
+            bisect_right(self._changes, end, key=lambda event: event.t) for end in (t, t + TWO_FRAMES_S)
+        )
+        for follower in outcome.holders.values():
+            values = self.now.copy()
+            for event in self._changes[first:last]:
+                values.apply(_part_of(event.data, follower))
+                again = self.claim.outcomes(values, None, [follower])
+                if all(other.value for other in again if other.holders == outcome.holders):
+                    return True
+        return False
+
     def note_otherwise(self, outcome: Outcome) -> None:
         """Notes that these holders have been on the usual side of the rule, and so are set up."""
         self._has_been_otherwise.add(tuple(outcome.holders.values()))
@@ -72,6 +92,13 @@ class _States:
         return sorted((moment for moment in moments if moment.t <= self._until), key=lambda moment: moment.t)
 
 
+def _part_of(change: Variables, holder: str) -> Variables:
+    if holder in change.gone:
+        return Variables(change.frame, gone=[holder])
+    unset, values = change.unset.get(holder, []), change.set.get(holder, {})
+    return Variables(change.frame, unset={holder: unset}, set={holder: values})
+
+
 def judge_always(rule: Expect, run: Run, changes: Changes, until: float) -> Ruling:
     states, ruling = _States(rule, run, changes, until), Ruling()
     for moment, outcomes in states.each():
@@ -83,7 +110,7 @@ def judge_always(rule: Expect, run: Run, changes: Changes, until: float) -> Ruli
             elif states.may_be_unset(outcome):
                 told = values_in_words(outcome.read, {})
                 ruling.why_not = f"it was false from the start, as before a game is set up: {told}"
-            elif not states.is_being_set_up(outcome, moment.t):
+            elif not (states.is_being_set_up(outcome, moment.t) or states.is_catching_up(outcome, moment.t)):
                 ruling.breach = _breach(run, states, moment, outcome)
                 return ruling
         if any(outcome.value for outcome in outcomes):
