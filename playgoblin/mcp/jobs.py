@@ -1,6 +1,7 @@
 """Runs a tool's job on a thread, so that it can report progress and be cancelled."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -26,6 +27,11 @@ def as_tool_errors() -> Iterator[None]:
         yield
     except (GoblinError, OSError) as error:
         raise ToolError(f"error: {error}") from None
+    except ToolError:
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).exception("A tool failed")
+        raise ToolError(f"PlayGoblin itself failed, and not the game: {error!r}") from error
 
 
 async def call(ctx: Context, command: str, job: Callable[[Caller], T], thread: Executor | None = None) -> T:
