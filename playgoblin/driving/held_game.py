@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 __tracebackhide__ = True  # So that pytest shows the line of the test that failed.
 
 
+EXAMPLES_MEANWHILE = 4
+"""Of each kind of change during a wait that failed."""
 RECALLED_STEPS = 5
 """A failure tells which of so many steps before it had no effect."""
 MAX_AMOUNT = 100_000
@@ -230,10 +232,23 @@ class HeldGame:
             if play:
                 self._watcher.before_input(())
                 play()
+            elif step.verb in WAITS:
+                self._wait(step)
             else:
                 self._do(step)
             self.history.append(scrubbed_effect(self._watcher.effect(str(step)), self._scrubber))
         return self.history[-1]
+
+    def _wait(self, step: ParsedStep) -> None:
+        """Takes a step that waits. If it fails, it says what came instead, such as a lost game."""
+        began = self.time
+        try:
+            self._do(step)
+        except StepError as error:
+            changes = self._watcher.effect(str(step)).changes(EXAMPLES_MEANWHILE) if self.time > began else []
+            if changes:
+                raise error.__class__(f"{error}\nMeanwhile: {'; '.join(changes)}") from None
+            raise
 
     def _do(self, step: ParsedStep) -> object:
         if step.verb in ("read", "wait until"):

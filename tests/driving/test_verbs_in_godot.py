@@ -96,6 +96,11 @@ def test_waiting_until_looks_back_to_its_beginning(game):
     assert game.time - began == pytest.approx(2, abs=0.1)
 
 
+def test_a_wait_that_fails_says_what_happened_instead(game):
+    with pytest.raises(StepError, match=r"Meanwhile: .*Workbench\.seconds"):
+        game.wait_until("Workbench.seconds < 0", within=3)
+
+
 def test_a_misspelt_name_is_not_counted_as_none(game):
     assert game.read("count(Workbench)") == 1
     with pytest.raises(StepError, match="did you mean `Workbench`"):
