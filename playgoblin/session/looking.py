@@ -226,11 +226,13 @@ def _levels(targets: Sequence[Target]) -> set[str]:
 
 
 def _path_of_whole(target: Target, levels: set[str]) -> str:
-    """A part of a scene stands for its parent, if that is named after the scene."""
+    """A part of a scene stands for its parent, if that is named after the scene or by the engine."""
     parent = target.path.rpartition("/")[0]
     parents_name = squeezed(parent.rpartition("/")[2]).rstrip(digits).replace("-", "")
     is_a_part = re.search(r"\.\w+:[^/]", target.kind) and parent not in levels
-    return parent if is_a_part and parents_name == squeezed(kind_of(target)).replace("-", "") else target.path
+    scenes_name = squeezed(kind_of(target)).replace("-", "")
+    is_its_root = parents_name == scenes_name or parents_name.startswith(GENERATED)
+    return parent if is_a_part and is_its_root else target.path
 
 
 def _shown(game: Session, name: str, path: str, target: Target, player: PlayerPlace | None) -> ShownThing:

@@ -30,6 +30,12 @@ def test_a_level_at_any_depth_shows_its_things_without_their_parts(level):
     assert {thing.name for thing in things} == {"Floor", "Slime", "Chest"}
 
 
+def test_a_copy_that_the_engine_has_named_is_one_thing():
+    tower = "/root/World/@Node3D@12"
+    parts = [Target(f"{tower}/{part}", f"res://tower.tscn:{part}", "area", pos=(0, 0, 0)) for part in "AB"]
+    assert [thing.path for thing in look(Session(Showing(targets=parts))).things] == [tower]
+
+
 def test_buttons_with_one_name_and_no_text_are_told_apart_in_words_that_find_them():
     flags = [Button(f"/root/Menu/{language}/Button", "Button", (0, 0)) for language in ("English", "Thai")]
     offers = [Button(f"/root/Menu/{ware}/Buy", "Buy", (0, 0)) for ware in ("Sword", "Bow")]
