@@ -201,13 +201,23 @@ def _is_dead(
         room &= (
             displacements == game.displacements and abs(game.pos[2] - height) < LEVEL_HEIGHTS * game.height
         )
-        fair = room and game.in_play and game.grounded
+        fair = room and game.in_play and game.grounded and (moved or not _is_at_a_ledge(game, u))
         _log_probe(game, action, InputProbed(expected="move", worked=moved, clear=fair, others_worked=True))
         failures.append(fair)
         # Only fair tries prove anything, so one that was not is made up for, if any was.
         if moved or DEAD_INPUT_TRIES in (sum(failures), failures.count(False)):
             return not moved
     return bool(failures)
+
+
+def _is_at_a_ledge(game: Session, ahead: float) -> bool:
+    """Whether something stands just before its feet in a side view, such as the step that it came down."""
+    if game.view != "side":
+        return False
+    x, y, height = game.pos
+    ankle = height + game.height * (1 / 2 + min(SIDE_SHARES))
+    ray = (x, y, ankle), (x + ahead * (game.width / 2 + MOVED_M), y, ankle)
+    return game.rays([ray], from_inside=False).distance[0] >= 0
 
 
 def _has_its_back_to_a_wall(game: Session, way: Flat) -> bool:
