@@ -166,6 +166,8 @@ class SceneChange(Data):
     """A scene was loaded, or loaded again. `detail` names it."""
 
     TYPE = "scene_change"
+    outer_scene: str = ""
+    """The one that the game has loaded it into, as a level."""
 
 
 class PlayerFound(Data):

@@ -51,6 +51,8 @@ class State(Struct):
     """The path of the button under the pointer, from a writer that knows it cheaply."""
     blocks: list[int] = []
     """Of code, which have first run since the last state."""
+    outer_scene: str = ""
+    """The one that the game has loaded `scene` into, as a level."""
 
 
 class Binding(Struct):

@@ -199,16 +199,18 @@ class _RunReading:
         """Works out which scene each event and position belongs to."""
         changes = [event for event in self.events if event.type == "scene_change"]
         first = start.scene or "unnamed scene"
-        marks = [(event.t, event.seq, event.detail or "unnamed scene") for event in changes]
+        marks = [
+            (event.t, event.seq, event.detail or "unnamed scene", event.data.outer_scene) for event in changes
+        ]
         named = np.array([event.t for event in changes] + [np.inf])
         for number, t in enumerate(self.restarts, 2):
             # Unreal's clock begins again with each level, and nothing else says that one was loaded.
             if named[named.searchsorted(t - _LEVEL_CHANGE_SLACK_S)] > t + _LEVEL_CHANGE_SLACK_S:
-                marks.append((t, 0, f"level {number} after {first}"))
-        marks = [(-np.inf, 0, first), *sorted(marks)]
-        visits = [Visit(scene, max(t, 0)) for t, _, scene in marks]
+                marks.append((t, 0, f"level {number} after {first}", ""))
+        marks = [(-np.inf, 0, first, ""), *sorted(marks)]
+        visits = [Visit(scene, max(t, 0), outer) for t, _, scene, outer in marks]
         # Complex numbers sort by real part and then imaginary: by time, then by sequence number.
-        order = np.array([complex(t, seq) for t, seq, _ in marks])
+        order = np.array([complex(t, seq) for t, seq, *_ in marks])
         moments = np.empty(len(self.events), complex)
         moments.real, moments.imag = [event.t for event in self.events], [event.seq for event in self.events]
         scenes = ["", *(visit.scene for visit in visits)]

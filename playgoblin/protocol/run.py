@@ -83,6 +83,8 @@ class Visit:
 
     scene: str
     t: float
+    outer_scene: str = ""
+    """The one that the game has loaded it into, as a level."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from PIL import Image
 
 from playgoblin import GoblinError, RunWriter, analyze, load_config, read_run
 from playgoblin.analysis.derived.balance import Attempts
-from tests.helpers import goblin, write_run
+from tests.helpers import event, goblin, write_run
 
 RISING, DIPPED = (0.15, 0.4, 0.65), (0.15, 0.6, 0.25)
 
@@ -202,6 +202,13 @@ def test_a_screen_of_results_is_no_softlock(tmp_path, ending, confirmed):
     run = told(tmp_path / "run", [(1, "score", 10), (5, ending, "victory"), (90, "idle", {})])
     findings = analyze([run], config(tmp_path, '[checks]\nprogress_events = ["score"]')).findings
     assert [finding.confirmed for finding in findings] == confirmed
+
+
+def test_a_level_is_within_the_scene_that_holds_it(tmp_path):
+    events = [event(5, "scene_change", "cave", outer_scene="game"), event(9, "death")]
+    rules = '[[expect]]\nreach = "game"\n[[expect]]\nevent = "death"\nnever = true\nscene = "game"'
+    analysis = analyze([read_run(write_run(tmp_path / "run", events))], config(tmp_path, rules))
+    assert [finding.title for finding in analysis.findings] == ["Expected no death in game"]
 
 
 def test_reaching_a_scene(tmp_path):

@@ -83,3 +83,22 @@ def test_scenes_functions_and_saved_starts_of_a_godot_game(tmp_path):
         with shop.launch(seed=2) as game:
             assert BY_TAPE in game.reach("Shop.buy").others
             assert game.read("Stats.swords") == 1
+
+
+@pytest.mark.programs
+def test_a_scene_is_reached_though_it_has_loaded_a_level(tmp_path):
+    files = {
+        "project.godot": 'config_version=5\n[application]\nrun/main_scene="res://game.tscn"\n',
+        "game.tscn": '[gd_scene format=3]\n[ext_resource type="Script" path="res://game.gd" id="1"]\n'
+        '[node name="Main" type="Node"]\nscript = ExtResource("1")\n',
+        "game.gd": 'extends Node\nfunc _ready():\n\tadd_child(load("res://hall.tscn").instantiate())\n',
+        "hall.tscn": '[gd_scene format=3]\n[node name="Hall" type="Node2D"]\n'
+        '[node name="Ground" type="TileMapLayer" parent="."]\n',
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    with playgoblin.launch(tmp_path) as game:
+        game.wait(1)
+        assert game.scene == "res://hall.tscn"
+        assert game.reach("game.tscn", within=1).seconds == 0
+        assert game.run_so_far().visits[-1].outer_scene == "res://game.tscn"

@@ -62,7 +62,7 @@ def in_words(rule: Expect) -> str:
 
 def judge(rule: Expect, run: Run) -> RuleResult | None:
     """Holds a run against a design rule. Returns None where the rule is not about this run."""
-    spans = [(start, end) for scene, start, end in stays(run) if is_scene(scene, rule.scene)]
+    spans = [(start, end) for scene, start, end in stays(run) if _is_within(run, scene, start, rule.scene)]
     name = start_name(run)
     if (
         (rule.scene and not spans)
@@ -86,6 +86,11 @@ def judge(rule: Expect, run: Run) -> RuleResult | None:
     if took < limit:
         return RuleResult(f"It came after {took:.1f} s.", first)
     return RuleResult(is_open=_spent(spans) < (rule.not_before or 0))
+
+
+def _is_within(run: Run, scene: str, t: float, wanted: str) -> bool:
+    """Whether that is the wanted scene, or at that time a level within it."""
+    return is_scene(scene, wanted) or is_scene(run.visits[run.visit_at(t)].outer_scene, wanted)
 
 
 def _missed(run: Run, spans: Spans, limit: float, took: float) -> RuleResult:
@@ -125,8 +130,8 @@ def _when(spans: Spans, spent: float) -> float:
 def _first(rule: Expect, run: Run, start: float) -> Event[Any] | None:
     def counts(event: Event[Any]) -> bool:
         if rule.reach:
-            return is_scene(event.scene, rule.reach)
-        if event.type != rule.event or (rule.scene and not is_scene(event.scene, rule.scene)):
+            return _is_within(run, event.scene, event.t, rule.reach)
+        if event.type != rule.event or (rule.scene and not _is_within(run, event.scene, event.t, rule.scene)):
             return False
         return rule.value is None or ((value := value_of(event)) is not None and value >= rule.value)
 
@@ -134,7 +139,9 @@ def _first(rule: Expect, run: Run, start: float) -> Event[Any] | None:
 
 
 def _ticks(rule: Expect, most_ms: float, run: Run) -> RuleResult | None:
-    in_scope = [batch for batch in batches(run) if not rule.scene or is_scene(batch.scene, rule.scene)]
+    in_scope = [
+        batch for batch in batches(run) if not rule.scene or _is_within(run, batch.scene, batch.t, rule.scene)
+    ]
     if not in_scope:
         return None
     ms = float(np.percentile([ms for batch in in_scope for ms in batch.data.ms], rule.percentile))

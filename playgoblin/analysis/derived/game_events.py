@@ -5,7 +5,8 @@ from typing import Any
 
 from playgoblin.analysis.derived.words import short_name
 from playgoblin.protocol.events import Event, Learned, PlayerFound
-from playgoblin.protocol.run import Run
+from playgoblin.protocol.messages import State
+from playgoblin.protocol.run import Run, Visit
 
 LISTED_START, TAPED_START, SCREEN_START, LEVEL_START = "start #", "from tape ", "to screen ", "in level "
 """How the names of those starts begin that are no scenario."""
@@ -35,6 +36,20 @@ def value_of(event: Event[Any]) -> float | None:
 def is_scene(scene: str, wanted: str) -> bool:
     short = short_name(scene)
     return wanted in (scene, short, short.rpartition(".")[0])
+
+
+def scene_called(wanted: str, moment: Visit | State) -> str:
+    """Gives the scene that has that name, or nothing. A game is in its level, and in the scene around it."""
+    return next((scene for scene in (moment.scene, moment.outer_scene) if is_scene(scene, wanted)), "")
+
+
+def is_entered(wanted: str, before: Visit | State, after: Visit | State) -> bool:
+    """Whether that scene has followed another. Loading it again, as after a death, does not count."""
+    return scene_called(wanted, after) not in ("", scene_called(wanted, before))
+
+
+def is_in_scene(run: Run, t: float, wanted: str) -> bool:
+    return bool(scene_called(wanted, run.visits[run.visit_at(t)]))
 
 
 def scenario_name(run: Run) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from playgoblin.analysis.checks.expectation import CHECK, in_words, judge
-from playgoblin.analysis.derived.game_events import is_scene, value_of
+from playgoblin.analysis.derived.game_events import is_scene, scene_called, value_of
 from playgoblin.analysis.derived.words import plural
 from playgoblin.analysis.findings.model import CheckResult
 from playgoblin.analysis.findings.occurrence import Occurrence
@@ -93,7 +93,7 @@ class RuleTally:
 def _occurs(rule: Expect, run: Run) -> bool:
     if rule.reach:
         listed = run.project.scenes if run.project and not (rule.never or rule.not_before) else ()
-        scenes = [*(visit.scene for visit in run.visits), *(scene.path for scene in listed)]
-        return any(is_scene(scene, rule.reach) for scene in scenes)
+        is_visited = any(scene_called(rule.reach, visit) for visit in run.visits)
+        return is_visited or any(is_scene(scene.path, rule.reach) for scene in listed)
     named = (event for event in run.events if event.type == rule.event)
     return any(rule.value is None or value_of(event) is not None for event in named)

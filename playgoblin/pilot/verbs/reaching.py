@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from playgoblin.analysis.derived.features import Feature, wording
-from playgoblin.analysis.derived.game_events import is_scene
+from playgoblin.analysis.derived.game_events import is_scene, scene_called
 from playgoblin.analysis.derived.words import duration, short_name
 from playgoblin.errors import StepError
 from playgoblin.pilot.verbs.giving import FRAME_S, give
@@ -42,7 +42,7 @@ class SceneObjective(Objective):
     words: str
 
     def is_met(self, game: Session) -> bool:
-        if is_scene(game.state.scene, self.words):
+        if scene_called(self.words, game.state):
             return True
         stem = PurePosixPath(self.words).stem
         return bool(find(game, stem, lambda match: match.rect and stem in match.names).matches)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from playgoblin.analysis.derived.game_events import is_scene
+from playgoblin.analysis.derived.game_events import is_entered
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.keymap import Keymap
@@ -106,14 +106,14 @@ class LeverFinder:
         self._memory = memory
         self._presser = presser
         self._last: Deed | None = None
-        self._read_t, self._scene = -READ_EVERY_S, ""
+        self._read_t, self._state = -READ_EVERY_S, game.state
 
     def begin(self) -> None:
         """Watches all play from now on. A replay does without, since that takes many readings."""
         game, book = self._game, self.book
         if book.readings or not (self._gauge.readings and game.supports("variables")):
             return
-        book.readings, self._scene = self._gauge.readings, game.state.scene
+        book.readings, self._state = self._gauge.readings, game.state
         for reading in book.readings:
             if (trigger := reading.rule.trigger) and trigger.verb == "press":
                 book.keys[reading] = self._input_for(trigger.subject)
@@ -158,13 +158,13 @@ class LeverFinder:
 
     def _observe(self) -> None:
         game, last = self._game, self._last
-        has_entered, self._scene = game.state.scene != self._scene, game.state.scene
-        if last and last.at and game.held and self._avatar.in_control and not has_entered:
+        before, self._state = self._state, game.state
+        if last and last.at and game.held and self._avatar.in_control and game.state.scene == before.scene:
             # A walk may end at a door, long after its key was pressed.
             self._last = last._replace(press=Press(tuple(game.held)), t=game.t, at=game.pos)
         for reading in self.book.readings:
             match trigger := reading.rule.trigger:
-                case TriggerWords("enter", scene) if has_entered and is_scene(self._scene, scene):
+                case TriggerWords("enter", scene) if is_entered(scene, before, game.state):
                     self.book.just_entered.append(reading)
                     self._note_trigger(reading)
                 case TriggerWords("call") if game.state.blocks and self._has_first_run(trigger):

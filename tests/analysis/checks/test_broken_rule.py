@@ -201,6 +201,16 @@ def test_a_record_from_before_the_rule_is_used_only_where_it_is_enough(fate):
     assert "left out of the record: it changes too often" in fate(HEALTH, cut, *events, watched=False)
 
 
+def test_a_level_is_in_the_scene_that_holds_it(fate):
+    hall, cave = (
+        event(t, "scene_change", name, outer_scene="game") for t, name in ((5, "hall"), (9, "cave"))
+    )
+    assert "went from 9 to 12" in fate(
+        HEALTH | {"scene": "game"}, health(0, 9, max_health=10), cave, health(11, 12)
+    )
+    assert "held 1 time" in fate(PAYS | {"after": "enter game"}, gold(0, 100), hall, gold(5.5, 90), cave)
+
+
 def test_a_level_start_counts_only_for_a_rule_on_that_scene(fate):
     events, start = [health(0, 9, max_health=10), health(5, 12)], {"name": "in level res://level.tscn"}
     assert "needs a run" in fate(HEALTH, *events, started_from=start)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from playgoblin.analysis.derived.game_events import is_scene
+from playgoblin.analysis.derived.game_events import is_in_scene
 from playgoblin.analysis.derived.rules.firings import ANSWER_S, Firing
 from playgoblin.analysis.derived.rules.record import Changes, narrowed
 from playgoblin.analysis.derived.rules.ruling import Breach, Ruling
@@ -89,8 +89,7 @@ class EffectJudge:
     def judge(self, firings: Sequence[Firing]) -> Ruling:
         ruling = Ruling()
         for firing in firings:
-            scene = self._run.scene_at(firing.t)
-            if self._rule.scene and not is_scene(scene, self._rule.scene):
+            if self._rule.scene and not is_in_scene(self._run, firing.t, self._rule.scene):
                 continue
             if not (chosen := self._chosen(firing)):
                 ruling.why_not = ruling.why_not or f"`when` was not true at any “{self._trigger}”"

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from playgoblin.analysis.derived.game_events import event_from, is_scene
+from playgoblin.analysis.derived.game_events import event_from, is_entered
 from playgoblin.analysis.derived.steps import DRAGGED_PX
 from playgoblin.analysis.derived.words import LATE_CLICK_S
 from playgoblin.protocol.events import CLICK, CLICK_S, Click, Event, Input, Learned, Trigger, Variables
-from playgoblin.protocol.run import UNDER_A_FRAME_S, Run
+from playgoblin.protocol.run import UNDER_A_FRAME_S, Run, Visit
 from playgoblin.variables.triggers import TriggerWords, answers_to, is_input
 
 TWO_FRAMES_S = 0.04
@@ -98,10 +98,8 @@ class Firings:
                 yield self._of_stroke(stroke, click, stroke.released_t + ANSWER_S)
 
     def _entries(self, wanted: str) -> Iterator[Firing]:
-        """Loading the same scene again, as after a death, is not entering it."""
-        scenes = ["", *(visit.scene for visit in self._run.visits)]
-        for (left, entered), visit in zip(pairwise(scenes), self._run.visits, strict=True):
-            if entered != left and is_scene(entered, wanted):
+        for left, visit in pairwise([Visit("", 0), *self._run.visits]):
+            if is_entered(wanted, left, visit):
                 later = bisect_right(self._besides_moves, visit.t, key=_pressed_t)
                 next_t = (
                     _pressed_t(self._besides_moves[later]) if later < len(self._besides_moves) else math.inf

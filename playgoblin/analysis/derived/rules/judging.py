@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 from playgoblin.analysis.derived.game_events import (
     LEVEL_START,
     SCREEN_START,
-    is_scene,
     scenario_name,
+    scene_called,
     start_name,
 )
 from playgoblin.analysis.derived.rules.effects import EffectJudge
@@ -42,7 +42,7 @@ def _is_about(rule: Expect, run: Run) -> bool:
     # A scene that the bot began in lacks what the game sets up on the way there.
     if start.startswith(SCREEN_START) or (start.startswith(LEVEL_START) and not rule.scene):
         return False
-    if rule.scene and not any(is_scene(visit.scene, rule.scene) for visit in run.visits):
+    if rule.scene and not any(scene_called(rule.scene, visit) for visit in run.visits):
         return False
     return run.records(Variables) and rule.scenario in ("", scenario_name(run))
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from playgoblin.analysis.derived.game_events import event_from, is_scene
+from playgoblin.analysis.derived.game_events import event_from, is_in_scene
 from playgoblin.analysis.derived.rules.firings import TWO_FRAMES_S
 from playgoblin.analysis.derived.rules.record import Changes
 from playgoblin.analysis.derived.rules.ruling import Breach, Ruling
@@ -46,7 +46,7 @@ class _States:
             if moment.event:
                 self.now.apply(moment.event.data)
                 self._came_t |= dict.fromkeys(moment.event.data.came, moment.t)
-            if not self._rule.scene or is_scene(self._run.scene_at(moment.t), self._rule.scene):
+            if not self._rule.scene or is_in_scene(self._run, moment.t, self._rule.scene):
                 yield moment, list(self.claim.outcomes(self.now, self.previous, moment.holders))
             if moment.event:
                 self.previous.apply(moment.event.data)

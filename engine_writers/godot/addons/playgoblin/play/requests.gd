@@ -73,6 +73,8 @@ func state() -> Dictionary:
 		"paused": _game.tree.paused,
 		"captured": Input.mouse_mode == Input.MOUSE_MODE_CAPTURED,
 	}
+	if _game.scenes.outer:
+		reply.outer_scene = _game.scenes.outer
 	for window: Window in [_game.tree.root] + _game.tree.root.get_embedded_subwindows():
 		if window.gui_get_focus_owner() is BaseButton:
 			reply.focus = str(window.gui_get_focus_owner().get_path())

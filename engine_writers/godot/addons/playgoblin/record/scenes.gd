@@ -9,6 +9,8 @@ const SOLID_CLASSES: PackedStringArray = ["StaticBody2D", "StaticBody3D", "CSGSh
 const MIN_SOLIDS: int = 6
 
 var current: String = ""
+## The tree's current scene, if the place is a level within that.
+var outer: String = ""
 var since: float = 0.0
 var loads: int = 0
 
@@ -34,11 +36,13 @@ func changed() -> bool:
 	var first: bool = _node_id == 0 and node == _tree.current_scene
 	_node_id = node.get_instance_id()
 	current = node.scene_file_path if node.scene_file_path else String(node.name)
+	var scene: Node = _tree.current_scene
+	outer = scene.scene_file_path if scene and scene != node else ""
 	since = _run.t
 	loads += 1
 	if not first:
 		_run.player_pos = []
-		_run.write("scene_change", current)
+		_run.write("scene_change", current, [], {"outer_scene": outer} if outer else {})
 	return true
 
 
