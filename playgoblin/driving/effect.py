@@ -11,6 +11,7 @@ from playgoblin.protocol.messages import Find
 from playgoblin.session.looking import button_labels, listed, player_place, quoted
 from playgoblin.session.session import Session
 from playgoblin.steps import WAITS
+from playgoblin.variables.names import Name, is_within, root_of
 from playgoblin.variables.values import Scalar
 
 MAX_SHOWN_CHANGES = 12
@@ -165,7 +166,12 @@ class Restlessness:
 
 
 def effect_between(
-    step: str, before: Moment, after: Moment, restlessness: Restlessness, errors: Sequence[LoggedError]
+    step: str,
+    before: Moment,
+    after: Moment,
+    restlessness: Restlessness,
+    errors: Sequence[LoggedError],
+    rule_names: Sequence[Name] = (),
 ) -> Effect:
     changed = [fact for fact in after.changed_since(before) if not restlessness.explains(fact, before, after)]
 
@@ -176,7 +182,7 @@ def effect_between(
             texts += [text for text in these if these.count(text) > those.count(text)]
         return list(dict.fromkeys(texts))
 
-    variables = _changed_variables(changed, before, after)
+    variables = _changed_variables(changed, before, after, rule_names)
     holders = [fact.name for fact in changed if fact.kind == "holder"]
     others = [fact for fact in changed if fact.kind == "other" and fact in after.facts]
     # The player and the view of a new scene have not moved.
@@ -198,17 +204,22 @@ def effect_between(
     )
 
 
-def _changed_variables(changed: Sequence[Fact], before: Moment, after: Moment) -> dict[str, tuple[Any, Any]]:
+def _changed_variables(
+    changed: Sequence[Fact], before: Moment, after: Moment, rule_names: Sequence[Name]
+) -> dict[str, tuple[Any, Any]]:
     """Puts the most telling first, and leaves out the variables of holders that came or went."""
 
     def is_of_a_lasting_holder(fact: Fact) -> bool:
         holder = Fact("holder", _parts_of(fact)[0])
         return (holder in before.facts) == (holder in after.facts)
 
-    def rank(fact: Fact) -> tuple[bool, bool, bool, int, int]:
+    def rank(fact: Fact) -> tuple[bool, bool, bool, bool, int, int]:
         holder, *keys = _parts_of(fact)
         is_private = "._" in fact.name
-        return not _is_in_both(fact, before, after), is_private, holder == SCREEN, places[holder], len(keys)
+        name = root_of(holder) + fact.name.removeprefix(holder)
+        is_in_a_rule = any(is_within(name, str(rule_name)) for rule_name in rule_names)
+        is_new = not _is_in_both(fact, before, after)
+        return not is_in_a_rule, is_new, is_private, holder == SCREEN, places[holder], len(keys)
 
     variables = [fact for fact in changed if fact.kind == "variable" and is_of_a_lasting_holder(fact)]
     variables = [fact for fact in variables if before.facts.get(fact) != after.facts.get(fact)]

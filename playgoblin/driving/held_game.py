@@ -201,7 +201,8 @@ class HeldGame:
         self._run.game = session
         self._run.catch_up()
         session.units = Units.of(self._run.start)
-        self._watcher = Watcher(session, self._run)
+        rule_names = [name for rule in plan.config.variable_rules for name in rule.names]
+        self._watcher = Watcher(session, self._run, rule_names)
         if not self._is_vouched_for:
             from playgoblin.driving.vouching import Gatekeeper
 

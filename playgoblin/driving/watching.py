@@ -8,6 +8,7 @@ from playgoblin.pilot.verbs.giving import give
 from playgoblin.pilot.verbs.verbs import Onlooker
 from playgoblin.protocol.events import CLICK_S
 from playgoblin.session.session import Session
+from playgoblin.variables.names import Name
 
 GLANCE_S = 0.05
 """The end of a rest, in which whatever still changes may be doing so by itself."""
@@ -16,9 +17,10 @@ TICK_S = 1.0
 
 
 class Watcher(Onlooker):
-    def __init__(self, game: Session, run: LiveRun) -> None:
+    def __init__(self, game: Session, run: LiveRun, rule_names: Sequence[Name]) -> None:
         self._game = game
         self._run = run
+        self._rule_names = rule_names
         self.check: Callable[[Sequence[str]], None] = lambda inputs: None
         """Raises StepError for inputs that may not be given."""
         self._restlessness = Restlessness()
@@ -62,7 +64,9 @@ class Watcher(Onlooker):
         after = self._now()
         self._run.catch_up()
         errors, self._known_errors = self._run.errors[self._known_errors :], len(self._run.errors)
-        return effect_between(step, self._before or after, after, self._restlessness, errors)
+        return effect_between(
+            step, self._before or after, after, self._restlessness, errors, self._rule_names
+        )
 
     def _now(self) -> Moment:
         if self._latest is None or self._latest.t != self._game.t:
