@@ -16,13 +16,17 @@ from playgoblin.project.godot.files import is_games_own
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.names import Names
 from playgoblin.project.godot.scripts import Function, ScriptClass, Variable
-from playgoblin.project.godot.syntax import Member, StringLiteral
+from playgoblin.project.godot.syntax import Constant, Member, StringLiteral
 from playgoblin.project.godot.syntax import Name as Identifier
-from playgoblin.variables.names import SCREEN, Key, Name, keys_of
+from playgoblin.variables.names import SCREEN, SIZE, Key, Name, keys_of
 from playgoblin.variables.nearest import did_you_mean
 from playgoblin.variables.triggers import TriggerWords
 
 _SINGLE_VALUES = ("int", "float", "bool")
+_PARTS = {
+    **dict.fromkeys(("Vector2", "Vector2i"), ("x", "y")),
+    **dict.fromkeys(("Vector3", "Vector3i"), ("x", "y", "z")),
+}
 _TYPED_ARRAY = re.compile(r"Array\[(.+)\]")
 _NOT_OF_A_ROOT = re.compile(r"^[\W\d]+|\W")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W_]+")
@@ -147,6 +151,12 @@ class GodotNames(GameNames):
             return ""
         if variable.type in _SINGLE_VALUES:
             return f"`{name}` is of the type {variable.type}, and has nothing within it"
+        if variable.is_inferred and isinstance(variable.value, Constant):
+            return f"`{name}` is a number or a flag, and has nothing within it"
+        parts = variable.enum_values or _PARTS.get(variable.type)
+        if parts and keys[0] not in (*parts, SIZE):
+            wanted, known = name.within(keys[0]), (str(name.within(part)) for part in parts)
+            return f"the game has no variable `{wanted}`{did_you_mean(str(wanted), known)}"
         type_name = variable.type
         if (array := _TYPED_ARRAY.fullmatch(type_name)) and isinstance(keys[0], int):
             name, type_name, keys = name.within(keys[0]), array[1], keys[1:]

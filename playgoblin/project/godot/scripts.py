@@ -54,6 +54,8 @@ class Variable:
     setter: str = ""
     getter: str = ""
     """The name of the function. One that is written under the variable is `@name_setter`, as in a stack."""
+    enum_values: tuple[str, ...] = ()
+    """The names within it, if it is a named enum."""
 
     @property
     def is_exported(self) -> bool:

@@ -15,6 +15,7 @@ FILES = {
     "res://party.gd": "extends Node\nvar gold: int\nvar leader: Hero\nvar heroes: Array[Hero]\nvar bag\n",
     "res://hero.gd": "class_name Hero\nextends Resource\nvar health: int\nfunc heal():\n\thealth += 1\n",
     "res://mage.gd": "class_name Mage\nextends Hero\nvar mana: int\nfunc heal():\n\tmana -= 1\n",
+    "res://bat.gd": "enum Mood {\n\tCALM, # At first.\n\tANGRY = 4,\n}\nvar nest: Vector2\nvar bites := 0\n",
     "res://thief.gd": "class_name Thief\nextends Hero\n",
     "res://knight.gd": "class_name Knight\nextends Hero\n",
     "res://boss_door.gd": 'extends Node2D\nvar locked: bool\nfunc _ready():\n\t$A.name = "Slot%d" % 1\n',
@@ -41,7 +42,7 @@ def names_of(files=FILES):
         *("Party.gold", "Party.leader.health", "Party.leader.mana", "Party.heroes[0].health"),
         *("Party.heroes.size()", "Party.bag.any.thing", "Mage.health", "screen.Gold", "Slot1.visible"),
         *("BossDoor.locked", "BigGate.locked", "BigGate.position.x", "BigGate.Lamp.visible", "Lamp.visible"),
-        "BigGate.is_visible_in_tree()",
+        *("BigGate.is_visible_in_tree()", "Bat.Mood.ANGRY", "Bat.Mood.size()", "Bat.nest.y"),
     ],
 )
 def test_a_name_that_can_be_read_is_accepted(name):
@@ -59,6 +60,9 @@ def test_a_name_that_can_be_read_is_accepted(name):
         ("Hero.position", "no variable `Hero.position`"),
         ("Party.gold.x", "`Party.gold` is of the type int"),
         ("Hero.heal", "is a function"),
+        ("Bat.Mood.ANGY", "did you mean `Bat.Mood.ANGRY`"),
+        ("Bat.nest.z", "no variable `Bat.nest.z`"),
+        ("Bat.bites.x", "has nothing within it"),
     ],
 )
 def test_a_name_that_the_game_lacks_is_refused_with_the_nearest(name, said):

@@ -111,9 +111,7 @@ class _ScriptReader:
             case "signal_statement":
                 owner.signals[name] = Signal(name, self._line(node), self._parameters(node))
             case "enum_definition":
-                values = _field(node, "body").named_children
-                for each in [name] if name else [self._text(value.named_children[0]) for value in values]:
-                    owner.variables[each] = Variable(each, self._line(node), is_constant=True)
+                self._enum(node, name, owner)
             case "variable_statement" | "const_statement":
                 self._member_variable(node, owner)
             case "function_definition" | "constructor_definition":
@@ -148,6 +146,14 @@ class _ScriptReader:
     def _add(self, function: Function) -> None:
         function.owner.functions[function.name] = function
         self._script.functions.append(function)
+
+    def _enum(self, node: Node, name: str, owner: ScriptClass) -> None:
+        entries = (entry for entry in _field(node, "body").named_children if entry.type == "enumerator")
+        values, line = tuple(self._text(entry.named_children[0]) for entry in entries), self._line(node)
+        if name:
+            owner.variables[name] = Variable(name, line, is_constant=True, enum_values=values)
+        else:
+            owner.variables |= {value: Variable(value, line, is_constant=True) for value in values}
 
     def _member_variable(self, node: Node, owner: ScriptClass) -> None:
         annotations = self._annotations_of(node)
