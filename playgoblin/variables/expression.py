@@ -173,6 +173,9 @@ def _over_all(term: Applied, scope: _Scope) -> object:
     only = argument.terms.get(argument.tree.id) if isinstance(argument.tree, ast.Name) else None
     if term.function == COUNT and isinstance(only, Name) and not only.path:
         return scope.now.count(only.root)
+    for name in argument.names:
+        if any(scope.now.has_only_size(holder, name) for holder in scope.now.holders(name.root)):
+            raise NoValueError(name)
     outcomes = _outcomes(argument, _choices(argument, scope.now), scope.now, scope.before)
     values = [outcome.value for outcome in outcomes]
     if term.function != "each":

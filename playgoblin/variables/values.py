@@ -119,12 +119,18 @@ class Values:
             if (size := as_size(name.path)) in values:
                 return values[size]
             return self._static(holder, name)
-        if not keys and values[name.size.path]:  # Only its size is known, and it must not pass for empty.
+        if not keys and self.has_only_size(holder, name):
             raise NoValueError(name)
         contents = {key: self.get(holder, name.within(key)) for key in keys}
         if contents.keys() == set(range(len(contents))) and joined(name.path, IS_DICTIONARY) not in values:
             return [contents[index] for index in range(len(contents))]
         return contents
+
+    def has_only_size(self, holder: str, name: Name) -> bool:
+        """Whether it is a collection whose entries were not read. That must not pass for an empty one."""
+        values = self.held.get(holder, {})
+        is_filled = name.path not in values and bool(values.get(name.size.path))
+        return is_filled and not _keys_within(values, name.path)
 
     def _static(self, holder: str, name: Name) -> object:
         """Gives the variable of the holder's class, since the holder has none."""

@@ -195,3 +195,4 @@ def test_a_collection_of_which_only_the_size_is_known_is_not_empty():
     assert values_of("Map.cells.size()", values) == [50_000]
     assert values_of("len(Map.cells)", values) == []
     assert values_of("6 in Map.cells", values) == []
+    assert values_of("sum(Map.cells)", values) == []
