@@ -251,3 +251,33 @@ class Toy:
 def played(toy, seconds=120, seed=1, config=None, **mission):
     play(Session(toy), Mission(seed, seconds, config or Config(), **mission))
     return toy
+
+
+class Pedestal(Toy):
+    """Seen from the side. The player is one stride from the edge of a low block, with no way back up."""
+
+    EDGE_X, TOP = 2.55, 0.25
+
+    def __init__(self, *faults):
+        super().__init__(*faults, flat=True, screen="play")
+        self.y = self.TOP
+
+    @property
+    def pos(self):
+        return self.x, self.y + 0.4, 0
+
+    def ground(self, x, z):
+        return self.TOP if x + 0.4 > self.EDGE_X and "no block" not in self.faults else 0
+
+    def move(self):
+        self.floats = False
+        steps = {"key:A": -0.1, "key:D": 0 if "dead key" in self.faults else 0.1}
+        step = sum(steps.get(key, 0) for key in self.held)
+        if self.ground(self.x + step, 0) <= self.y:
+            self.x += step
+        self.y = self.ground(self.x, 0)
+
+    def ray(self, numbers, from_inside):
+        x, y, _, end_x, end_y, _ = numbers
+        is_hit = "no block" not in self.faults and x < self.EDGE_X < end_x and y == end_y < self.TOP
+        return self.EDGE_X - x if is_hit else -1

@@ -77,7 +77,7 @@ class Walk:
                 self._go_on_in(scene)
             elif not route:
                 if (surveys := surveys + 1) > MAX_SURVEYS:
-                    raise self._failure("the pilot found no way there")
+                    raise self._failure(self._why_no_way())
                 self._look_for_other_ways()
             if game.t == began:
                 game.wait(LOOK_AGAIN_S)
@@ -169,6 +169,10 @@ class Walk:
 
     def _why_no_control(self) -> str:
         return "the game is paused" if self._game.state.paused else "there is no player"
+
+    def _why_no_way(self) -> str:
+        cannot_jump = self._game.view == "side" and self._avatar.walker.steering.controls.jump is None
+        return "the pilot found no way there" + (", and no key that jumps" if cannot_jump else "")
 
     def _route(self) -> tuple[list[Move], bool]:
         """Plans a way, and says whether it ends within reach. If not, it leads as near as any."""

@@ -14,7 +14,7 @@ from playgoblin.pilot.world.world import World
 from playgoblin.session.looking import look
 from playgoblin.session.session import Session
 from playgoblin.steps import parse_step
-from tests.pilot.toy import VILLAGER, Toy
+from tests.pilot.toy import VILLAGER, Pedestal, Toy
 
 
 def do(toy, *steps):
@@ -77,6 +77,11 @@ def test_a_walk_into_a_door_has_arrived():
 def test_a_walk_with_no_way_says_how_near_it_came():
     with pytest.raises(StepError, match=r"found no way there. The player came within 1[23]\.\d m"):
         do(Toy(screen="play"), "walk to (5, 0, -10)")
+
+
+def test_a_walk_says_that_the_player_cannot_jump():
+    with pytest.raises(StepError, match="no way there, and no key that jumps"):
+        do(Pedestal(), "walk to (96, -320)")
 
 
 def test_a_walk_to_what_is_not_there_gives_up_as_soon_as_a_click():
