@@ -179,11 +179,11 @@ def _by_class(game: Session, names: Mapping[str, str]) -> list[str]:
 
 
 def _told_apart(labels: Sequence[str], screen: Screen) -> list[str]:
-    """Replaces a name that several buttons with no text share by the end of each one's path."""
+    """Where several buttons go by one node's name, gives the end of each one's path instead."""
     ends = Counter(end for button in screen.buttons for end in _ends_of(button.path))
 
     def name_for(label: str, path: str) -> str:
-        if label in screen.texts or label != path.rpartition("/")[2]:
+        if label != path.rpartition("/")[2]:
             return label
         return next((end for end in _ends_of(path) if ends[end] == 1 and GENERATED not in end), label)
 

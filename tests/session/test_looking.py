@@ -36,10 +36,10 @@ def test_a_copy_that_the_engine_has_named_is_one_thing():
     assert [thing.path for thing in look(Session(Showing(targets=parts))).things] == [tower]
 
 
-def test_buttons_with_one_name_and_no_text_are_told_apart_in_words_that_find_them():
+def test_buttons_with_one_name_are_told_apart_in_words_that_find_them():
     flags = [Button(f"/root/Menu/{language}/Button", "Button", (0, 0)) for language in ("English", "Thai")]
-    offers = [Button(f"/root/Menu/{ware}/Buy", "Buy", (0, 0)) for ware in ("Sword", "Bow")]
-    game = Session(Showing(buttons=flags + offers, texts=["Buy", "Buy"]))
+    offers = [Button(f"/root/Menu/{ware}/Offer", "Buy", (0, 0)) for ware in ("Sword", "Bow")]
+    game = Session(Showing(buttons=flags + offers, texts=["Button", "Button", "Buy", "Buy"]))
     assert look(game).buttons == ["English/Button", "Thai/Button", "Buy", "Buy"]
     assert [match.path for match in find(game, "Thai/Button").matches] == ["/root/Menu/Thai/Button"]
 
