@@ -186,6 +186,8 @@ class HeldGame:
         """The run folder. Without an `out`, it goes when this object does."""
         self.history: list[Effect] = []
         """The effects of the steps that have been taken."""
+        self.failed_frames: dict[int, range] = {}
+        """Those that went on steps that failed, by how many steps had been taken before."""
         self._run: LiveRun = LiveRun(plan.folder, plan.config)
         try:
             self.session = session = self._running.enter_context(open_session(plan))
@@ -228,7 +230,7 @@ class HeldGame:
         for number in (step.amount, step.within, step.rest):
             if number is not None and not (isinstance(number, int | float) and 0 <= number <= MAX_AMOUNT):
                 raise GoblinError(f"{step.verb} takes a number from 0 to {MAX_AMOUNT}, and not {number!r}")
-        with self.driving(str(step)):
+        with self.driving(str(step)), self._noting_failure():
             self._watcher.begin(only_waits=step.verb in WAITS)
             if play:
                 self._watcher.before_input(())
@@ -239,6 +241,16 @@ class HeldGame:
                 self._do(step)
             self.history.append(scrubbed_effect(self._watcher.effect(str(step)), self._scrubber))
         return self.history[-1]
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        taken, began = len(self.history), self.session.state.frame
+        try:
+            yield
+        except StepError:
+            first = self.failed_frames[taken].start if taken in self.failed_frames else began
+            self.failed_frames[taken] = range(first, self.session.state.frame)
+            raise
 
     def _wait(self, step: ParsedStep) -> None:
         """Takes a step that waits. If it fails, it says what came instead, such as a lost game."""

@@ -29,8 +29,17 @@ def save_as(game: "Game", name: str) -> Path:
     with game.driving(f"save as {name}"):
         run = game.run_so_far()
         leads_to = destination_of(game.session, run)
-    steps = (*game.plan.start.steps, *game.steps)
+    steps = (*game.plan.start.steps, *_steps_with_failures(game, run))
     return save_start(game.target.folder, name, run, steps, game.session.state.frame, leads_to)
+
+
+def _steps_with_failures(game: "Game", run: Run) -> list[str]:
+    """Gives the steps, and what the failed ones did all the same: they have waited, or walked half-way."""
+    steps = game.steps
+    for taken, frames in reversed(game.failed_frames.items()):
+        if frames:
+            steps[taken:taken] = map(str, steps_of_tape(run, frames.stop, TapeNotes(), first=frames.start))
+    return steps
 
 
 def save_start(

@@ -80,13 +80,13 @@ def _words_for_aimed(screen: Screen) -> str:
     return spelled_thing(path) if is_unique and "@" not in path else ""
 
 
-def steps_of_tape(run: Run, frames: int, notes: TapeNotes) -> list[ParsedStep]:
-    """Tells the first frames of a run as steps, without turns of the view and idle moves of the pointer."""
-    stretches = _stretches(run, frames)
+def steps_of_tape(run: Run, frames: int, notes: TapeNotes, *, first: int = 0) -> list[ParsedStep]:
+    """Tells a run from frame `first` to `frames` as steps, without turns of the view and idle pointing."""
+    stretches = [stretch for stretch in _stretches(run, frames) if stretch.first >= first]
     for stretch in stretches:
         has_focus = not notes.typing_frames.isdisjoint(stretch.frames_after_the_press)
         stretch.is_typed = has_focus and all(name == _SHIFT or _letter(name) for name in stretch.held)
-    writer = _StepWriter(notes)
+    writer = _StepWriter(notes, first / TAPE_FPS or BEFORE_THE_FIRST_INPUT_S)
     for is_typed, group in groupby(stretches, lambda stretch: stretch.is_typed):
         if is_typed:
             writer.add_typing(list(group))
@@ -112,13 +112,13 @@ def _stretches(run: Run, frames: int) -> list[_Stretch]:
 
 
 class _StepWriter:
-    def __init__(self, notes: TapeNotes) -> None:
+    def __init__(self, notes: TapeNotes, t: float) -> None:
         self.steps: list[ParsedStep] = []
         self._aimed_at = notes.aimed_at
         self._actions = [
             binding for binding in notes.bindings if not binding.built_in and binding.action.isidentifier()
         ]
-        self._t = BEFORE_THE_FIRST_INPUT_S
+        self._t = t
         """The moment of the tape that the steps so far have come to."""
         self._pointer: Flat | None = None
 

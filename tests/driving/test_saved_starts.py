@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import playgoblin
-from playgoblin.errors import GoblinError
+from playgoblin.errors import GoblinError, StepError
 from playgoblin.protocol.saved_start import SavedStart, check_name, check_start_name
 from tests.toy_program.commands import answer, build, night_of
 
@@ -50,6 +50,19 @@ def test_a_launch_begins_there_and_can_be_saved_over_its_own_start(cellar, tmp_p
         folder = game.do("save as cellar").value
     assert SavedStart.read(folder).steps == (*SavedStart.read(cellar).steps, "wait 1")
     assert sorted(path.name for path in folder.parent.iterdir()) == [".gdignore", "cellar"]
+
+
+def test_the_steps_keep_the_time_and_the_keys_of_those_that_failed(tmp_path):
+    with playgoblin.launch(build(tmp_path / "game")) as game:
+        game.click("Start")
+        with pytest.raises(StepError):
+            game.wait_for("Victory", within=3)
+        game.wait(1)
+        with pytest.raises(StepError):
+            game.walk_to((900, 0, 900), within=1)
+        steps = SavedStart.read(game.save_as("astray")).steps
+    assert steps[:3] == ("click Start", "wait 3", "wait 1")
+    assert any(step.startswith(("hold", "press")) for step in steps[3:])
 
 
 def test_a_night_begins_some_runs_there_and_its_findings_verify(cellar, tmp_path):
