@@ -64,7 +64,7 @@ def best_matches(wanted: str, matches: Sequence[Match]) -> Found:
         return Found()
     exact: list[Callable[[Match], bool]] = [
         lambda match: squeezed(match.text) == word,
-        lambda match: f"/{squeezed(match.path)}".endswith("/" + word.lstrip("/")),
+        lambda match: f"/{squeezed(match.path)}".endswith("/" + word.lstrip("/")) or _is_copy_of(word, match),
         lambda match: word in map(squeezed, (*match.names, name_of_node(match).rstrip(digits))),
     ]
     partial: list[Callable[[Match], bool]] = [
@@ -98,6 +98,11 @@ def kind_of(target: Target) -> str:
     """The name of the scene or script that a target is made from, if its kind tells."""
     file = re.search(r"[^/:]+\.\w+", target.kind)
     return PurePosixPath(file[0]).name.partition(".")[0] if file else ""
+
+
+def _is_copy_of(word: str, match: Match) -> bool:
+    """Whether it would have that name too, had the engine not numbered it to keep it apart from the first."""
+    return name_of_node(match).startswith("@") and word in map(squeezed, match.names)
 
 
 def _telling_word(wanted: str) -> str:

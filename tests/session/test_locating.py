@@ -3,9 +3,9 @@
 import pytest
 
 from playgoblin.protocol.events import Input
-from playgoblin.protocol.messages import Button, Target
+from playgoblin.protocol.messages import Button, Match, Target
 from playgoblin.protocol.tape import Cue, Tape
-from playgoblin.session.locating import called, find
+from playgoblin.session.locating import best_matches, called, find
 from playgoblin.session.looking import Look, look
 from playgoblin.session.session import Session
 from tests.pilot.toy import Toy
@@ -51,3 +51,8 @@ def test_a_tape_says_whether_the_game_kept_to_it():
     cues = {0: Cue(Input(0, ["key:D"]))}
     assert Session(Toy(screen="play")).play(Tape(cues, 30))
     assert not Session(Toy(screen="play")).play(Tape(cues, 30, path={30: ("cellar", (0, 0, 0))}))
+
+
+def test_copies_that_the_engine_has_numbered_count_with_the_one_that_kept_the_name():
+    enemies = [Match(f"/root/{name}", names=["enemy"]) for name in ("Enemy", "@Control@7", "Boss")]
+    assert best_matches("Enemy", enemies).matches == enemies[:2]
