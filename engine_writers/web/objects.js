@@ -125,7 +125,7 @@ function gameKeysOf(object) {
 const contentOf = (value) => (isObject(value) && Object.hasOwn(value, "_frozen") && storedIn(value, "list")) || value;
 const asKey = (key) => (key[0] <= "9" && /^(0|[1-9]\d{0,14})$/.test(key) ? Number(key) : key);
 
-// Up to `most` pairs of a key and a value.
+// Up to `most` pairs of a key and a value. A hole in a list is null.
 function entriesOf(object, most) {
   const { shape } = lineageOf(object);
   const size = sizeOf(object);
@@ -133,7 +133,7 @@ function entriesOf(object, most) {
   if (size === undefined) entries = (quietly(() => gameKeysOf(object)) ?? []).slice(0, most).map((key) => [asKey(key), storedIn(object, key)]);
   else if (shape === "map") entries = Map.prototype.entries.call(object).take(most).toArray();
   else if (shape === "set") entries = Set.prototype.values.call(object).take(most).toArray().map((value, index) => [index, value]);
-  else for (let index = 0; index < Math.min(size, most); index++) entries.push([index, storedIn(object, index)]);
+  else for (let index = 0; index < Math.min(size, most); index++) entries.push([index, storedIn(object, index) ?? null]);
   for (const entry of entries) entry[1] = contentOf(unwrapped(entry[1]));
   return entries;
 }
@@ -143,5 +143,7 @@ function childOf(object, key) {
   const { shape } = lineageOf(object);
   if (shape === "map") return contentOf(unwrapped(quietly(() => Map.prototype.get.call(object, key))));
   if (shape === "set") return Number.isInteger(key) && key >= 0 ? entriesOf(object, key + 1)[key]?.[1] : undefined;
-  return contentOf(propertyOf(object, key < 0 && shape === "list" ? sizeOf(object) + key : key));
+  if (shape !== "list" || !Number.isInteger(key)) return contentOf(propertyOf(object, key));
+  const index = key < 0 ? sizeOf(object) + key : key;
+  return index >= 0 && index < sizeOf(object) ? contentOf(propertyOf(object, index) ?? null) : undefined;
 }

@@ -61,6 +61,9 @@ function namedValues(wanted) {
   add([["window", readersOf([...(wanted ?? gameGlobals)].map((name) => [name, storedIn(window, name)]))]]);
   for (const [id, { readers }] of closures) if (readers) add([[id, readers]]);
   for (const stage of liveStages()) add([["stage", readersOf(Object.entries(quietly(() => stage.named?.()) ?? {}))]]);
+  // A variable that is declared and undefined is null, so that `not playing` holds on a title screen. It hides no other.
+  const orNull = ([name, read]) => [name, () => read() ?? null];
+  if (wanted) add([...topScopes].map(([id, readers]) => [id, readers.filter(([name]) => wanted.has(name)).map(orNull)]));
   return found;
 }
 

@@ -27,10 +27,11 @@ function scalarOf(value) {
 
 // Puts a value and all within it into `values`, the nearest first. Returns whether the bounds cut something off.
 // A holder within it is only named, unless it is asked for and is further from the game's variables than what holds it.
+// So is an object that was met nearer the start, which ends every cycle. One that fills several cells of a board is read in each.
 function readWithin(start, startPath, values, survey, isAsked) {
   const bounds = isAsked ? ASKED_BOUNDS : RECORD_BOUNDS;
   const queue = [{ value: start, path: startPath, depth: 0, holder: null }];
-  const met = new Set();
+  const depthsMet = new Map();
   let isCut = false;
   for (const { value, path, depth, holder } of queue) {
     if (!isObject(value)) {
@@ -43,8 +44,12 @@ function readWithin(start, startPath, values, survey, isAsked) {
     if (size !== undefined) values.set(sizePath(path), size);
     else if (typeof value !== "function" && (instance || kind) && path) values.set(path, `<${instance?.roots[0] ?? nameOf(storedIn(value, "type"), kind)}>`);
     const isAnothers = instance && depth > 0 && !(isAsked && instance.depth > (holder?.depth ?? -1));
-    if (isAnothers || met.has(value) || value === window) continue;
-    met.add(value);
+    if (isAnothers || value === window) continue;
+    if (depthsMet.has(value) && (!isAsked || depthsMet.get(value) < depth)) {
+      if (isAsked && !values.has(path)) values.set(path, `<${kind || "Object"}>`);
+      continue;
+    }
+    depthsMet.set(value, depth);
     const most = size === undefined ? Math.max(MAX_FIELDS, bounds.items) : bounds.items;
     const entries = entriesOf(value, most).filter(([key, held]) => typeof held !== "function" && (typeof key === "string" || Number.isInteger(key)));
     if (isAsked && size === undefined && !kind && !instance) values.set(sizePath(path), entries.length);

@@ -7,7 +7,7 @@ from playgoblin.protocol.messages import GetVariables
 from playgoblin.session.looking import did_you_mean, listed
 from playgoblin.session.session import Session
 from playgoblin.variables.expression import Expression, Outcome
-from playgoblin.variables.names import Name, joined, root_of
+from playgoblin.variables.names import Name, joined, keys_of, root_of, spelled
 from playgoblin.variables.values import NoValueError, Values
 
 MAX_SHOWN_HOLDERS = 5
@@ -48,7 +48,8 @@ def why_no_value(game: Session, expression: Expression, values: Values) -> str:
         for holder in values.holders(name.root)
         if _holds(values, holder, name)
     )
-    return f"“{expression.text}” has no value now, where {listed(read, MAX_SHOWN_HOLDERS)}"
+    where = listed(read, MAX_SHOWN_HOLDERS)
+    return f"“{expression.text}” has no value now" + (f", where {where}" if where else "")
 
 
 def is_there(values: Values, name: Name) -> bool:
@@ -73,7 +74,7 @@ def _not_there(game: Session, name: Name) -> str:
     if holders := of_its_root.holders(name.root):
         paths = [path for holder in holders for path in of_its_root.held[holder]]
         hint = did_you_mean(str(name), (joined(name.root, path) for path in paths))
-        members = listed(path.partition(".")[0].partition("[")[0] for path in paths)
+        members = listed(spelled(key) for path in paths for key in keys_of(path)[:1])
         return f"{missing}{hint} {name.root} has {members or 'no variables'}"
     values = game.values()
     roots = listed(map(root_of, values.held))

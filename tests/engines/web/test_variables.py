@@ -151,6 +151,29 @@ def test_it_reads_hooks_scripts_modules_closures_classes_and_the_screen_and_runs
     assert "Shop" in run.of(Variables)[0].data.left_out
 
 
+def test_a_board_keeps_its_holes_and_its_repeated_pieces_and_a_cycle_ends(start):
+    game = start("""<script>
+    const red = { colour: "red", cells: [1, 2] }, board = [], ring = { next: [] };
+    board[1] = [];
+    board[1][1] = board[1][2] = red;
+    ring.next.push(ring, ring.next);
+    let chosen;
+    </script>""")
+    game.run_until(1)
+    red = {"colour": "red", "cells": [1, 2]}
+    asked = {
+        "board": [[None, [None, red, red]]],
+        "count(board[1])": [2],
+        "board[1][0] == null": [True],
+        "board[1][2].colour": ["red"],
+        "board[2]": [],
+        "ring": [{"next": ["<Object>", "<Array>"]}],
+        "not chosen": [True],
+        "not never_declared": [],
+    }
+    assert {text: read(game, text) for text in asked} == asked
+
+
 def test_watched_names_and_calls_are_told_in_their_own_frame_and_play_stays_as_it_was(start):
     calls = {"call Shop.buy": [], "call Slime.hit": []}
     watching = start(SHOP, names=["gold", "Enemy.hp", "luck"], blocks=calls)
