@@ -15,12 +15,13 @@ from playgoblin.driving.live_run import DRIVER_STOPPED, LiveRun, LoggedError
 from playgoblin.driving.pictures import Photography
 from playgoblin.driving.scrubbing import ScrubbingLink, scrubbed_effect, scrubber_for
 from playgoblin.driving.watching import Watcher
+from playgoblin.engines.ending import append_event
 from playgoblin.engines.launch import RunPlan
 from playgoblin.errors import GoblinError, StepError
 from playgoblin.pilot.verbs.giving import FRAME_S, give
 from playgoblin.pilot.verbs.reading import is_there, values_for
 from playgoblin.pilot.verbs.verbs import REST_S, Verbs
-from playgoblin.protocol.events import CLICK_S
+from playgoblin.protocol.events import CLICK_S, InputTrial
 from playgoblin.protocol.files import EVENTS
 from playgoblin.protocol.messages import LinkClosedError, Show
 from playgoblin.session.launching import open_session
@@ -148,6 +149,8 @@ class HeldGame:
         from playgoblin.driving.reporting import report_into
 
         self.close()
+        if any(effect and not effect.step.startswith(WAITS) for effect in self.history):
+            append_event(self.folder, InputTrial(answered=True), "", None)
         return report_into(Path(out), self.folder, self.opened)
 
     def restart(self, plan: RunPlan) -> None:

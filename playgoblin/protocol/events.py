@@ -340,7 +340,7 @@ class ScreenRead(Data):
 
 
 class InputTrial(Data):
-    """Appended to a run whose opening was played again with its inputs and without, and compared."""
+    """Appended to a run whose game was compared with and without input, in a second play or step by step."""
 
     TYPE = "input_trial"
     answered: bool
