@@ -2,6 +2,8 @@
 
 const BUTTONS = "button, a[href], summary, [role=button], [role=tab], [role=menuitem], input:is([type=button], [type=submit], [type=checkbox], [type=radio])";
 const DISABLED = ":disabled, [aria-disabled=true]";
+// What these have between their tags is only for a browser that cannot show them.
+const WITH_FALLBACK = "canvas, video, audio, iframe, progress, meter";
 const AIMS = [[0.5, 0.5], [0.2, 0.2], [0.8, 0.8], [0.8, 0.2], [0.2, 0.8]];
 const MAX_ELEMENTS = 3000;
 const LONGEST_SCORE = 60;
@@ -21,7 +23,8 @@ function isShown(element) {
 }
 
 const shownElements = () => [...document.querySelectorAll("body *")].slice(0, MAX_ELEMENTS).filter(isShown);
-const ownText = (element) => [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data).join(" ").trim();
+const shownChildren = (element) => (element.matches(WITH_FALLBACK) ? [] : [...element.childNodes]);
+const ownText = (element) => shownChildren(element).filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data).join(" ").trim();
 const listens = (target) => clickListeners.has(target) || CLICKS.some((type) => target[`on${type}`]);
 
 function isButton(element) {

@@ -5,13 +5,14 @@ import time
 import pytest
 
 import playgoblin
+from playgoblin.analysis.findings.stored import read_report
 from tests.engines.web.test_frameworks import built
 from tests.engines.web.test_web import ORCHARD
 
 DESK = """<input placeholder="Your name"> <button disabled>Locked</button>
 <div id="coin" style="width: 40px; height: 40px; background: gold"></div>
 <div id="jar" style="width: 80px; height: 40px; background: grey"></div>
-<canvas style="width: 600px"></canvas>
+<canvas style="width: 600px">Your browser is too old</canvas>
 <p id="note" style="transition: opacity .5s">Hello</p>
 <div style="height: 700px"></div><button id="far">Far away</button>
 <script type="module">
@@ -41,6 +42,7 @@ def test_each_verb_works_on_a_page(tmp_path):
         game.type("Zoë 1", into="Your name")
         assert game.read("hero") == "Zoë 1"
         assert "Begin" in game.look().texts
+        assert not game.shows("Your browser is too old")
         game.click("Begin")
         game.drag("coin", "jar")
         game.click("coin", double=True)
@@ -50,6 +52,19 @@ def test_each_verb_works_on_a_page(tmp_path):
         assert game.read("done") == ["begun", "dropped", "double", "saved", "far"]
         with pytest.raises(playgoblin.StepError, match="disabled"):
             game.click("Locked", within=0.2)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("key", "is_played"), [("Space", True), ("Q", False)])
+def test_a_game_that_only_keys_drove_was_played_if_it_answered(tmp_path, key, is_played):
+    (tmp_path / "game").mkdir()
+    (tmp_path / "game" / "index.html").write_text(
+        "<p>Jump</p><script>let jumps = 0; onkeydown = ({ key }) => (jumps += key === ' ')</script>"
+    )
+    with playgoblin.launch(tmp_path / "game") as game:
+        game.press(key)
+    game.report(tmp_path / "report")
+    assert (read_report(tmp_path / "report").unplayed is None) == is_played
 
 
 @pytest.mark.long
