@@ -7,13 +7,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice, product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from simpleeval import DEFAULT_OPERATORS, EvalWithCompoundTypes, InvalidExpression
 
 from playgoblin.variables.comparing import COMPARISONS
 from playgoblin.variables.names import CLASS, Name, joined
-from playgoblin.variables.parsing import BEFORE, COUNT, Applied, ExpressionError, Parsed, parse
+from playgoblin.variables.parsing import BEFORE, COUNT, GET, Applied, ExpressionError, Parsed, parse
 from playgoblin.variables.values import NoValueError, Values
 
 MAX_COMBINATIONS = 10_000
@@ -162,10 +162,25 @@ def _term_value(written: str, term: Name | Applied, scope: _Scope) -> object:
         }
         earlier = _Scope(before, before, {**scope.holders, **holders})
         value = _value(term.argument, earlier)
+    elif term.function == GET:
+        value = _entry(term, scope)
     else:
         value = _over_all(term, scope)
     scope.read[written] = value
     return value
+
+
+def _entry(term: Applied, scope: _Scope) -> object:
+    """Works out `dictionary.get(key, default)`. Only its result counts as read, to keep a finding short."""
+    apart = _Scope(scope.now, scope.before, scope.holders)
+    dictionary, key, default = cast(list[Any], _value(term.argument, apart))
+    if dictionary is None:
+        raise LookupError
+    if dictionary == []:  # Not every writer tells an empty dictionary from an empty list.
+        return default
+    if not isinstance(dictionary, dict):
+        raise TypeError("`get` needs a dictionary")
+    return dictionary.get(key, default)
 
 
 def _over_all(term: Applied, scope: _Scope) -> object:

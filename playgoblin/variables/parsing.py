@@ -1,6 +1,7 @@
 """Reads an expression, and finds the game's names in it. Nothing in it is ever run as code."""
 
 import ast
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -8,7 +9,7 @@ from playgoblin.errors import GoblinError
 from playgoblin.variables.names import Name
 
 MAX_LENGTH = 1000
-BEFORE, COUNT = "before", "count"
+BEFORE, COUNT, GET = "before", "count", "get"
 OVER_ALL = frozenset({COUNT, "sum", "min", "max", "any", "all", "each"})
 """With one argument, these take in every holder of its names."""
 PLAIN = frozenset({"abs", "round", "int", "float", "str", "len", "min", "max"})
@@ -17,10 +18,12 @@ CONSTANTS = {"true": True, "false": False, "null": None}
 
 _ALLOWED = (
     *(ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.Constant, ast.List, ast.Tuple),
-    *(ast.Subscript, ast.boolop, ast.cmpop, ast.unaryop, ast.expr_context),
+    *(ast.Dict, ast.Subscript, ast.boolop, ast.cmpop, ast.unaryop, ast.expr_context),
     *(ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow),
 )
 _OTHER_SPELLINGS = {"&&": "and", "||": "or", "===": "==", "!==": "!=", "!": "not", "=": "=="}
+_TEXT = re.compile(r"""(["'])(?:\\.|[^\\])*?\1""")
+_NUMBERED_HOLDER = re.compile(r"\b(\w+)#\d+")
 
 
 class ExpressionError(GoblinError, ValueError):
@@ -29,7 +32,7 @@ class ExpressionError(GoblinError, ValueError):
 
 @dataclass(frozen=True)
 class Applied:
-    """`before(...)`, or a function over all holders."""
+    """`before(...)`, a function over all holders, or `get` with the list `[dictionary, key, default]`."""
 
     function: str
     argument: "Parsed"
@@ -54,7 +57,7 @@ class Parsed:
         for term in self.terms.values():
             if isinstance(term, Name):
                 roots.append(term.root)
-            elif term.function == BEFORE:
+            elif term.function not in OVER_ALL:
                 roots += term.argument.free_roots
         return list(dict.fromkeys(roots))
 
@@ -64,7 +67,7 @@ class Parsed:
         names: list[Name] = []
         for term in self.terms.values():
             if isinstance(term, Applied):
-                names += term.argument.pooled_names if term.function == BEFORE else term.argument.names
+                names += term.argument.names if term.function in OVER_ALL else term.argument.pooled_names
         return names
 
     @cached_property
@@ -82,6 +85,7 @@ def parse(text: str) -> Parsed:
     if len(text) > MAX_LENGTH:
         raise ExpressionError(f"an expression may have {MAX_LENGTH} characters, and one has {len(text)}")
     try:
+        _refuse_numbered_holder(text)
         return _parsed(ast.parse(f"({text}\n)", mode="eval").body)
     except ExpressionError as error:
         raise ExpressionError(f"“{text}” {error}") from None
@@ -89,6 +93,16 @@ def parse(text: str) -> Parsed:
         other = next((spelling for spelling in _OTHER_SPELLINGS if spelling in _bare(text)), None)
         advice = f"write `{_OTHER_SPELLINGS[other]}` for `{other}`" if other else "it is written as in Python"
         raise ExpressionError(f"“{text}” is not an expression; {advice}") from None
+
+
+def _refuse_numbered_holder(text: str) -> None:
+    """Effects and findings show names like `Enemy#2`, of which Python would take the rest for a comment."""
+    if found := _NUMBERED_HOLDER.search(_TEXT.sub('""', text)):
+        raise ExpressionError(
+            f"cannot name {found[0]}, since the number only tells things apart in what is shown. "
+            f"Use its node's name, the way to it from another, such as Player.{found[1]}, "
+            f"or any(...), all(...) or each(...) over every {found[1]}"
+        )
 
 
 def _bare(text: str) -> str:
@@ -122,6 +136,10 @@ class _TermFinder(ast.NodeTransformer):
 
     def _call(self, call: ast.Call) -> ast.expr:
         function, written = ast.unparse(call.func), ast.unparse(call)
+        match call:
+            case ast.Call(func=ast.Attribute(value=dictionary, attr="get"), args=[_] | [_, _], keywords=[]):
+                key, default, *_ = [*call.args, ast.Constant(None)]
+                return self._term(written, Applied(GET, _parsed(ast.List([dictionary, key, default]))))
         if function not in {BEFORE, *OVER_ALL, *PLAIN} or call.keywords:
             known = ", ".join(sorted({BEFORE, *OVER_ALL, *PLAIN}))
             raise ExpressionError(f"calls {function}, and none of the game's code is run. There are {known}")

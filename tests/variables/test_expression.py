@@ -57,6 +57,11 @@ def values_of(text, now=None, before=None):
         ("50_000_000.0 - 0.01 < 50_000_000.0 and 5000.10009765625 == 5000.1", [True]),
         ("1e30 * 0.1 * 3 == 3e29 and 1e999 > 5.0", [True]),
         ("[round(2.5), round(-0.5), round(2.4), round(0.125, 2), round(2**60)]", [[3, -1, 2, 0.13, 2**60]]),
+        ("[Bag.items.get('key', 0), Bag.items.get('gem', 0), Bag.items.get('gem')]", [[1, 0, None]]),
+        ("Bag.items.get('pouch', {}).get('gem', Stats.gold)", [90]),
+        ("Bag.empty.get('gem', 0)", [0]),
+        ("Bag.items.get('gem', Enemy.health)", [4, -1]),
+        ("Bag.items.get('Slime#2', 0)  # A comment, on Slime #2.", [0]),
         ("Stats.weapon == null or Stats.weapon.ammo > 0", [True]),
     ],
 )
@@ -87,6 +92,20 @@ def test_before_reads_the_earlier_moment_and_says_what_went_in():
     assert values_of("'key' in Bag.items", now) == [False]
 
 
+def test_get_counts_from_before_a_key_is_there():
+    empty = {"stock.size()": 0, "stock.is_dictionary()": True, "unset": None, "unread.size()": 99}
+    before = Values(Variables(frame=0, set={"Save": empty}))
+    now = before.copy()
+    now.apply(Variables(frame=1, set={"Save": {"stock.size()": 1, "stock.wood": 3}}))
+    wood = "Save.stock.get('wood', 0)"
+    [outcome] = Expression(f"{wood} - before({wood})").outcomes(now, before)
+    assert outcome.value == 3
+    assert outcome.read == {wood: 3, f"before({wood})": 0}
+    assert [goal.distance(before) for goal in subgoals(f"{wood} >= 5", wanted=True)] == [6]
+    assert values_of("Save.unset.get('wood', 0)", now) == []
+    assert values_of("Save.unread.get('wood', 0)", now) == []
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -97,6 +116,8 @@ def test_before_reads_the_earlier_moment_and_says_what_went_in():
         ("__import__('os').system('true')", "none of the game's code is run"),
         ("[x for x in Bag.items]", "cannot have"),
         ("(1).__class__", "cannot have"),
+        ("Slime#2.health > 0", "cannot name Slime#2"),
+        ("'a' in Bag.items and Slime#2.health > 0 and 'b' in Bag.items", "cannot name Slime#2"),
         ("before(a, b)", "one argument"),
         ("1+" * 600 + "1", "1000 characters"),
     ],
@@ -107,7 +128,7 @@ def test_what_is_no_expression_is_refused_with_its_cause(text, cause):
     assert cause in str(refusal.value)
 
 
-@pytest.mark.parametrize("text", ["Stats.gold > 'ten'", "9 ** 9 ** 9", "before(score)"])
+@pytest.mark.parametrize("text", ["Stats.gold > 'ten'", "9 ** 9 ** 9", "before(score)", "score.get(1)"])
 def test_what_cannot_be_worked_out_says_so(text):
     with pytest.raises(ExpressionError, match="cannot be worked out"):
         values_of(text)
