@@ -101,6 +101,7 @@ def look(game: Session) -> Look:
     targets = [target for target in game.targets() if not (player and _is_part_of(target, player))]
     wholes = _wholes(targets)
     names = _by_class(game, {path: path.rpartition("/")[2] for path in wholes})
+    names = _told_apart(names, list(wholes))
     things = [
         _shown(game, name, path, wholes[path], player) for name, path in zip(names, wholes, strict=True)
     ]
@@ -110,7 +111,7 @@ def look(game: Session) -> Look:
     return Look(
         game.state.scene,
         [text for text in (*screen.texts, *screen.painted) if text],
-        _told_apart(button_labels(game, screen), screen),
+        _told_apart(button_labels(game, screen), [button.path for button in screen.buttons]),
         things,
         axes.to_engine(player.pos) if player else None,
         axes.unit,
@@ -178,16 +179,16 @@ def _by_class(game: Session, names: Mapping[str, str]) -> list[str]:
     return [better.get(path, name) if name.startswith(GENERATED) else name for path, name in names.items()]
 
 
-def _told_apart(labels: Sequence[str], screen: Screen) -> list[str]:
-    """Where several buttons go by one node's name, gives the end of each one's path instead."""
-    ends = Counter(end for button in screen.buttons for end in _ends_of(button.path))
+def _told_apart(labels: Sequence[str], paths: Sequence[str]) -> list[str]:
+    """Where several go by one node's name, gives the end of each one's path instead."""
+    ends = Counter(end for path in paths for end in _ends_of(path))
 
     def name_for(label: str, path: str) -> str:
         if label != path.rpartition("/")[2]:
             return label
         return next((end for end in _ends_of(path) if ends[end] == 1 and GENERATED not in end), label)
 
-    return [name_for(label, button.path) for label, button in zip(labels, screen.buttons, strict=True)]
+    return [name_for(label, path) for label, path in zip(labels, paths, strict=True)]
 
 
 def _ends_of(path: str) -> list[str]:

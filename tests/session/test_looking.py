@@ -44,5 +44,13 @@ def test_buttons_with_one_name_are_told_apart_in_words_that_find_them():
     assert [match.path for match in find(game, "Thai/Button").matches] == ["/root/Menu/Thai/Button"]
 
 
+def test_things_with_one_name_are_told_apart_by_whose_they_are():
+    paths = [f"/root/Town/{who}/Talk" for who in ("Smith", "Monk")]
+    talks = [Target(path, "res://talk.tscn", "area", pos=(0, 0, 0)) for path in paths]
+    game = Session(Showing(targets=talks))
+    assert [thing.name for thing in look(game).things] == ["Smith/Talk", "Monk/Talk"]
+    assert [match.path for match in find(game, "Monk/Talk").matches] == paths[1:]
+
+
 def test_a_look_lists_all_of_a_busy_screen():
     assert "“Upgrade 49”" in str(Look("shop", [], [f"Upgrade {number}" for number in range(50)], []))
