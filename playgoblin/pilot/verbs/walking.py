@@ -8,6 +8,7 @@ from playgoblin.analysis.derived.space import to_map
 from playgoblin.config import Config
 from playgoblin.errors import StepError
 from playgoblin.pilot.navigation.bearings import apart
+from playgoblin.pilot.navigation.grid import Grid
 from playgoblin.pilot.navigation.jumping import land, learn_jump
 from playgoblin.pilot.navigation.moves import Move
 from playgoblin.pilot.navigation.terrain import Spot
@@ -52,6 +53,7 @@ class Walk:
         self._pos: Vec = (0, 0, 0)
         self._found_t = -math.inf
         self._nearest_m = self._last_gap_m = math.inf
+        self._grid: Grid | None = None
 
     def run(self, find_within_s: float) -> None:
         """Raises StepError with why it did not get there, and how near it came."""
@@ -60,28 +62,49 @@ class Walk:
         self._take_control()
         self._path, scene, surveys = "", game.state.scene, 0
         self._look_for_goal()  # Only now is it known which is the nearest.
+        self._grid = self._measure_grid()
         while game.t < self._deadline:
             if not self._avatar.in_control:
                 self._wait_for(lambda: self._avatar.in_control, lambda: self._failure(self._why_no_control()))
             began, loads = game.t, game.state.loads
             land(game)
             if game.state.loads == loads:
-                with self._avatar.walker.stretch():
-                    route, is_whole = self._route()
-                    if (self._follow(route) or not route) and is_whole and self._close_in():
-                        return
+                has_way, is_there = self._step_on(self._grid) if self._grid else self._go_a_stretch()
+                if is_there:
+                    return
             if game.state.loads != loads or not game.in_play or not self._look_for_goal():
                 # A coin is taken, a door leads on, and a sign opens a dialogue.
                 if self._last_gap_m <= self._reach_m + self._stride_m:
                     return
                 self._go_on_in(scene)
-            elif not route:
+            elif not has_way:
                 if (surveys := surveys + 1) > MAX_SURVEYS:
                     raise self._failure(self._why_no_way())
                 self._look_for_other_ways()
             if game.t == began:
                 game.wait(LOOK_AGAIN_S)
         raise self._failure(f"{self._within_s:g} s were not enough")
+
+    def _measure_grid(self) -> Grid | None:
+        game, walker = self._game, self._avatar.walker
+        if game.view != "top" or not walker.level.terrain.blind or walker.steering.controls.turns:
+            return None
+        self._note_gap()
+        return Grid.measure(game, walker.steering.controls, self._place)
+
+    def _step_on(self, grid: Grid) -> tuple[bool, bool]:
+        """Returns whether there is a way, and whether the player is there: on the thing, or up against it."""
+        steps = grid.way_to(self._place)
+        self._note_gap()
+        if steps:
+            grid.step(steps[0])
+        return steps is not None, steps is not None and len(steps) <= 1
+
+    def _go_a_stretch(self) -> tuple[bool, bool]:
+        """Returns whether there is a way, and whether the player is there."""
+        with self._avatar.walker.stretch():
+            route, is_whole = self._route()
+            return bool(route), (self._follow(route) or not route) and is_whole and self._close_in()
 
     def _go_on_in(self, scene: str) -> None:
         """Raises StepError unless the walk can go on, as it can after a fall that began the scene again."""
@@ -102,7 +125,7 @@ class Walk:
     @property
     def _stride_m(self) -> float:
         """How far the player may have gone unseen."""
-        return self._avatar.walker.level.terrain.cell
+        return self._grid.side_m if self._grid else self._avatar.walker.level.terrain.cell
 
     def _gap_m(self, feet: Vec) -> float:
         """Measures from a player that stands there, whose hands reach as high as its head."""
@@ -223,6 +246,9 @@ class Walk:
 
     def _look_for_other_ways(self) -> None:
         """Tries the keys with which most games jump, if no jump is known, and forgets the map."""
+        if self._grid:
+            self._grid.forget_walls()
+            return
         walker, actions = self._avatar.walker, self._keymap.actions
         controls = walker.steering.controls
         if controls.jump is None:
