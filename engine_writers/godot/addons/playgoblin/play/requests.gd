@@ -81,7 +81,7 @@ func state() -> Dictionary:
 	var hovered: BaseButton = GoblinButtons.hovered(_game.tree.root)
 	reply.hovered = str(hovered.get_path()) if hovered else ""
 	reply.blocks = _game.code.take_untold()
-	var viewport: Viewport = _game.tree.root
+	var viewport: Viewport = _main_viewport()
 	if _game.player.is_here():
 		var body: Node = _game.player.body
 		viewport = body.get_viewport()
@@ -97,6 +97,17 @@ func state() -> Dictionary:
 			"heading": GoblinSpace.heading_of(camera)
 		}
 	return reply
+
+
+## A game may draw its 3D world in a viewport of its own. A small one is a portrait or a map.
+func _main_viewport() -> Viewport:
+	var root: Window = _game.tree.root
+	if root.get_camera_3d() == null:
+		for viewport: SubViewport in _game.census.sub_viewports():
+			var shown: Rect2 = GoblinScreen.to_window(viewport.get_visible_rect(), viewport)
+			if viewport.get_camera_3d() and shown.get_area() > root.size.x * root.size.y / 2.0:
+				return viewport
+	return root
 
 
 func _scripts(request: Dictionary) -> Dictionary:

@@ -25,6 +25,7 @@ var _areas: Dictionary[int, Node] = {}
 var _sounds: Dictionary[int, Node] = {}
 var _markers: Dictionary[int, Node] = {}
 var _regions: Dictionary[int, Node] = {}
+var _viewports: Dictionary[int, Node] = {}
 
 
 static func is_present(node: Variant) -> bool:
@@ -86,6 +87,10 @@ func navigation_regions() -> Array:
 	return _regions.values()
 
 
+func sub_viewports() -> Array:
+	return _viewports.values()
+
+
 func sounds() -> Array:
 	return _sounds.values()
 
@@ -132,6 +137,8 @@ func _add(node: Node) -> void:
 		_markers[id] = node
 	elif node is NavigationRegion2D or node is NavigationRegion3D:
 		_regions[id] = node
+	elif node is SubViewport:
+		_viewports[id] = node
 	elif node is Window:
 		window_added.emit(node)
 	elif _is_worth_a_visit(node):
@@ -157,6 +164,7 @@ func _remove(node: Node) -> void:
 	_sounds.erase(id)
 	_markers.erase(id)
 	_regions.erase(id)
+	_viewports.erase(id)
 
 
 func _could_be_steered(node: Node) -> bool:

@@ -117,7 +117,15 @@ func _lets_through_to(thing: Node) -> bool:
 	# _input hears of a click before any control can stop it.
 	if thing.is_processing_input() and thing.can_process():
 		return true
-	return _under.mouse_filter != Control.MOUSE_FILTER_STOP or GoblinTargets._listens(_under)
+	if _under.mouse_filter != Control.MOUSE_FILTER_STOP or GoblinTargets._listens(_under):
+		return true
+	# A bare control hides nothing, and a game that asks where the pointer is needs no event.
+	var is_bare: bool = _under.get_class() == "Control" and not _under.has_method("_draw")
+	return is_bare and not ([thing] + thing.find_children("*", "", true, false)).any(_awaits_events)
+
+
+static func _awaits_events(node: Node) -> bool:
+	return node.is_processing_unhandled_input() or GoblinTargets._listens(node)
 
 
 func _takes_clicks_for(control: Control) -> bool:
