@@ -137,6 +137,8 @@ def test_a_click_is_judged_only_where_nothing_else_explains_it(fate, rule, event
         ("press pay", [*press(5, held=["key:S"]), called(5, "press pay")], "another input came"),
         ("press e", [*press(5), gold(5.02, 90)], "held 1 time"),
         ("call Shop.buy", [called(5, "call Shop.buy"), *press(6)], "After a call of Shop.buy, Stats.gold"),
+        ("call Shop.buy", [*press(5), called(5, "call Shop.buy")], "stayed at 100"),
+        ("call Shop.buy", [*press(5, held=["key:R"]), called(5, "call Shop.buy")], "another input came"),
         ("call Shop.buy", [gold(5, 90), called(5, "call Shop.buy")], "stayed at 90"),
         ("call Shop.buy", [called(5, "call Shop.buy"), event(6, "scene_change", "end")], "scene changed"),
         ("enter cave", [event(5, "scene_change", "res://cave.tscn"), gold(5, 90)], "held 1 time"),

@@ -76,13 +76,20 @@ class Firings:
                 continue
             frame, acted_t = event.data.frame, event.t + TWO_FRAMES_S
             if trigger.verb == "call":
-                yield Firing(event, event.t, frame, acted_t, _next_press_t(self._besides_moves, frame))
-            elif (stroke := self._stroke_by(frame)) is None:
+                yield Firing(event, event.t, frame, acted_t, self._call_interrupted_t(event))
+            elif (stroke := next(reversed(_pressed_by(self._strokes, frame)), None)) is None:
                 yield Firing(event, event.t, frame, acted_t, _next_press_t(self._strokes, frame))
             elif trigger.verb == "press":
                 yield self._of_stroke(stroke, event, acted_t)._replace(may_be_ignored=event.data.paused)
             elif not stroke.is_a_drag:
                 yield self._of_stroke(stroke, event, stroke.released_t + ANSWER_S)
+
+    def _call_interrupted_t(self, call: Event[Trigger]) -> float:
+        """One input may have led to the call. Another that was pressed with it may have undone its effect."""
+        frame = call.data.frame
+        if len(_pressed_by(self._strokes, frame)) > 1 and _pressed_by(self._besides_moves, frame):
+            return call.t
+        return _next_press_t(self._besides_moves, frame)
 
     def _clicks(self, wanted: str) -> Iterator[Firing]:
         presses = [stroke for stroke in self._strokes if stroke.name == CLICK]
@@ -110,13 +117,6 @@ class Firings:
         t, frame = stroke.press.t, stroke.press.data.frame
         interrupted_t = _next_press_t(self._strokes, frame) if stroke.is_alone else t
         return Firing(event, t, frame, acted_t, interrupted_t)
-
-    def _stroke_by(self, frame: int) -> _Stroke | None:
-        """The one that was pressed in that frame, or in the frame before."""
-        index = bisect_right(self._strokes, frame, key=_pressed_frame) - 1
-        return (
-            self._strokes[index] if index >= 0 and frame - _pressed_frame(self._strokes[index]) <= 1 else None
-        )
 
 
 def _strokes(run: Run) -> list[_Stroke]:
@@ -146,6 +146,12 @@ def _press_behind(click: Event[Click], presses: list[_Stroke], last_click_t: flo
         return None
     is_on_time = click.t - _pressed_t(presses[first]) >= CLICK_S - LATE_CLICK_S
     return presses[first if is_on_time else end - 1]
+
+
+def _pressed_by(strokes: list[_Stroke], frame: int) -> list[_Stroke]:
+    """Those that were pressed in that frame, or in the frame before."""
+    first = bisect_left(strokes, frame - 1, key=_pressed_frame)
+    return strokes[first : bisect_right(strokes, frame, key=_pressed_frame)]
 
 
 def _next_press_t(strokes: list[_Stroke], frame: int) -> float:
