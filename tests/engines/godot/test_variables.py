@@ -236,6 +236,19 @@ def test_without_the_record_it_still_answers(play, flags):
     assert read_run(plan.folder).of(Variables) == []
 
 
+def test_a_reply_with_everything_is_the_same_whatever_was_asked_before(play):
+    def replies(name, *, from_key):
+        with open_session(replace(play.plan, folder=play.plan.beside(name))) as game:
+            for number, key in enumerate("XXBKMEB"):
+                game.tap(f"key:{key}", then_wait=0.7)
+                if number >= from_key:
+                    yield game.ask(GetVariables([])).variables
+
+    first, _, bought, *_, last = replies("asked-often", from_key=0)
+    assert (first.set["Stats"]["gold"], bought.set["Stats"]["gold"]) == (100, 90)
+    assert [last] == list(replies("asked-once", from_key=6))
+
+
 @pytest.mark.long
 def test_compiled_scripts_are_read_without_any_getter(tmp_path):
     project = shutil.copytree(GAMES / "ledger", tmp_path / "game")

@@ -46,6 +46,8 @@ var _change: GoblinChange = GoblinChange.new()
 var _holders: GoblinHolders
 var _general: GoblinGeneralRecord
 var _watch: GoblinWatch
+## Of the last reply that had everything.
+var _readings: Dictionary[int, GoblinReply.GoblinReading] = {}
 var _saved_work: int = MAX_SAVED_WORK
 var _saved_letters: int = MAX_SAVED_LETTERS
 var _saved_at: int = 0
@@ -132,7 +134,8 @@ func read(names: Array) -> Dictionary:
 	if names:
 		reply.read_named(names)
 	else:
-		reply.read_all()
+		reply.read_all(_readings)
+		_readings = reply.readings
 	return {"frame": _run.frame}.merged(reply.change.take())
 
 

@@ -45,6 +45,13 @@ func leave_out(name: String, cause: String) -> void:
 		_left_out[name] = cause
 
 
+## The other change is of holders that this one has no values of yet.
+func add_values_of(other: RefCounted) -> void:
+	_values.merge(other._values)
+	for name: String in other._left_out:
+		leave_out(name, other._left_out[name])
+
+
 func is_empty() -> bool:
 	return not (_values or _unset or gone or came or watched or _left_out)
 

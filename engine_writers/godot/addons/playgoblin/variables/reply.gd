@@ -1,5 +1,5 @@
 extends RefCounted
-## Answers one variables request. It reads everything afresh, and leaves the record as it was.
+## Answers one variables request. It looks at everything anew, and leaves the record as it was.
 
 const GoblinChange := preload("change.gd")
 const GoblinGeneralRecord := preload("general_record.gd")
@@ -7,6 +7,7 @@ const GoblinHolder := preload("holder.gd")
 const GoblinHolders := preload("holders.gd")
 const GoblinNamed := preload("named.gd")
 const GoblinOutlet := preload("outlet.gd")
+const GoblinReading := preload("reading.gd")
 const GoblinScreenNumbers := preload("screen_numbers.gd")
 const GoblinWalk := preload("walk.gd")
 
@@ -15,9 +16,12 @@ const MAX_SHOWN_HOLDERS: int = 100
 const NOT_LOADED: String = "the game has not loaded this class yet"
 
 var change: GoblinChange = GoblinChange.new()
+## Of the holders that were read whole, by their ids.
+var readings: Dictionary[int, GoblinReading] = {}
 
 var _holders: GoblinHolders
 var _screen: GoblinScreenNumbers
+var _earlier: Dictionary[int, GoblinReading] = {}
 
 
 func _init(holders: GoblinHolders, screen: GoblinScreenNumbers) -> void:
@@ -25,8 +29,9 @@ func _init(holders: GoblinHolders, screen: GoblinScreenNumbers) -> void:
 	_screen = screen
 
 
-## Reads as many holders as the general record would.
-func read_all() -> void:
+## Reads as many holders as the general record would. It takes over the readings that still hold.
+func read_all(earlier: Dictionary[int, GoblinReading]) -> void:
+	_earlier = earlier
 	var counts: Dictionary[int, int] = {}
 	var crowded_kinds: Dictionary[int, bool] = {}
 	var nodes: int = 0
@@ -80,14 +85,20 @@ func _answering(root: String, named: GoblinNamed) -> Array:
 
 
 func _read_whole(holder: GoblinHolder, number: int) -> void:
-	var outlet: GoblinOutlet = GoblinOutlet.new(holder, change)
-	var top: GoblinWalk.GoblinBranch = GoblinWalk.GoblinBranch.new()
-	outlet.max_paths = GoblinGeneralRecord.room_of(holder, number)
+	var room: int = GoblinGeneralRecord.room_of(holder, number)
 	change.came[holder.name] = holder.roots.slice(1)
 	if holder.id == 0:
-		GoblinWalk.new().read_values(top, _screen.read(), outlet, outlet.max_paths, false)
+		var outlet: GoblinOutlet = GoblinOutlet.new(holder, change)
+		outlet.max_paths = room
+		GoblinWalk.new().read_values(
+			GoblinWalk.GoblinBranch.new(), _screen.read(), outlet, room, false
+		)
 	elif holder.kind and holder.is_present():
-		GoblinWalk.new().read_holder(top, holder.object(), outlet, outlet.max_paths)
+		var reading: GoblinReading = _earlier.get(holder.id)
+		if reading == null or not reading.still_holds(holder, room):
+			reading = GoblinReading.new(holder, room)
+		readings[holder.id] = reading
+		change.add_values_of(reading.change)
 
 
 func _read_paths(holder: GoblinHolder, named: GoblinNamed) -> void:
