@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 from itertools import count
 from os import PathLike
 from pathlib import Path
 from time import gmtime, strftime
+from typing import TYPE_CHECKING
 
 from playgoblin.config import Config
-from playgoblin.driving.game import Game
 from playgoblin.engines.box.scratch import scratch_folder
 from playgoblin.engines.display import Display, has_screen
 from playgoblin.engines.launch import RunPlan
@@ -22,6 +23,9 @@ from playgoblin.errors import GoblinError
 from playgoblin.project.game_names import GameNames
 from playgoblin.protocol.files import RUNS
 from playgoblin.protocol.start import Start
+
+if TYPE_CHECKING:
+    from playgoblin.driving.game import Game
 
 MAX_SEED = 2**31
 NO_PICTURES_UNASKED = {"picture-seconds": 0}
@@ -50,8 +54,10 @@ class OpenedGame:
         start: str | Start | None = None,
         out: str | PathLike[str] | None = None,
         vouched: bool = True,
-    ) -> Game:
+    ) -> "Game":
         """As `playgoblin.launch`."""
+        from playgoblin.driving.game import Game
+
         if not isinstance(seed, int) or not 0 <= seed < MAX_SEED:
             raise GoblinError(f"a seed is a whole number from 0 to {MAX_SEED - 1}, and {seed!r} is not")
         with ExitStack() as keeping:
@@ -73,6 +79,7 @@ def open_game(
 ) -> Iterator[OpenedGame]:
     """Copies and imports a game once, for all launches within the block. `leave_out` is no part of it."""
     target, settings = find_project(str(path), None, Path(config) if config else None)
+    import_module("playgoblin.driving.game")  # Now, while the engine is asked for its version.
     with target.opened(leave_out) as playable:
         yield OpenedGame(target, playable, settings, has_other_settings=config is not None)
 
@@ -86,7 +93,7 @@ def launch(
     out: str | PathLike[str] | None = None,
     config: str | PathLike[str] | None = None,
     vouched: bool = True,
-) -> Game:
+) -> "Game":
     """Starts a game in its box, and gives it at its first frame. Use it in a `with` block.
 
     `path` is whatever `goblin run` takes. The same `seed` and the same calls give the same game.

@@ -12,13 +12,14 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import count, takewhile
-from typing import Self
-
-import psutil
+from typing import TYPE_CHECKING, Self
 
 from playgoblin.engines.box.relay import Relay
 from playgoblin.engines.link import Listener
 from playgoblin.errors import GoblinError
+
+if TYPE_CHECKING:
+    import psutil
 
 START_UP_FACTOR = 6
 """Loading and drawing in software may take this many times the hang limit."""
@@ -113,6 +114,8 @@ class GameProcess:
         self._relay.finish()
 
     def _kill(self) -> None:
+        import psutil
+
         self._note_children()
         self._process.kill()
         for child in list(self._children):
@@ -121,6 +124,8 @@ class GameProcess:
 
     def _note_children(self) -> None:
         """Once the game has died, nothing tells which processes it had started."""
+        import psutil  # It is loaded while the game starts, and not before.
+
         if self.is_running():
             with suppress(psutil.Error):
                 self._children.update(psutil.Process(self._process.pid).children(recursive=True))

@@ -10,7 +10,6 @@ from playgoblin.errors import GoblinError
 from playgoblin.protocol.files import PICTURES, is_own_file
 from playgoblin.protocol.messages import Flush
 from playgoblin.session.session import Session
-from playgoblin.session.supervision import supervising
 
 
 class LaunchedSession(Session):
@@ -60,6 +59,8 @@ def open_session(
     with launched(plan, should_stop) as running:
         game = LaunchedSession(running)
         if supervised:
+            from playgoblin.session.supervision import supervising  # A test does not wait for ctypes.
+
             with supervising(running, game, plan.config.run.hang_seconds):
                 yield game
             return

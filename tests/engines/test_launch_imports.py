@@ -3,9 +3,10 @@
 import subprocess
 import sys
 
-SLOW = ("numpy", "scipy", "shapely", "PIL", "jinja2", "typer", "playgoblin.analysis.checks")
+SLOW = ("numpy", "scipy", "shapely", "PIL", "jinja2", "typer", "psutil", "tree_sitter", "ctypes")
+SLOW_OF_OURS = ("playgoblin.analysis.checks", "playgoblin.engines.godot.preparing")
 SCRIPT = """
-import sys, playgoblin, playgoblin.engines.godot.target
+import sys, playgoblin, playgoblin.driving.game, playgoblin.engines.godot.target
 playgoblin.launch
 print(*sys.modules)
 """
@@ -13,4 +14,4 @@ print(*sys.modules)
 
 def test_launching_a_kept_copy_imports_no_slow_library():
     done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, check=True)
-    assert set(done.stdout.split()) & {*SLOW, "playgoblin.engines.godot.preparing"} == set()
+    assert set(done.stdout.split()) & {*SLOW, *SLOW_OF_OURS} == set()

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import psutil
 from filelock import FileLock
 
 OWNER = "PLAYGOBLIN_SCRATCH"
@@ -38,6 +37,8 @@ def clear_abandoned() -> None:
 
 
 def _end_processes_of(folder: Path) -> None:
+    import psutil  # A launch seldom needs it, and does not wait for it.
+
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             if process.environ().get(OWNER) == str(folder):

@@ -11,7 +11,6 @@ from playgoblin.bundled import GODOT_ADDON
 from playgoblin.engines.godot.project import add_autoload
 from playgoblin.project.godot.files import INSTALLED, PROJECT_FILE
 from playgoblin.project.godot.model import GodotProject
-from playgoblin.project.godot.script_facts import script_facts
 
 IN_THE_COPY = ".godot/playgoblin/"
 """A game that lists its own folders is not shown `.godot`."""
@@ -42,6 +41,8 @@ def hide_writer_in(copy: Path, model: GodotProject) -> None:
 
 def write_writer(folder: Path, model: GodotProject) -> None:
     """With what it needs to know of the game's scripts."""
+    from playgoblin.project.godot.script_facts import script_facts  # A launch does not wait for the parser.
+
     shutil.copytree(GODOT_ADDON, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
     (folder / "scripts.json").write_bytes(msgspec.json.encode(script_facts(model)))
 

@@ -1,15 +1,19 @@
 """The model of one Godot project. Each file is read once, and parsed when it is first asked for."""
 
+from __future__ import annotations
+
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from playgoblin.project.godot.files import INSTALLED, PROJECT_FILE, address_of, is_games_own, project_files
-from playgoblin.project.godot.parsing.scripts import parse_script
 from playgoblin.project.godot.resources import Section, TextResource, Value
-from playgoblin.project.godot.scripts import Script
+
+if TYPE_CHECKING:
+    from playgoblin.project.godot.scripts import Script
 
 SETTINGS = f"res://{PROJECT_FILE}"
 WRITER = f"res://{INSTALLED}"
@@ -31,12 +35,12 @@ class GodotProject:
         self._scripts: dict[str, Script] = {}
         self._resources: dict[str, TextResource] = {}
 
-    def __reduce__(self) -> tuple[type["GodotProject"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[type[GodotProject], tuple[object, ...]]:
         """Another process parses anew what it needs, which costs less than sending the trees."""
         return GodotProject, (self.texts, self.files)
 
     @classmethod
-    def read(cls, folder: Path) -> "GodotProject":
+    def read(cls, folder: Path) -> GodotProject:
         """Without PlayGoblin's own add-on."""
         files = _files_in(folder)
         kinds = (".gd", ".godot", *RESOURCES, *OTHER_TEXTS)
@@ -53,6 +57,9 @@ class GodotProject:
 
     def script(self, address: str) -> Script | None:
         if address not in self._scripts and (source := self.script_sources.get(address)) is not None:
+            # A launch of a kept copy parses no script, and does not wait for the parser.
+            from playgoblin.project.godot.parsing.scripts import parse_script
+
             self._scripts[address] = parse_script(address, source)
         return self._scripts.get(address)
 

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node
 
 from playgoblin.project.godot import syntax
+from playgoblin.project.godot.parsing.escapes import unescaped
 from playgoblin.project.godot.parsing.respelling import Respelled
 from playgoblin.project.godot.scripts import Function
 from playgoblin.project.godot.syntax import Expression
@@ -21,8 +22,6 @@ _STRENGTH = {operator: rank for rank, row in enumerate(_ORDER.split(", "), 1) fo
 _SAME_AS = {"&&": "and", "||": "or", "!": "not"}
 _WORDS = {"true": True, "false": False, "null": None}
 _TEXT = re.compile(r"""[&^r]?("{3}|'{3}|["'])(.*)\1""", re.DOTALL)
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
-_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 
 
 class _Token(NamedTuple):
@@ -30,13 +29,6 @@ class _Token(NamedTuple):
     node: Node
     operator: str = ""
     is_negated: bool = False
-
-
-def unescaped(text: str) -> str:
-    def meant(found: re.Match[str]) -> str:
-        return chr(int(found[1][1:], 16)) if len(found[1]) > 1 else _ESCAPED.get(found[1], found[1])
-
-    return _ESCAPE.sub(meant, text) if "\\" in text else text
 
 
 class ExpressionParser:
