@@ -11,7 +11,7 @@ from playgoblin.protocol.messages import Find
 from playgoblin.session.looking import button_labels, listed, player_place, quoted
 from playgoblin.session.session import Session
 from playgoblin.steps import WAITS
-from playgoblin.variables.names import Name, is_within, root_of
+from playgoblin.variables.names import SCREEN, Name, is_within, root_of
 from playgoblin.variables.values import Scalar
 
 MAX_SHOWN_CHANGES = 12
@@ -19,8 +19,6 @@ REMEMBERED_S = 2.5
 """Of idle time. What has changed twice in that changes by itself, as a clock that shows seconds does."""
 BEYOND_DRIFT = 2.0
 """A number that changes by itself must go so many times further than usual to count."""
-SCREEN = "screen"
-"""The holder of the numbers that are shown."""
 LARGE_NUMBER = 10_000
 """From here on, six digits would hide a change of a cent."""
 STILL_DIGITS = 2

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Self
 from playgoblin.driving.effect import Effect
 from playgoblin.driving.live_run import DRIVER_STOPPED, LiveRun, LoggedError
 from playgoblin.driving.pictures import Photography
-from playgoblin.driving.scrubbing import ScrubbingLink, scrubbed_effect, scrubber_for
+from playgoblin.driving.scrubbing import ScrubbingLink, scrubber_for
 from playgoblin.driving.watching import Watcher
 from playgoblin.engines.ending import append_event
 from playgoblin.engines.launch import RunPlan
@@ -207,7 +207,7 @@ class HeldGame:
         self._run.catch_up()
         session.units = Units.of(self._run.start)
         rule_names = [name for rule in plan.config.variable_rules for name in rule.names]
-        self._watcher = Watcher(session, self._run, rule_names)
+        self._watcher = Watcher(session, self._run, rule_names, self._scrubber)
         if not self._is_vouched_for:
             from playgoblin.driving.vouching import Gatekeeper
 
@@ -242,7 +242,7 @@ class HeldGame:
                 self._wait(step)
             else:
                 self._do(step)
-            self.history.append(scrubbed_effect(self._watcher.effect(str(step)), self._scrubber))
+            self.history.append(self._watcher.effect(str(step)))
         return self.history[-1]
 
     @contextmanager

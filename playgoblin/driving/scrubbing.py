@@ -1,22 +1,27 @@
 """Keeps a game's secrets from whoever drives it, such as an agent whose words leave the machine."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
-from playgoblin.driving.effect import Effect
+from playgoblin.driving.effect import Effect, Fact, Moment
 from playgoblin.engines.launch import RunPlan
 from playgoblin.protocol.messages import Link, Reading, Reply, Request, Screen, State
 from playgoblin.protocol.secrets import Scrubber
+from playgoblin.protocol.variable_labels import Labels
+from playgoblin.variables.names import joined, split_name
 
 
 def scrubber_for(plan: RunPlan) -> Scrubber:
     return Scrubber(plan.game.places(), plan.start.args)
 
 
-def scrubbed_effect(effect: Effect, scrubber: Scrubber) -> Effect:
+def scrubbed_effect(effect: Effect, scrubber: Scrubber, *moments: Moment) -> Effect:
     """Takes the secrets out of what a step changed, which a failed test prints into the log of its CI."""
     variables = {}
     for name, values in effect.variables.items():
-        shown_name, (old, new) = scrubber.variables.shown(name, values)
+        held_at = partial(_held_at, moments, split_name(name).root)
+        shown_name, (old, new) = scrubber.variables.shown(name, values, held_at)
         variables[shown_name] = old, new
     return replace(
         effect,
@@ -29,6 +34,10 @@ def scrubbed_effect(effect: Effect, scrubber: Scrubber) -> Effect:
     )
 
 
+def _held_at(moments: Iterable[Moment], holder: str, path: str) -> list[object]:
+    return [moment.facts.get(Fact("variable", joined(holder, path))) for moment in moments]
+
+
 class ScrubbingLink:
     """Scrubs variables and texts as they arrive. No expression can then spell a secret out in parts."""
 
@@ -36,6 +45,7 @@ class ScrubbingLink:
         self.supports = link.supports
         self._link = link
         self._scrubber = scrubber
+        self._labels = Labels()
 
     def first_state(self) -> State:
         return self._link.first_state()
@@ -43,7 +53,7 @@ class ScrubbingLink:
     def ask(self, request: Request[Reply]) -> Reply:
         answer = self._link.ask(request)
         if isinstance(answer, Reading) and answer.variables:
-            answer.variables = self._scrubber.variables.change(answer.variables)
+            answer.variables = self._scrubber.variables.change(answer.variables, self._labels)
         elif isinstance(answer, Screen):
             answer.texts = list(map(self._scrubber.text, answer.texts))
         return answer

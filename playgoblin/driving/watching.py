@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 
 from playgoblin.driving.effect import Effect, Moment, Restlessness, effect_between
 from playgoblin.driving.live_run import LiveRun
+from playgoblin.driving.scrubbing import scrubbed_effect
 from playgoblin.pilot.verbs.giving import give
 from playgoblin.pilot.verbs.verbs import Onlooker
 from playgoblin.protocol.events import CLICK_S
+from playgoblin.protocol.secrets import Scrubber
 from playgoblin.session.session import Session
 from playgoblin.variables.names import Name
 
@@ -17,10 +19,11 @@ TICK_S = 1.0
 
 
 class Watcher(Onlooker):
-    def __init__(self, game: Session, run: LiveRun, rule_names: Sequence[Name]) -> None:
+    def __init__(self, game: Session, run: LiveRun, rule_names: Sequence[Name], scrubber: Scrubber) -> None:
         self._game = game
         self._run = run
         self._rule_names = rule_names
+        self._scrubber = scrubber
         self.check: Callable[[Sequence[str]], None] = lambda inputs: None
         """Raises StepError for inputs that may not be given."""
         self._restlessness = Restlessness()
@@ -64,9 +67,9 @@ class Watcher(Onlooker):
         after = self._now()
         self._run.catch_up()
         errors, self._known_errors = self._run.errors[self._known_errors :], len(self._run.errors)
-        return effect_between(
-            step, self._before or after, after, self._restlessness, errors, self._rule_names
-        )
+        before = self._before or after
+        effect = effect_between(step, before, after, self._restlessness, errors, self._rule_names)
+        return scrubbed_effect(effect, self._scrubber, before, after)
 
     def _now(self) -> Moment:
         if self._latest is None or self._latest.t != self._game.t:

@@ -7,9 +7,8 @@ from itertools import zip_longest
 from typing import Any
 
 from playgoblin.analysis.derived.variable_changes import shortened
-from playgoblin.protocol.variable_secrets import split_name
 from playgoblin.session.looking import listed
-from playgoblin.variables.names import Name, keys_of, root_of
+from playgoblin.variables.names import Name, keys_of, root_of, split_name
 from playgoblin.variables.nearest import did_you_mean
 from playgoblin.variables.values import Scalar, Values
 

@@ -29,6 +29,7 @@ _CERTAIN = re.compile(
 )
 _LIKELY = re.compile(rf"token$|(?:^|_)(?:pass|pw|jwt|bearer|salt)$|webhook|{_PASSWORD}")
 _POSSIBLE = re.compile(r"token|secret|(?:^|_)(?:key|pass|auth|pat|pin|signature|cookie)s?(?:_|$)")
+_PASSWORD_LABEL = re.compile(rf"(?:{_PASSWORD}|(?:^|_)pwd|authorization)s?$")
 _FLAG = re.compile(r"(?:--?|\+)?[A-Za-z][\w.-]{0,64}")
 _MADE_BY_A_MACHINE = re.compile(r"\d\D*\d\D*\d|[a-z]\d+[a-z]+\d|(?:[A-Z][a-z\d]?){5}[a-z]")
 
@@ -36,7 +37,7 @@ _MADE_BY_A_MACHINE = re.compile(r"\d\D*\d\D*\d|[a-z]\d+[a-z]+\d|(?:[A-Z][a-z\d]?
 @lru_cache(4096)
 def secrecy_of(name: str) -> Secrecy:
     """Says how surely a name is a secret's. `apiKey`, `API_KEY` and `x-api-key` are alike."""
-    words = "_".join(_WORD.findall(name)).lower()
+    words = _words_of(name)
     levels = ((_CERTAIN, Secrecy.CERTAIN), (_LIKELY, Secrecy.LIKELY), (_POSSIBLE, Secrecy.POSSIBLE))
     return next((level for pattern, level in levels if pattern.search(words)), Secrecy.NONE)
 
@@ -50,6 +51,29 @@ def secrecy_of_variable(name: str) -> Secrecy:
     secrecy = secrecy_of(name)
     is_token = "token" in name.lower() and not re.search(_PASSWORD, name.lower())
     return Secrecy.CERTAIN if secrecy == Secrecy.LIKELY and not is_token else secrecy
+
+
+@lru_cache(4096)
+def secrecy_of_label(text: str) -> Secrecy:
+    """Says how surely a text names the value beside it as a secret.
+
+    It may be only an entry of a list, such as ["salt", "pepper"], so few words are taken for certain.
+    """
+    if not _FLAG.fullmatch(text.rstrip(":= ").replace(" ", "_", 1)):
+        return Secrecy.NONE
+    if _PASSWORD_LABEL.search(_words_of(text)):
+        return Secrecy.CERTAIN
+    return min(secrecy_of(text), Secrecy.POSSIBLE)
+
+
+def names_a_count(name: str) -> bool:
+    """Whether a number of this name counts things, as `secrets` and `master_keys` do."""
+    words = _words_of(name)
+    return words.endswith(("secrets", "keys", "tokens")) and not re.search(_PASSWORD, words)
+
+
+def _words_of(name: str) -> str:
+    return "_".join(_WORD.findall(name)).lower()
 
 
 def is_secret(value: str, secrecy: Secrecy) -> bool:

@@ -13,6 +13,7 @@ from playgoblin.protocol.events import Variables
 from playgoblin.protocol.secret_names import HIDDEN as HIDDEN
 from playgoblin.protocol.secret_names import LEAST_SECRET, secret_args
 from playgoblin.protocol.source_secrets import hide_assigned_secrets
+from playgoblin.protocol.variable_labels import Labels
 from playgoblin.protocol.variable_secrets import VariableScrubber
 
 WORDLESS_EVENTS = {"pos", "input", "frames", "ground", "code_reached", "code_counted"}
@@ -88,7 +89,8 @@ class Scrubber:
         self._places = places or {}
         self._home = _pattern_for(Path.home())
         self.text = lru_cache(4096)(self._scrub)
-        self.variables = VariableScrubber(self.value)
+        self.variables = VariableScrubber(self.value, self._secrets)
+        self._labels = Labels()
 
     def value(self, value: Any, kept: tuple[str, ...] = ()) -> Any:
         """Any JSON value, with the fields named in `kept` as they are."""
@@ -128,7 +130,7 @@ class Scrubber:
         return self._json(raw, lambda data: self.value(data, kept))
 
     def event(self, line: bytes) -> bytes:
-        """A line of events.jsonl, without its line end."""
+        """Scrubs the next line of an events.jsonl, without its line end."""
         event_type = found[1].decode() if (found := _TYPE.search(line)) else ""
         if event_type in WORDLESS_EVENTS and line.count(b'"type"') == 1:
             return line
@@ -144,7 +146,9 @@ class Scrubber:
             if not isinstance(event, dict) or event.get("type") != Variables.TYPE:
                 return None
             clean = {
-                self.text(name): self.variables.data(field) if name == "data" else self.value(field)
+                self.text(name): self.variables.data(field, self._labels)
+                if name == "data"
+                else self.value(field)
                 for name, field in event.items()
             }
             return line if clean == event else json.dumps(clean, separators=(",", ":")).encode()

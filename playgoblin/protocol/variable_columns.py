@@ -33,6 +33,11 @@ class VariableColumns:
         self._columns_of: dict[str, Columns] = {}
         self._events = 0
 
+    def held_at(self, root: str, path: str) -> list[Scalar]:
+        """Returns every value that the holders of a root have had at a path."""
+        first = (self.first_values[holder].get(path) for holder in self.holders.get(root, ()))
+        return [*first, *self.later_values.get(root, {}).get(path, ())]
+
     def add(self, changes: Iterable[Variables]) -> None:
         # A night has tens of millions of values, so each is only appended.
         columns_of, index = self._columns_of, self._events
@@ -42,9 +47,7 @@ class VariableColumns:
                     columns = columns_of[holder]
                     for path, value in values.items():
                         columns[path].append(value)
-                elif (root := root_of(holder)) not in self.later_values and len(
-                    self.later_values
-                ) >= MAX_ROOTS:
+                elif (root := root_of(holder)) not in self.holders and len(self.holders) >= MAX_ROOTS:
                     self.has_more_roots = True
                 else:
                     columns_of[holder], self.first_event[holder] = self.later_values[root], index

@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -14,8 +14,8 @@ from playgoblin.protocol.problems import Problems
 from playgoblin.protocol.secrets import Scrubber
 from playgoblin.protocol.variable_columns import VariableColumns
 from playgoblin.protocol.variable_decoding import decode_variables, decode_with_shared_values, salvage
-from playgoblin.protocol.variable_secrets import split_name
-from playgoblin.variables.names import root_of
+from playgoblin.protocol.variable_labels import Labels
+from playgoblin.variables.names import root_of, split_name
 from playgoblin.variables.values import Scalar, Values
 
 _PLAIN_WORD = re.compile(rb"\w+")
@@ -31,7 +31,7 @@ class VariableRecord:
     """What a game's variables held during a run. `at` and `history` are public.
 
     It keeps the events as text, since objects would take several times the memory and the time. `changes`,
-    `at` and `history` are scrubbed. What is kept of the rest must pass through `scrubber.variables`.
+    `at` and `history` are scrubbed. What is kept of the rest must pass through `shown`.
     """
 
     def __init__(self, scrubber: Scrubber | None = None) -> None:
@@ -53,7 +53,13 @@ class VariableRecord:
     @cached_property
     def changes(self) -> list[Variables]:
         """The data of each event, scrubbed."""
-        return [self.scrubber.variables.change(self.unscrubbed(index)) for index in range(len(self))]
+        labels = Labels()
+        return [self.scrubber.variables.change(self.unscrubbed(index), labels) for index in range(len(self))]
+
+    def shown(self, name: str, value: Any) -> tuple[str, Any]:
+        """Scrubs one of its variables, with a value or a list of them."""
+        held_at = partial(self.columns.held_at, root_of(split_name(name).root))
+        return self.scrubber.variables.shown(name, value, held_at)
 
     def unscrubbed(self, index: int) -> Variables:
         return decode_variables(self.lines[index].data)

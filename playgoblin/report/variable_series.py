@@ -61,7 +61,7 @@ def series_of(record: VariableRecord) -> dict[str, Series]:
             break
         lines = [_line(scrubber.holder(holder), points) for holder, points in held[:MAX_LINES]]
         distinct = list({value for line in lines for value in line.values})
-        name, scrubbed = scrubber.shown(joined(root, path), distinct)
+        name, scrubbed = record.shown(joined(root, path), distinct)
         if (shown := list(map(shortened, scrubbed))) != distinct:
             replaced = {old: new for old, new in zip(distinct, shown, strict=True) if old != new}
             for line in lines:

@@ -85,7 +85,7 @@ def _is_worth_noting(name: str, value: Scalar, run: Run) -> bool:
         return False
     if isinstance(value, str) and (len(value) > MAX_LETTERS or HIDDEN in value):
         return False
-    return run.variables.scrubber.variables.shown(name, value) == (name, value)
+    return run.variables.shown(name, value) == (name, value)
 
 
 def is_exactly_at(game: Session, wanted: Destination) -> bool:

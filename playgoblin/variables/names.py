@@ -40,6 +40,11 @@ class Name(NamedTuple):
         return Name(self.root, joined(self.path, SIZE))
 
 
+def split_name(name: str) -> Name:
+    root = name.partition(".")[0].partition("[")[0]
+    return Name(root, name.removeprefix(root).removeprefix("."))
+
+
 def spelled(key: Key) -> str:
     """One step of a path: a word as it is, and any other key as JSON in brackets."""
     if isinstance(key, str) and _WORD.fullmatch(key):

@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from playgoblin.driving.effect import Effect
+from playgoblin.driving.effect import Effect, Fact, Moment
 from playgoblin.driving.scrubbing import ScrubbingLink, scrubbed_effect
 from playgoblin.protocol.events import Variables
 from playgoblin.protocol.messages import GetScreen, GetVariables, Reading, Screen
@@ -32,3 +32,9 @@ def test_an_effect_tells_no_secret():
         "click Login: new buttons “Hi [hidden]”; "
         "variables Account.password “[hidden]” -> “[hidden]”, Stats.gold 50000000 -> 49999990"
     )
+
+
+def test_an_effect_hides_what_a_text_beside_it_names():
+    after = Moment(1, "login", 1, {Fact("variable", "Form.row[0]"): "password"})
+    effect = Effect("type", 1, variables={"Form.row[1]": ("", "swordfish")})
+    assert scrubbed_effect(effect, Scrubber(), after).variables == {"Form.row[1]": ("", HIDDEN)}

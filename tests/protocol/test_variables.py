@@ -6,10 +6,14 @@ import msgspec
 import pytest
 
 from playgoblin import read_run
+from playgoblin.analysis.derived.variable_changes import changes_before
+from playgoblin.analysis.derived.variable_ranges import VariableRanges
 from playgoblin.engines.box.relay import Relay
 from playgoblin.protocol.events import Variables
 from playgoblin.protocol.secrets import HIDDEN, Scrubber
 from playgoblin.protocol.variable_decoding import decode_with_shared_values
+from playgoblin.protocol.variable_labels import Labels
+from playgoblin.report.variable_series import series_of
 from tests.helpers import event, write_run
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -41,6 +45,9 @@ def relayed(tmp_path, raw):
         ("PasswordEdit", "text", "abc"),
         ("Lock", "passcode", 48151),
         ("Lock", "passcode", 48151.0),
+        ("Lock", "passcodes", 48151),
+        ("Lock", "secrets[0]", 48151),
+        ("Lock", "secrets", "abc"),
     ],
 )
 def test_a_secret_is_hidden_by_the_relay_the_reader_and_in_a_reply(tmp_path, holder, path, value):
@@ -48,12 +55,54 @@ def test_a_secret_is_hidden_by_the_relay_the_reader_and_in_a_reply(tmp_path, hol
     hidden = {holder: {path: HIDDEN}}
     assert json.loads(relayed(tmp_path, raw).splitlines()[1])["data"]["set"] == hidden
     assert read_run(raw).of(Variables)[0].data.set == hidden
-    assert Scrubber().variables.change(Variables(frame=1, set={holder: {path: value}})).set == hidden
+    assert (
+        Scrubber().variables.change(Variables(frame=1, set={holder: {path: value}}), Labels()).set == hidden
+    )
+
+
+@pytest.mark.parametrize(
+    ("label", "path"),
+    [
+        ({"login[0]": "password"}, "login[1]"),
+        ({"args[2]": "--api-key"}, "args[3]"),
+        ({"headers[1][0]": "Authorization:"}, "headers[1][1]"),
+        ({"rows[0]": "credentials"}, "rows[1].user"),
+        ({"fields[0].name": "Password"}, "fields[0].value"),
+        ({"key": "token"}, "value"),
+    ],
+)
+def test_a_value_is_hidden_by_the_text_beside_it_also_when_it_changes_alone(tmp_path, label, path):
+    events = [changed(1, {"Net": {path: "zq1x2y3one"} | label}), changed(2, {"Net": {path: "zq1x2y3two"}})]
+    raw = write_run(tmp_path / "raw", events)
+    assert "zq1" not in relayed(tmp_path, raw)
+    record, ranges = read_run(raw).variables, VariableRanges()
+    ranges.add(record)
+    assert record.at(2)[f"Net.{path}"] == HIDDEN
+    assert [change.new for change in changes_before(record, 2, 0)] == [HIDDEN]
+    assert series_of(record)[f"Net.{path}"].lines[0].values == [HIDDEN, HIDDEN]
+    assert ranges.listed().variables[0].values == [HIDDEN]
+
+
+def test_a_value_is_shown_again_once_its_label_has_gone(tmp_path):
+    events = [
+        changed(t, {"Form": {"row[0]": text, "row[1]": "Ada"}}) for t, text in ((1, "pwd"), (2, "user"))
+    ]
+    assert read_run(write_run(tmp_path / "run", events)).variables.at(2)["Form.row[1]"] == "Ada"
+
+
+def test_the_digits_of_a_known_secret_are_hidden_as_a_number(tmp_path, monkeypatch):
+    monkeypatch.setenv("STEAM_TOKEN", "pin-0481516234-x100")
+    raw = write_run(tmp_path / "raw", [changed(1, {"screen": {"Info[0]": 481516234, "Gold": 100}})])
+    assert "481516234" not in relayed(tmp_path, raw)
+    assert read_run(raw).variables.at(1) == {"screen.Info[0]": HIDDEN, "screen.Gold": 100}
 
 
 def test_a_games_own_keys_and_tokens_stay_byte_for_byte(tmp_path):
     values = {"key": 1, "keys": 3, "tokens": 123456789012, "has_key": True, "password": False, "secrets": 4}
     values |= {"token": "X", "held_key": "red_key", "secrets.size()": 2000, "api_key": None, "type": "pos"}
+    values |= {"found.secrets": 1500, "masterKeys": 2000, "user_tokens": 123456789}
+    for number, pair in enumerate([("salt", "mushrooms"), ("secret", "boss"), ("Say the password", "No")]):
+        values |= {f"lists[{number}][{index}]": text for index, text in enumerate(pair)}
     raw = write_run(tmp_path / "raw", [changed(1, {"Hero": values, "Secret": {"position.x": 1200.5}})])
     assert relayed(tmp_path, raw) == (raw / "events.jsonl").read_text()
     assert read_run(raw).of(Variables)[0].data.set["Hero"] == values
@@ -92,7 +141,7 @@ def test_a_misshapen_line_leaks_nothing(line):
 
 
 def test_a_list_or_dictionary_that_was_read_is_scrubbed_too():
-    shown = Scrubber().variables.shown("Net.users", [{"name": "Ada", "password": "abc"}])
+    shown = Scrubber().variables.shown("Net.users", [{"name": "Ada", "password": "abc"}], lambda path: ())
     assert shown == ("Net.users", [{"name": "Ada", "password": HIDDEN}])
 
 

@@ -10,8 +10,7 @@ from msgspec import Struct
 
 from playgoblin.analysis.derived.words import one_line
 from playgoblin.protocol.variable_record import VariableRecord
-from playgoblin.protocol.variable_secrets import split_name
-from playgoblin.variables.names import joined, root_of
+from playgoblin.variables.names import joined, root_of, split_name
 from playgoblin.variables.values import UNWRITABLE_NUMBERS, Scalar
 
 JUST_BEFORE_S = 3.0
@@ -122,5 +121,5 @@ def _container(path: str) -> str:
 def _change(record: VariableRecord, candidate: _Candidate) -> VariableChange:
     holder, path = candidate.holder, candidate.path
     values = [record.unscrubbed_before(candidate.event, holder, path), candidate.value]
-    name, (old, new) = record.scrubber.variables.shown(joined(holder, path), values)
+    name, (old, new) = record.shown(joined(holder, path), values)
     return VariableChange(name, shortened(old), shortened(new), round(candidate.seconds_before, 2))

@@ -3,8 +3,9 @@
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from heapq import nlargest
 from typing import Any
 
@@ -17,8 +18,7 @@ from playgoblin.analysis.derived.words import one_line
 from playgoblin.protocol.secrets import HIDDEN, Scrubber
 from playgoblin.protocol.variable_columns import MAX_ROOTS, Columns, VariableColumns
 from playgoblin.protocol.variable_record import VariableRecord
-from playgoblin.protocol.variable_secrets import split_name
-from playgoblin.variables.names import joined, root_of
+from playgoblin.variables.names import joined, root_of, split_name
 from playgoblin.variables.values import Scalar
 
 MAX_VARIABLES = 50_000
@@ -187,7 +187,8 @@ class VariableRanges:
         # Names that differ only in a secret are one.
         merged: dict[str, _Seen] = defaultdict(_Seen)
         for (root, path), seen in self._seen.items():
-            name, (ends, others) = scrubber.shown(joined(root, path), [seen.ends, list(seen.others)])
+            values, held_at = [seen.ends, list(seen.others)], partial(self._others_at, root)
+            name, (ends, others) = scrubber.shown(joined(root, path), values, held_at)
             merged[name].changes += seen.changes
             merged[name].add([HIDDEN] if HIDDEN in ends else [*ends, *map(shortened, others)])
         ranges = [_range(name, seen) for name, seen in merged.items()]
@@ -203,6 +204,9 @@ class VariableRanges:
             },
             list(self._notes),
         )
+
+    def _others_at(self, root: str, path: str) -> Iterable[Scalar]:
+        return self._seen[root, path].others if (root, path) in self._seen else ()
 
     def _note_left_out(self, columns: VariableColumns) -> None:
         if columns.has_more_roots:

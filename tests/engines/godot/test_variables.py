@@ -135,6 +135,7 @@ def play(tmp_path_factory):
         "screen.Ammo": [30, 1200],
         "screen.HealthBar": 75,
         "screen.Debt": -15.5,
+        "screen.Account": [7, 1920, 1080],
     }.items(),
 )
 def test_it_records_each_kind_of_variable(play, name, value):

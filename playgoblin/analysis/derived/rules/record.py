@@ -7,8 +7,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from playgoblin.protocol.events import Event, Variables
-from playgoblin.protocol.variable_secrets import split_name
-from playgoblin.variables.names import Name, as_size, is_within, root_of
+from playgoblin.variables.names import Name, as_size, is_within, root_of, split_name
 
 Changes = list[Event[Variables]]
 

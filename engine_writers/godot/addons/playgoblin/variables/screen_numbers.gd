@@ -23,6 +23,13 @@ var _census: GoblinCensus
 var _number: RegEx = RegEx.create_from_string(
 	r"((?<![\w)])[-−]\p{Sc}?)?((?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?)"
 )
+## The digits of a code, and of what is called a secret, could not be scrubbed once they are numbers.
+var _code: RegEx = RegEx.create_from_string(
+	(
+		r"(?i)(?:token|secret|password|api[_-]?key)\W?\s?[=:]\s?\S{8,}|bearer\s\S{8,}|://\S+"
+		+ r"|(?=[\w-]{10})[\w-]*\d[_-]*[a-z][\w-]*\d[\w-]*|(?=[\w-]{16})[\w-]*[a-z][\w-]*"
+	)
+)
 ## By a text, its one number, its list of them, or null.
 var _parsed: Dictionary[String, Variant] = {}
 var _is_generic: Dictionary[StringName, bool] = {}
@@ -62,7 +69,8 @@ func _numbers_in(node: Node) -> Variant:
 	if not _parsed.has(text):
 		if _parsed.size() == MAX_REMEMBERED:
 			_parsed.clear()
-		var numbers: Array = _number.search_all(text).slice(0, MAX_IN_A_TEXT).map(_to_number)
+		var plain: String = _code.sub(text, " ", true)
+		var numbers: Array = _number.search_all(plain).slice(0, MAX_IN_A_TEXT).map(_to_number)
 		_parsed[text] = numbers if numbers.size() > 1 else numbers.pop_back()
 	return _parsed[text]
 
