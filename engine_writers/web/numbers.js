@@ -5,7 +5,7 @@ const MAX_SCREEN_NUMBERS = 100;
 const MAX_PAINTED_TEXTS = 200;
 // With the word before it, if any. A comma may part thousands, and a minus counts only where it is no dash.
 const SHOWN_NUMBER = /(?:(\p{L}+)[^\p{L}\d]*?)?((?<![\p{L}\d])[-−]\p{Sc}?)?(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?/gu;
-// The digits of a code, and of what is called a secret, could not be scrubbed once they are numbers.
+// The digits of a code or a secret could not be scrubbed once they are numbers.
 const CODE = /(?:token|secret|password|api[_-]?key)\W?\s?[=:]\s?\S{8,}|bearer\s\S{8,}|:\/\/\S+|(?<![\w-])(?:(?=[\w-]{16})[\d_-]*[a-z]|(?=[\w-]{10})[\w-]{0,15}\d[_-]*[a-z][\w-]{0,15}\d)[\w-]*/gi;
 // By canvas, the texts of the last frame in which it was given any.
 const painted = new Map();

@@ -20,6 +20,8 @@ const sizePath = (path) => (path ? `${path}.${SIZE}` : SIZE);
 function scalarOf(value) {
   if (typeof value === "bigint") return scalarOf(Number(value));
   if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
+  // The backslash tells it from the number.
+  if (typeof value === "string" && /^\\*(NaN|-?Infinity)$/.test(value)) return `\\${value}`;
   // A folder is served on another port in each run.
   if (typeof value === "string") return value.replaceAll(SITE, "").slice(0, LONGEST_TEXT).toWellFormed();
   return value === null || typeof value === "boolean" ? value : undefined;

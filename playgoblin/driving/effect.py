@@ -4,7 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from playgoblin.driving.live_run import LoggedError
 from playgoblin.protocol.messages import Find
@@ -12,7 +12,7 @@ from playgoblin.session.looking import button_labels, listed, player_place, quot
 from playgoblin.session.session import Session
 from playgoblin.steps import WAITS
 from playgoblin.variables.names import SCREEN, Name, is_within, root_of
-from playgoblin.variables.values import Scalar
+from playgoblin.variables.scalars import Scalar, decoded
 
 MAX_SHOWN_CHANGES = 12
 REMEMBERED_S = 2.5
@@ -204,7 +204,7 @@ def effect_between(
 
 def _changed_variables(
     changed: Sequence[Fact], before: Moment, after: Moment, rule_names: Sequence[Name]
-) -> dict[str, tuple[Any, Any]]:
+) -> dict[str, tuple[Scalar, Scalar]]:
     """Puts the most telling first, and leaves out the variables of holders that came or went."""
 
     def is_of_a_lasting_holder(fact: Fact) -> bool:
@@ -223,9 +223,11 @@ def _changed_variables(
     variables = [fact for fact in variables if before.facts.get(fact) != after.facts.get(fact)]
     holders = dict.fromkeys(_parts_of(fact)[0] for fact in variables)
     places = {holder: place for place, holder in enumerate(holders)}
-    return {
-        fact.name: (before.facts.get(fact), after.facts.get(fact)) for fact in sorted(variables, key=rank)
-    }
+    return {fact.name: (_value(before, fact), _value(after, fact)) for fact in sorted(variables, key=rank)}
+
+
+def _value(moment: Moment, variable: Fact) -> Scalar:
+    return decoded(cast(Scalar, moment.facts.get(variable)))
 
 
 def _parts_of(variable: Fact) -> list[str]:

@@ -10,7 +10,8 @@ from playgoblin.analysis.derived.variable_changes import shortened
 from playgoblin.session.looking import listed
 from playgoblin.variables.names import Name, keys_of, root_of, split_name
 from playgoblin.variables.nearest import did_you_mean
-from playgoblin.variables.values import Scalar, Values
+from playgoblin.variables.scalars import Scalar
+from playgoblin.variables.values import Values
 
 MAX_NAMES = 30
 MAX_HOLDERS = 5

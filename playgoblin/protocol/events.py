@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from playgoblin.variables.values import Scalar
+from playgoblin.variables.scalars import Scalar
 
 PROTOCOL = 2
 MAX_COORDINATE_M = 1e6

@@ -1,12 +1,11 @@
 """Turns a Python simulation's own objects into the paths and values of a `variables_changed` event."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from numbers import Integral, Real
 
 from playgoblin.variables.names import SIZE, joined, spelled
-from playgoblin.variables.values import Scalar
+from playgoblin.variables.scalars import Scalar, encoded
 
 
 def flattened(holder: object) -> dict[str, Scalar]:
@@ -49,10 +48,6 @@ def _scalar(value: object) -> Scalar:
             return value
         case Integral():
             return int(value)
-        case Real() if math.isfinite(value):
-            return float(value)
-        case Real() if math.isnan(value):
-            return "NaN"
         case Real():
-            return "-Infinity" if value < 0 else "Infinity"
-    return str(value)
+            return encoded(float(value))
+    return encoded(str(value))

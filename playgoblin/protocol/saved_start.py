@@ -22,7 +22,7 @@ from playgoblin.protocol.files import EVENTS, SAVE, copy_plain_files
 from playgoblin.protocol.replacing import patiently
 from playgoblin.protocol.run import TAPE_FPS, Run
 from playgoblin.steps import parse_step
-from playgoblin.variables.values import Scalar
+from playgoblin.variables.scalars import Scalar
 
 TAPES = "playgoblin-tapes"
 START_FILE = "start.json"

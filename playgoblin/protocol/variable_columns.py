@@ -6,7 +6,7 @@ from typing import Any
 
 from playgoblin.protocol.events import Variables
 from playgoblin.variables.names import root_of
-from playgoblin.variables.values import Scalar
+from playgoblin.variables.scalars import Scalar
 
 MAX_ROOTS = 20_000
 """Of one run. No game has so many autoloads and classes, and each costs a kilobyte."""

@@ -1,7 +1,6 @@
 """Decodes the data of `variables_changed` events: quickly where it is right, and in part where it is not."""
 
 import json
-import math
 from typing import Any
 
 import msgspec
@@ -9,7 +8,7 @@ import msgspec
 from playgoblin.protocol.events import Count, Variables
 from playgoblin.protocol.lines import Line, too_deep
 from playgoblin.protocol.problems import Problems
-from playgoblin.variables.values import Scalar
+from playgoblin.variables.scalars import Scalar, encoded
 
 _LONG_EVENT_BYTES = 1_000
 """A longer event mostly holds the first values of new holders."""
@@ -88,15 +87,16 @@ def _plain(raw: bytes) -> Any:
     if too_deep(raw):
         return None
     try:
-        return json.loads(raw.decode("utf-8", "replace"), parse_float=_number, parse_int=_whole_number)
+        return json.loads(
+            raw.decode("utf-8", "replace"), parse_float=_number, parse_int=_whole_number, parse_constant=str
+        )
     except ValueError:
         return None
 
 
-def _number(text: str) -> float | str:
+def _number(text: str) -> Scalar:
     """Reads a number. One that no float can hold becomes the protocol's word for it."""
-    number = float(text)
-    return number if math.isfinite(number) else json.dumps(number)
+    return encoded(float(text))
 
 
 def _whole_number(text: str) -> int | str:

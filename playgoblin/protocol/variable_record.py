@@ -16,7 +16,8 @@ from playgoblin.protocol.variable_columns import VariableColumns
 from playgoblin.protocol.variable_decoding import decode_variables, decode_with_shared_values, salvage
 from playgoblin.protocol.variable_labels import Labels
 from playgoblin.variables.names import root_of, split_name
-from playgoblin.variables.values import Scalar, Values
+from playgoblin.variables.scalars import Scalar, decoded
+from playgoblin.variables.values import Values
 
 _PLAIN_WORD = re.compile(rb"\w+")
 
@@ -79,7 +80,8 @@ class VariableRecord:
 
     def at(self, t: float) -> dict[str, Scalar]:
         """Returns every variable as it was last read by that time, such as {"Slime#2.health": 4}."""
-        return dict(Values(*self.changes[: bisect_right(self.times, t)]).items())
+        values = Values(*self.changes[: bisect_right(self.times, t)])
+        return {name: decoded(value) for name, value in values.items()}
 
     def history(self, name: str) -> list[RecordedValue]:
         """Returns each value that a variable took, in order. `Slime.health` gives those of every slime."""
@@ -90,7 +92,7 @@ class VariableRecord:
             by_another_root.update(holder for holder, roots in change.came.items() if root in roots)
             for holder, values in change.set.items():
                 if path in values and (root in (holder, root_of(holder)) or holder in by_another_root):
-                    found.append(RecordedValue(t, holder, values[path]))
+                    found.append(RecordedValue(t, holder, decoded(values[path])))
         return found
 
     def add(self, lines: list[Line], problems: Problems) -> None:

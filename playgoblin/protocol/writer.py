@@ -12,7 +12,7 @@ from playgoblin.protocol.files import PICTURES
 from playgoblin.protocol.flattening import flattened
 from playgoblin.protocol.log import RunLog
 from playgoblin.protocol.run import TAPE_FPS
-from playgoblin.variables.values import Scalar
+from playgoblin.variables.scalars import Scalar
 from playgoblin.version import __version__
 
 if TYPE_CHECKING:

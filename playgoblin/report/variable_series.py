@@ -11,7 +11,7 @@ from playgoblin.analysis.derived.variable_changes import shortened
 from playgoblin.protocol.variable_columns import VariableColumns
 from playgoblin.protocol.variable_record import VariableRecord
 from playgoblin.variables.names import joined, root_of
-from playgoblin.variables.values import Scalar
+from playgoblin.variables.scalars import Scalar
 
 MAX_POINTS = 400
 """Of one line. A plot is about twice as many pixels wide."""

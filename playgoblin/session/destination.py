@@ -13,7 +13,8 @@ from playgoblin.protocol.secrets import Scrubber
 from playgoblin.session.session import Session
 from playgoblin.session.tape import DRIFT_M
 from playgoblin.variables.names import SCREEN, joined, keys_of, root_of
-from playgoblin.variables.values import Scalar, Values
+from playgoblin.variables.scalars import Scalar
+from playgoblin.variables.values import Values
 
 MAX_VARIABLES, MAX_SHOWN, MAX_LETTERS = 12, 12, 80
 """They keep the note short enough to be read in a commit."""

@@ -1,6 +1,5 @@
 """What a game's variables hold at one moment."""
 
-import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Protocol
@@ -17,11 +16,7 @@ from playgoblin.variables.names import (
     root_of,
     spelled,
 )
-
-Scalar = bool | int | float | str | None
-
-UNWRITABLE_NUMBERS = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
-"""JSON has no such numbers, so writers give them as text."""
+from playgoblin.variables.scalars import Scalar, decoded
 
 
 class NoValueError(Exception):
@@ -54,7 +49,7 @@ class Values:
 
     def __init__(self, *changes: Change) -> None:
         self.held: dict[str, dict[str, Scalar]] = {}
-        """By holder, and then by path."""
+        """By holder, and then by path, as JSON has them."""
         self._roots: dict[str, Sequence[str]] = {}
         self._holders: dict[str, dict[str, None]] = {}
         for change in changes:
@@ -113,8 +108,7 @@ class Values:
         """Gives that holder's variable. A list or a dictionary is put together from what it contains."""
         values = self.held.get(holder, {})
         if name.path in values:
-            value = values[name.path]
-            return UNWRITABLE_NUMBERS.get(value, value) if isinstance(value, str) else value
+            return decoded(values[name.path])
         if not (keys := _keys_within(values, name.path)) and name.size.path not in values:
             if (size := as_size(name.path)) in values:
                 return values[size]

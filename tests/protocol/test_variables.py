@@ -1,6 +1,7 @@
 """Reading and scrubbing a game's variables."""
 
 import json
+import math
 
 import msgspec
 import pytest
@@ -174,7 +175,7 @@ def test_a_wrong_part_costs_only_itself(tmp_path):
     path = write_run(tmp_path / "run", events) / "events.jsonl"
     path.write_text(path.read_text().replace('"HUGE"', "1e999").replace("TORN", "\\ud800"))
     run = read_run(path.parent)
-    assert run.variables.at(3) == {"A.kept": 1, "A.huge": "Infinity", "A.torn": "?", "A.later": 2}
+    assert run.variables.at(3) == {"A.kept": 1, "A.huge": math.inf, "A.torn": "?", "A.later": 2}
     assert len(run.problems) == 3
 
 

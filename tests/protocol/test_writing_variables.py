@@ -8,9 +8,11 @@ from enum import Enum
 import pytest
 
 from playgoblin import RunWriter, read_run
+from playgoblin.analysis.derived.variable_changes import changes_before
 from playgoblin.protocol.events import Variables
 from playgoblin.protocol.flattening import flattened
 from playgoblin.protocol.validate import validate_run
+from playgoblin.variables.names import Name
 from playgoblin.variables.values import Values
 
 
@@ -41,6 +43,20 @@ def test_objects_lists_and_dictionaries_become_paths():
         "bag[3]": None,
         "mood": 2,
     }
+
+
+@pytest.mark.parametrize(
+    ("value", "told"),
+    [("NaN", '"NaN"'), ("-Infinity", '"-Infinity"'), ("\\NaN", r'"\\NaN"'), (math.inf, "Infinity")],
+)
+def test_a_text_that_looks_like_an_unwritable_number_stays_a_text(tmp_path, value, told):
+    with RunWriter(tmp_path) as run:
+        run.variables(0, Hud={"text": ""})
+        run.variables(1, Hud={"text": value})
+    record = read_run(tmp_path).variables
+    assert record.at(1) == {"Hud.text": value}
+    assert Values(*record.changes).get("Hud", Name("Hud", "text")) == value
+    assert f"→ {told}," in str(changes_before(record, 1, 0)[0])
 
 
 def test_the_changes_add_up_to_each_moment(tmp_path):

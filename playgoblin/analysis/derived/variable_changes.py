@@ -1,6 +1,7 @@
 """Finds the variables that changed just before a moment."""
 
 import json
+import math
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from msgspec import Struct
 from playgoblin.analysis.derived.words import one_line
 from playgoblin.protocol.variable_record import VariableRecord
 from playgoblin.variables.names import joined, root_of, split_name
-from playgoblin.variables.values import UNWRITABLE_NUMBERS, Scalar
+from playgoblin.variables.scalars import Scalar, decoded
 
 JUST_BEFORE_S = 3.0
 MAX_CHANGES = 5
@@ -41,17 +42,15 @@ class VariableChange(Struct, frozen=True):
     @property
     def in_words(self) -> str:
         when = f"{self.seconds_before:g} s before" if self.seconds_before else "at about that moment"
-        return f"{spelled_value(self.old)} → {spelled_value(self.new)}, {when}"
+        return f"{spelled_value(decoded(self.old))} → {spelled_value(decoded(self.new))}, {when}"
 
     def __str__(self) -> str:
         return f"{self.name}: {self.in_words}"
 
 
 def spelled_value(value: Scalar) -> str:
-    if isinstance(value, float):
+    if isinstance(value, float) and math.isfinite(value):
         return f"{value:.12g}"
-    if isinstance(value, str) and value in UNWRITABLE_NUMBERS:
-        return value
     return json.dumps(value, ensure_ascii=False)
 
 

@@ -19,7 +19,7 @@ from playgoblin.protocol.secrets import HIDDEN, Scrubber
 from playgoblin.protocol.variable_columns import MAX_ROOTS, Columns, VariableColumns
 from playgoblin.protocol.variable_record import VariableRecord
 from playgoblin.variables.names import joined, root_of, split_name
-from playgoblin.variables.values import Scalar
+from playgoblin.variables.scalars import Scalar
 
 MAX_VARIABLES = 50_000
 MAX_VALUES = 8

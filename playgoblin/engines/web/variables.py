@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from playgoblin.protocol.events import Variables
 from playgoblin.variables.names import keys_of
-from playgoblin.variables.values import Scalar
+from playgoblin.variables.scalars import Scalar
 
 
 class PageChange(Struct):

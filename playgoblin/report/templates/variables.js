@@ -2,7 +2,9 @@
 const ROWS_AT_ONCE = 50;
 let rowsWanted = ROWS_AT_ONCE;
 
-const spelled = (value) => (typeof value === "string" && !["NaN", "Infinity", "-Infinity", "null"].includes(value) ? JSON.stringify(value) : String(value));
+// A text that would pass for one of these numbers has a backslash before it.
+const unescaped = (text) => text.replace(/^\\(?=\\*(NaN|-?Infinity)$)/, "");
+const spelled = (value) => (typeof value === "string" && !["NaN", "Infinity", "-Infinity", "null"].includes(value) ? JSON.stringify(unescaped(value)) : String(value));
 // Godot's vectors have about seven digits, and the rest is noise.
 const rounded = (number) => (Number.isInteger(number) ? number : Number(number.toPrecision(7)));
 // Plotly reads tags in its labels.

@@ -116,6 +116,8 @@ def play(tmp_path_factory):
         "Stats.gold": 100,
         "Stats.ratio": 0.1 + 0.2,
         "Stats.odd_numbers[2]": -math.inf,
+        "Stats.odd_texts.NaN": "NaN",
+        "Stats.odd_texts.marked": "\\Infinity",
         "Stats.launches": 1,
         "Stats.spawn.x": 1.5,
         "Stats.items['Big sword'].damage": 7,

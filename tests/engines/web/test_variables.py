@@ -251,3 +251,12 @@ def test_a_minified_bundle_has_its_sources_names_and_none_of_phasers(start, site
         "Yard.player.x": 200,
         "Yard.player.y": 150,
     }
+
+
+def test_a_code_on_screen_gives_no_numbers_and_a_text_is_no_number(start):
+    page = """<p id="who">Level7 hunter2-Zx81Qw93Lm, password: 48151623 1920x1080</p>
+        <script>window.gameState = () => ({ shown: "NaN", most: Infinity })</script>"""
+    values = ended(start(page), 5).variables.at(1)
+    assert [value for name, value in values.items() if name.startswith("screen.")] == [7, 1920, 1080]
+    assert values["shown"] == "NaN"
+    assert values["most"] == float("inf")

@@ -23,7 +23,7 @@ var _census: GoblinCensus
 var _number: RegEx = RegEx.create_from_string(
 	r"((?<![\w)])[-−]\p{Sc}?)?((?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?)"
 )
-## The digits of a code, and of what is called a secret, could not be scrubbed once they are numbers.
+## The digits of a code or a secret could not be scrubbed once they are numbers.
 var _code: RegEx = RegEx.create_from_string(
 	(
 		r"(?i)(?:token|secret|password|api[_-]?key)\W?\s?[=:]\s?\S{8,}|bearer\s\S{8,}|://\S+"

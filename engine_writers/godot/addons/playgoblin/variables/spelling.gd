@@ -26,6 +26,7 @@ const FIELDS: Dictionary[int, Array] = {
 }
 ## The low bits of an instance id are the object's place in the engine's table.
 const ID_SLOT_MASK: int = (1 << 24) - 1
+const UNWRITABLE_NUMBERS: Array[String] = ["NaN", "Infinity", "-Infinity"]
 const MAX_SPELLED_KEYS: int = 20000
 
 static var _step: RegEx = RegEx.create_from_string(
@@ -84,8 +85,8 @@ static func scalar(value: Variant) -> Variant:
 			if absi(value) > ID_SLOT_MASK and is_instance_id(value):
 				return "<id>"
 		TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH:
-			var text: String = str(value)
-			return _serial_number.sub(text, "", true) if "#" in text or "@" in text else text
+			var text: String = _without_serial_numbers(str(value))
+			return "\\" + text if text.lstrip("\\") in UNWRITABLE_NUMBERS else text
 	return value
 
 
@@ -95,8 +96,12 @@ static func is_instance_id(number: int) -> bool:
 	return number & ID_SLOT_MASK < slots and is_instance_id_valid(number)
 
 
+static func _without_serial_numbers(text: String) -> String:
+	return _serial_number.sub(text, "", true) if "#" in text or "@" in text else text
+
+
 static func _spelled(key: Variant) -> String:
 	if key is int:
 		return "[%d]" % key
-	var text: String = scalar(str(key))
+	var text: String = _without_serial_numbers(str(key))
 	return text if text.is_valid_ascii_identifier() else "[%s]" % JSON.stringify(text)
