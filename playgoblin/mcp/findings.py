@@ -12,6 +12,7 @@ from mcp.types import CallToolResult, ContentBlock, TextContent
 
 from playgoblin.analysis.checks.expectation import CHECK as DESIGN_RULES
 from playgoblin.analysis.findings.model import Finding
+from playgoblin.analysis.findings.rulings_tally import ONE_RULE
 from playgoblin.analysis.findings.stored import (
     FINDINGS,
     GENERATED,
@@ -23,7 +24,6 @@ from playgoblin.analysis.findings.stored import (
 )
 from playgoblin.mcp.jobs import as_tool_errors
 from playgoblin.mcp.replies import reply
-from playgoblin.report.verdict import RULE
 
 if TYPE_CHECKING:
     from playgoblin.driving.game import Game
@@ -106,7 +106,7 @@ def _not_checked(checks: list[dict[str, str]]) -> dict[str, str]:
 
 def _is_of_a_rule(check: dict[str, str]) -> bool:
     """Whether it is the result of one [[expect]]. Those share their ids."""
-    return check["id"] == RULE or (check["id"] == DESIGN_RULES.id and check["name"] != DESIGN_RULES.name)
+    return check["id"] == ONE_RULE or (check["id"] == DESIGN_RULES.id and check["name"] != DESIGN_RULES.name)
 
 
 def _in_brief(finding: Finding, report: Report) -> dict[str, Any]:

@@ -17,7 +17,6 @@ from playgoblin.analysis.findings.rulings_tally import ONE_RULE
 
 MAX_NOTES = 50
 MAX_SCRIPTS_NAMED = 5
-RULE = ONE_RULE
 _ASKED_FOR = ("expectation", "broken_rule", ONE_RULE, "own_check")
 STATUS_WORDS = {
     "new": "new",
