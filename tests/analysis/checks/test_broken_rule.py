@@ -13,6 +13,7 @@ from tests.helpers import event, write_run
 
 PAYS = {"after": "click Buy", "then": "Stats.gold < before(Stats.gold)"}
 NEVER_PAYS = {"after": "click Buy", "then": "Stats.gold <= before(Stats.gold)"}
+COSTS_TEN = {"after": "click Buy", "then": "Stats.gold == before(Stats.gold) - 10"}
 HEALTH = {"always": "0 <= Player.health <= Player.max_health"}
 HURTS = {"after": "call Sword.hit", "then": "Enemy.health < before(Enemy.health)"}
 
@@ -117,6 +118,8 @@ def test_a_button_is_named_by_text_name_or_path(fate, wanted):
         (PAYS | {"when": "Stats.gold > 100"}, [*click(5)], "`when` was not true"),
         (PAYS | {"when": "Stats.gold >= 100"}, [*click(5), gold(5.1, 110)], "went from 100 to 110"),
         (PAYS | {"scene": "cave"}, [*click(5)], "in its scene and scenario"),
+        (COSTS_TEN, [*click(5), gold(5.1, 80)], "went from 100 to 80"),
+        (COSTS_TEN, [*click(5), gold(5.1, 90), gold(5.12, 80)], "held 1 time"),  # It may be upkeep.
         (NEVER_PAYS, [*click(5)], "held 1 time"),
         (NEVER_PAYS, [*click(5), gold(5.5, 110)], "went from 100 to 110"),
         (NEVER_PAYS, [*click(5), *press(6), gold(6.1, 110)], "another input came"),
