@@ -8,13 +8,12 @@ from typing import NamedTuple, TypeVar
 
 from playgoblin.protocol.messages import Button, Find, Match, Matches, Screen, Target
 from playgoblin.session.lockstep import Lockstep
+from playgoblin.variables.captions import MARKUP, is_end_of_path, squeezed
 
 Thing = TypeVar("Thing", bound=Button | Target)
 
 TAKES_CLICKS = ("button", "field", "card")
 """The roles of what listens to the pointer."""
-
-_MARKUP = r"\[/?[a-z_]+(?:[= ][^\]]*)?\]"
 
 
 class Found(NamedTuple):
@@ -64,7 +63,7 @@ def best_matches(wanted: str, matches: Sequence[Match]) -> Found:
         return Found()
     exact: list[Callable[[Match], bool]] = [
         lambda match: squeezed(match.text) == word,
-        lambda match: f"/{squeezed(match.path)}".endswith("/" + word.lstrip("/")) or _is_copy_of(word, match),
+        lambda match: is_end_of_path(wanted, match.path) or _is_copy_of(word, match),
         lambda match: word in map(squeezed, (*match.names, name_of_node(match).rstrip(digits))),
     ]
     partial: list[Callable[[Match], bool]] = [
@@ -79,11 +78,6 @@ def best_matches(wanted: str, matches: Sequence[Match]) -> Found:
         if fitting := list(filter(test, among)):
             return Found(list(_outermost(fitting)), is_exact=test in exact)
     return Found()
-
-
-def squeezed(text: str) -> str:
-    """The text without what a person would not mind: case, white space, underscores and BBCode."""
-    return re.sub(rf"{_MARKUP}|[\s_]", "", text).casefold() or text.strip().casefold()
 
 
 def name_of_node(thing: Button | Target | Match) -> str:
@@ -107,7 +101,7 @@ def _is_copy_of(word: str, match: Match) -> bool:
 
 def _telling_word(wanted: str) -> str:
     """Picks a word that each match must have. Of a path, a writer looks only at the last part."""
-    last_part = re.sub(_MARKUP, " ", wanted).strip("/ ").rpartition("/")[2] or wanted
+    last_part = re.sub(MARKUP, " ", wanted).strip("/ ").rpartition("/")[2] or wanted
     return max(re.split(r"[\s_]", last_part), key=len).lower()
 
 

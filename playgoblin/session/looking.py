@@ -12,8 +12,9 @@ from typing import NamedTuple
 from playgoblin.errors import StepError
 from playgoblin.protocol.events import Space, Vec
 from playgoblin.protocol.messages import PLAYER_HINTS, Find, Screen, Target
-from playgoblin.session.locating import kind_of, name_of_node, squeezed
+from playgoblin.session.locating import kind_of, name_of_node
 from playgoblin.session.session import Session
+from playgoblin.variables.captions import squeezed
 from playgoblin.variables.nearest import nearest_names
 
 MAX_LISTED = 20

@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple, cast
 
+from playgoblin.variables.captions import is_end_of_path, squeezed
+
 TriggerVerb = Literal["click", "press", "call", "enter"]
 
 _WORDS = re.compile(r"(click|press|call|enter)\s+(\S.*)")
@@ -34,14 +36,9 @@ def parse_trigger(text: str) -> TriggerWords:
 
 def answers_to(wanted: str, label: str, path: str) -> bool:
     """Whether a thing has that text, that name or that end of its path. Case and spacing do not count."""
-    wanted = _squeezed(wanted)
-    return wanted == _squeezed(label) or f"/{_squeezed(path)}".endswith(f"/{wanted.removeprefix('/')}")
+    return squeezed(wanted) == squeezed(label) or is_end_of_path(wanted, path)
 
 
 def is_input(wanted: str, name: str) -> bool:
     """Whether an input such as `key:Space` is the one that is wanted, by that name or as `Space`."""
     return wanted.casefold() in (name.casefold(), name.casefold().removeprefix("key:"))
-
-
-def _squeezed(text: str) -> str:
-    return re.sub(r"[\s_]", "", text.casefold())

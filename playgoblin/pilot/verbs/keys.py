@@ -6,8 +6,8 @@ from string import ascii_uppercase, digits
 
 from playgoblin.errors import StepError
 from playgoblin.protocol.messages import Binding
-from playgoblin.session.locating import squeezed
 from playgoblin.session.looking import did_you_mean, listed
+from playgoblin.variables.captions import squeezed
 
 _NAME = re.compile(r"\s*axis:\d+[+-]|[^+]+")
 """One name of a chord."""

@@ -11,10 +11,11 @@ from playgoblin.analysis.derived.game_events import is_scene, scene_called
 from playgoblin.analysis.derived.words import duration, short_name
 from playgoblin.errors import StepError
 from playgoblin.pilot.verbs.giving import FRAME_S, give
-from playgoblin.session.locating import find, squeezed
+from playgoblin.session.locating import find
 from playgoblin.session.looking import did_you_mean, listed, quoted
 from playgoblin.session.session import Session
 from playgoblin.steps import unquoted
+from playgoblin.variables.captions import squeezed
 from playgoblin.variables.triggers import TriggerWords
 
 NOTE_BUTTONS_S = 0.5

@@ -118,6 +118,7 @@ def test_a_button_is_named_by_text_name_or_path(fate, wanted):
         (PAYS | {"when": "Stats.gold > 100"}, [*click(5)], "`when` was not true"),
         (PAYS | {"when": "Stats.gold >= 100"}, [*click(5), gold(5.1, 110)], "went from 100 to 110"),
         (PAYS | {"scene": "cave"}, [*click(5)], "in its scene and scenario"),
+        (PAYS, [*click(5, "[b]Buy[/b]")], "stayed at 100"),
         (COSTS_TEN, [*click(5), gold(5.1, 80)], "went from 100 to 80"),
         (COSTS_TEN, [*click(5), gold(5.1, 90), gold(5.12, 80)], "held 1 time"),  # It may be upkeep.
         (NEVER_PAYS, [*click(5)], "held 1 time"),
