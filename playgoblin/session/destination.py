@@ -13,7 +13,7 @@ from playgoblin.protocol.secrets import Scrubber
 from playgoblin.session.session import Session
 from playgoblin.session.tape import DRIFT_M
 from playgoblin.variables.names import SCREEN, joined, keys_of, root_of
-from playgoblin.variables.scalars import Scalar
+from playgoblin.variables.scalars import Scalar, decoded
 from playgoblin.variables.values import Values
 
 MAX_VARIABLES, MAX_SHOWN, MAX_LETTERS = 12, 12, 80
@@ -82,7 +82,7 @@ def telling_variables(run: Run, values: Values) -> dict[str, ChangedVariable]:
 
 
 def _is_worth_noting(name: str, value: Scalar, run: Run) -> bool:
-    if isinstance(value, float) and not value.is_integer():
+    if decoded(value) != value or (isinstance(value, float) and not value.is_integer()):
         return False
     if isinstance(value, str) and (len(value) > MAX_LETTERS or HIDDEN in value):
         return False

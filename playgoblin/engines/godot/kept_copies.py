@@ -30,7 +30,7 @@ from playgoblin.protocol.files import write_whole
 
 GROWTH = 4
 """About how many times a project's size a slot takes: the copy, its import, and a mirror of both."""
-_OUR_SOURCES = (GODOT_ADDON, PACKAGE / "engines", PACKAGE / "project", PACKAGE / "protocol")
+_OUR_SOURCES = (GODOT_ADDON, *(PACKAGE / part for part in ("engines", "project", "protocol", "variables")))
 """What a copy is made with. A version's number would not tell two checkouts apart."""
 _KEPT_PARTS = ("game", "marked", "mirror-1")
 _LOCK, _LABEL, _RECORD = "lock", "label.json", "record.msgpack"
