@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from playgoblin.config import Config
 from playgoblin.engines.box.scratch import scratch_folder
 from playgoblin.engines.display import Display, has_screen
-from playgoblin.engines.launch import RunPlan
+from playgoblin.engines.launch import MAX_SEED, RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.starts import checked, listed_starts
 from playgoblin.engines.target import GameTarget
@@ -27,7 +27,6 @@ from playgoblin.protocol.start import Start
 if TYPE_CHECKING:
     from playgoblin.driving.game import Game
 
-MAX_SEED = 2**31
 NO_PICTURES_UNASKED = {"picture-seconds": 0}
 """Flags for the writer. A picture costs a software renderer seconds."""
 

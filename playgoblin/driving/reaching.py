@@ -43,7 +43,7 @@ from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import Tape
 from playgoblin.session.destination import destination_of, what_is_amiss
 from playgoblin.session.launching import open_session
-from playgoblin.session.looking import did_you_mean
+from playgoblin.session.looking import hint_for
 from playgoblin.session.session import Session
 from playgoblin.steps import ParsedStep, unquoted
 
@@ -88,7 +88,7 @@ def reach(game: "Game", step: ParsedStep, report: Path | None) -> "Effect":
         effect = game.take(step, partial(play_until, game.session, objective, find_a_way))
     except StepError as error:
         places = [*map(short_name, names.scenes()), *(screen.name for screen in config.screen)]
-        if isinstance(objective, TextObjective) and (hint := did_you_mean(step.what, places)):
+        if isinstance(objective, TextObjective) and (hint := hint_for(step.what, places)):
             raise type(error)(f"{error}\nNo scene or [[screen]] has that name.{hint}") from None
         raise
     if taped:

@@ -34,6 +34,7 @@ from playgoblin.protocol.secrets import Scrubber
 from playgoblin.protocol.start import Start
 
 SHUTDOWN_S = 10.0
+MAX_SEED = 2**31
 AS_REPLAY: Mapping[str, object] = {"purpose": "replay", "picture-seconds": 0}
 """The writer's flags for a launch that is not the night's own play, and takes pictures only when asked."""
 

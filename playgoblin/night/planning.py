@@ -11,7 +11,7 @@ from pathlib import Path
 from playgoblin.analysis.derived.game_events import TAPED_START
 from playgoblin.analysis.findings.stored import Report
 from playgoblin.config import Config
-from playgoblin.engines.launch import RunPlan
+from playgoblin.engines.launch import MAX_SEED, RunPlan
 from playgoblin.engines.starts import listed_starts, saved_starts, scenario_start
 from playgoblin.engines.target import GameTarget
 from playgoblin.errors import GoblinError
@@ -26,7 +26,6 @@ from playgoblin.protocol.start import Start
 
 TIME_TO_READ_S = 3
 """Before a game takes the mouse away."""
-MAX_SEED = 2**31
 
 
 @dataclass(frozen=True, kw_only=True)

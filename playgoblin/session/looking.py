@@ -90,7 +90,7 @@ class Look:
         shown = {"buttons": self.buttons, "things": [thing.name for thing in self.things], "texts": texts}
         lists = [f"the {kind} {listed(map(quoted, names))}" for kind, names in shown.items() if names]
         instead = "; ".join(lists) or "no button, thing or text"
-        hint = did_you_mean(wanted, (name for names in shown.values() for name in names))
+        hint = hint_for(wanted, (name for names in shown.values() for name in names))
         return NotThereError(
             f"there is no “{wanted}” in {self.scene or 'the game'}.{hint} It shows {instead}"
         )
@@ -166,7 +166,7 @@ def counted(names: Iterable[str]) -> str:
     return listed(with_counts, MAX_LOOKED_AT)
 
 
-def did_you_mean(wanted: str, names: Iterable[str]) -> str:
+def hint_for(wanted: str, names: Iterable[str]) -> str:
     """Gives a sentence with the nearest names, after a space, or nothing."""
     nearest = " or ".join(map(quoted, nearest_names(wanted, names)))
     return f" Did you mean {nearest}?" if nearest else ""

@@ -27,7 +27,7 @@ class NoValueError(Exception):
         self.name = name
 
 
-class Change(Protocol):
+class Delta(Protocol):
     """The fields of a `variables_changed` event that say what has changed."""
 
     @property
@@ -40,14 +40,14 @@ class Change(Protocol):
     def set(self) -> Mapping[str, Mapping[str, Scalar]]: ...
 
 
-def holders_in(change: Change) -> Collection[str]:
+def holders_in(change: Delta) -> Collection[str]:
     return dict.fromkeys([*change.gone, *change.came, *change.unset, *change.set])
 
 
 class Values:
     """A holder is one autoload, node or class. Several may answer to one root, as enemies do to `Enemy`."""
 
-    def __init__(self, *changes: Change) -> None:
+    def __init__(self, *changes: Delta) -> None:
         self.held: dict[str, dict[str, Scalar]] = {}
         """By holder, and then by path, as JSON has them."""
         self._roots: dict[str, Sequence[str]] = {}
@@ -55,7 +55,7 @@ class Values:
         for change in changes:
             self.apply(change)
 
-    def apply(self, change: Change) -> None:
+    def apply(self, change: Delta) -> None:
         for holder in change.gone:
             self._remove(holder)
         for holder, other_roots in change.came.items():

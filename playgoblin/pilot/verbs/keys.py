@@ -6,7 +6,7 @@ from string import ascii_uppercase, digits
 
 from playgoblin.errors import StepError
 from playgoblin.protocol.messages import Binding
-from playgoblin.session.looking import did_you_mean, listed
+from playgoblin.session.looking import hint_for, listed
 from playgoblin.variables.captions import squeezed
 
 _NAME = re.compile(r"\s*axis:\d+[+-]|[^+]+")
@@ -106,6 +106,6 @@ def _input_named(name: str, bindings: Sequence[Binding]) -> str | None:
 
 def _unknown(name: str, bindings: Sequence[Binding]) -> StepError:
     actions = [binding.action for binding in bindings if not binding.action.startswith("key ")]
-    hint = did_you_mean(name, [*actions, *_INPUTS])
+    hint = hint_for(name, [*actions, *_INPUTS])
     known = f"Its actions are {listed(actions)}" if actions else "It names no actions"
     return StepError(f"the game has no action, key or button “{name}”.{hint} {known}")

@@ -12,7 +12,7 @@ from playgoblin.analysis.derived.words import duration, short_name
 from playgoblin.errors import StepError
 from playgoblin.pilot.verbs.giving import FRAME_S, give
 from playgoblin.session.locating import find
-from playgoblin.session.looking import did_you_mean, listed, quoted
+from playgoblin.session.looking import hint_for, listed, quoted
 from playgoblin.session.session import Session
 from playgoblin.steps import unquoted
 from playgoblin.variables.captions import squeezed
@@ -133,7 +133,7 @@ def play_until(game: Session, objective: Objective, play: Callable[[], object]) 
     except _MetError:
         pass
     else:
-        hint = did_you_mean(objective.words, labels) if isinstance(objective, TextObjective) else ""
+        hint = hint_for(objective.words, labels) if isinstance(objective, TextObjective) else ""
         buttons = f"the buttons {listed(map(quoted, labels))}" if labels else "no button"
         raise StepError(
             f"it was not reached in {duration(game.t - began)} of play.{hint} The pilot got to "

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from playgoblin.errors import StepError
 from playgoblin.protocol.messages import GetVariables
-from playgoblin.session.looking import did_you_mean, listed
+from playgoblin.session.looking import hint_for, listed
 from playgoblin.session.session import Session
 from playgoblin.variables.expression import Expression, Outcome
 from playgoblin.variables.names import Name, joined, keys_of, root_of, spelled
@@ -73,9 +73,9 @@ def _not_there(game: Session, name: Name) -> str:
     of_its_root = game.values([Name(name.root)])
     if holders := of_its_root.holders(name.root):
         paths = [path for holder in holders for path in of_its_root.held[holder]]
-        hint = did_you_mean(str(name), (joined(name.root, path) for path in paths))
+        hint = hint_for(str(name), (joined(name.root, path) for path in paths))
         members = listed(spelled(key) for path in paths for key in keys_of(path)[:1])
         return f"{missing}{hint} {name.root} has {members or 'no variables'}"
     values = game.values()
     roots = listed(map(root_of, values.held))
-    return f"{missing}{did_you_mean(str(name), values.names())} It has {roots or 'no variables'}"
+    return f"{missing}{hint_for(str(name), values.names())} It has {roots or 'no variables'}"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playgoblin.project.game_names import GameNames
 from playgoblin.project.web.libraries import holds_a_library, is_library
-from playgoblin.variables.names import SIZE, Name, keys_of
+from playgoblin.variables.names import SCREEN, SIZE, Name, keys_of
 from playgoblin.variables.nearest import did_you_mean
 from playgoblin.variables.triggers import TriggerWords
 
@@ -20,7 +20,6 @@ _UNREADABLE = (".wasm", ".gz", ".br")
 SUFFIXES = (*_SCRIPTS, ".map", *_DATA, *_UNREADABLE)
 """Of the files that it needs."""
 
-_SCREEN = "screen"
 _GIVEN_BY_THE_WRITER = frozenset({"registry", "data", "userData", "length", "size", SIZE})
 _WORD = re.compile(r"[^\W\d]\w*")
 _SCRIPT_FROM_ELSEWHERE = re.compile(
@@ -39,7 +38,7 @@ class WebNames(GameNames):
             self._read(file, file.relative_to(folder).as_posix())
 
     def why_no_variable(self, name: Name) -> str:
-        if name.root == _SCREEN:
+        if name.root == SCREEN:
             return ""
         keys = [] if self._has_code_from_elsewhere else keys_of(name.path)
         return self._why_not(str(name), [name.root, *(key for key in keys if isinstance(key, str))])

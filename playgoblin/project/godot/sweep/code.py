@@ -17,7 +17,7 @@ from playgoblin.project.godot.sweep.guards import (
     premises,
     protection,
 )
-from playgoblin.project.godot.sweep.values import Located, Values
+from playgoblin.project.godot.sweep.values import Located, ValueFinder
 from playgoblin.project.godot.syntax import Call, Constant, Member, Name, NodeLookup, StringLiteral
 from playgoblin.project.godot.usages import Usages
 from playgoblin.project.swept import Broken
@@ -39,7 +39,7 @@ class SweptCode:
         self.mentions = reachability.mentions
         self.names = reachability.names
         self.usages = Usages(self.model)
-        self.values = Values(self.names, self.usages)
+        self.values = ValueFinder(self.names, self.usages)
         self._defaults = ReplacedDefaults(reachability)
 
     def own_files(self, *suffixes: str) -> list[str]:

@@ -13,7 +13,7 @@ from playgoblin.project.godot.model import SETTINGS
 from playgoblin.project.godot.reach.built_texts import ANYTHING, may_become
 from playgoblin.project.godot.scripts import Script
 from playgoblin.project.godot.sweep.code import SweptCode
-from playgoblin.project.godot.sweep.flows import WRITERS, Destination, destinations, written_path
+from playgoblin.project.godot.sweep.flows import WRITERS, PathUse, destinations, written_path
 from playgoblin.project.godot.sweep.values import Located
 from playgoblin.project.godot.syntax import Binary, Call
 from playgoblin.project.swept import Broken
@@ -124,7 +124,7 @@ class MissingFiles:
         yield from ((address, place) for place in places.values())
 
     def _at_use(
-        self, address: str, fault: BrokenReference, use: Destination, reached: list[Destination]
+        self, address: str, fault: BrokenReference, use: PathUse, reached: list[PathUse]
     ) -> Iterator[BrokenReference]:
         if use.purpose in ("question", "write"):
             return

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from playgoblin.project.godot.names import Definition
 from playgoblin.project.godot.scripts import Function, Variable
-from playgoblin.project.godot.sweep.values import CONVERSIONS, Located, Values
+from playgoblin.project.godot.sweep.values import CONVERSIONS, Located, ValueFinder
 from playgoblin.project.godot.syntax import (
     ArrayLiteral,
     Binary,
@@ -37,7 +37,7 @@ _TAKE_ONLY_THE_TEXT = (
 )
 
 
-class Destination(NamedTuple):
+class PathUse(NamedTuple):
     purpose: Purpose
     path: Located
     """The expression that holds the path there."""
@@ -49,12 +49,12 @@ class Destination(NamedTuple):
         return self.path.at(self.call) if self.call else self.path
 
 
-def destinations(values: Values, path: Located) -> list[Destination]:
+def destinations(values: ValueFinder, path: Located) -> list[PathUse]:
     """Without the places that only compare it or print it."""
     found, seen, queue = [], {path}, [path]
     for place in queue:
         for step in _onward(values, place):
-            if isinstance(step, Destination):
+            if isinstance(step, PathUse):
                 found.append(step)
             elif step not in seen:
                 seen.add(step)
@@ -74,7 +74,7 @@ def written_path(call: Call) -> Expression | None:
     return call.arguments[0]
 
 
-def _onward(values: Values, place: Located) -> Iterator[Located | Destination]:
+def _onward(values: ValueFinder, place: Located) -> Iterator[Located | PathUse]:
     expression, statement = place
     match next((outer for outer in statement.expressions if expression in outer.parts()), None):
         case None:
@@ -88,10 +88,10 @@ def _onward(values: Values, place: Located) -> Iterator[Located | Destination]:
         case Index(owner=owner) as outer if owner is expression:
             yield place.at(outer)
         case Member():
-            yield Destination("unknown", place)
+            yield PathUse("unknown", place)
 
 
-def _kept_by_the_statement(values: Values, place: Located) -> Iterator[Located | Destination]:
+def _kept_by_the_statement(values: ValueFinder, place: Located) -> Iterator[Located | PathUse]:
     statement = place.statement
     if statement.variable:
         is_member = statement.function.kind == "declarations"
@@ -102,12 +102,12 @@ def _kept_by_the_statement(values: Values, place: Located) -> Iterator[Located |
         if variable:
             yield from _reads(values, variable)
         if not variable or (isinstance(variable.member, Variable) and variable.member.setter):
-            yield Destination("unknown", place)
+            yield PathUse("unknown", place)
     elif statement.kind == "return":
-        yield from _results(values, statement.function) or [Destination("unknown", place)]
+        yield from _results(values, statement.function) or [PathUse("unknown", place)]
 
 
-def _results(values: Values, function: Function) -> list[Located | Destination]:
+def _results(values: ValueFinder, function: Function) -> list[Located | PathUse]:
     """The expressions that stand for what it returns: its calls, or for a getter its variable's readings."""
     for variable in function.owner.variables.values():
         if variable.getter == function.name:
@@ -115,29 +115,29 @@ def _results(values: Values, function: Function) -> list[Located | Destination]:
     return [call for _, call in values.calls(function.name)] if function.kind == "method" else []
 
 
-def _reads(values: Values, variable: Definition) -> Iterator[Located]:
+def _reads(values: ValueFinder, variable: Definition) -> Iterator[Located]:
     return (place for access, place in values.occurrences(variable) if access == "read")
 
 
-def _passed_to(values: Values, call: Call, argument: Located) -> Iterator[Located | Destination]:
+def _passed_to(values: ValueFinder, call: Call, argument: Located) -> Iterator[Located | PathUse]:
     called = values.names.definition(call.callee, argument.statement)
     if called and isinstance(function := called.member, Function):
         parameters = dict(zip(call.arguments, function.parameters, strict=False))
         if parameter := parameters.get(argument.expression):
-            onward: list[Located | Destination] = list(
+            onward: list[Located | PathUse] = list(
                 _reads(values, Definition(parameter, called.owner, function))
             )
             # A function that ignores it is a stub, which a subclass fills in.
-            yield from onward or [Destination("unknown", argument, call)]
+            yield from onward or [PathUse("unknown", argument, call)]
     elif call.name in CONVERSIONS:
         yield argument.at(call)
     elif dotted_name(call.callee) in _LOADERS or call.name == "change_scene_to_file":
-        yield Destination("load", argument, call)
+        yield PathUse("load", argument, call)
     elif written_path(call) is argument.expression:
-        yield Destination("write", argument, call)
+        yield PathUse("write", argument, call)
     elif call.name in _QUESTIONS:
-        yield Destination("question", argument, call)
+        yield PathUse("question", argument, call)
     elif dotted_name(call.owner) == "FileAccess":
-        yield Destination("read", argument, call)
+        yield PathUse("read", argument, call)
     elif call.name not in _TAKE_ONLY_THE_TEXT:
-        yield Destination("unknown", argument, call)
+        yield PathUse("unknown", argument, call)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
 from playgoblin.project.godot.scripts import Function, Statement
-from playgoblin.project.godot.sweep.values import MAX_DEPTH, Located, Values
+from playgoblin.project.godot.sweep.values import MAX_DEPTH, Located, ValueFinder
 from playgoblin.project.godot.syntax import (
     Binary,
     Call,
@@ -36,7 +36,7 @@ class Premise(NamedTuple):
     holds: bool
 
 
-def protection(values: Values, use: Located, questions: Collection[Located]) -> Protection:
+def protection(values: ValueFinder, use: Located, questions: Collection[Located]) -> Protection:
     """The questions are the expressions that ask for the thing, such as `has_node("Hat")`."""
     if not questions:
         return "none"
@@ -55,7 +55,7 @@ def protection(values: Values, use: Located, questions: Collection[Located]) -> 
     return "none"
 
 
-def is_looked_for(values: Values, use: Located, name: str) -> bool:
+def is_looked_for(values: ValueFinder, use: Located, name: str) -> bool:
     """Whether a test before it looks for the name in one of the engine's lists, or through a helper."""
     spellings = {name, posixpath.basename(name)} - {""}
     if "/" in name.partition("://")[2]:
@@ -76,7 +76,7 @@ def _with_lambdas(test: Located) -> Iterator[Located]:
             yield from (Located(inner, statement) for inner in statement.expressions)
 
 
-def _searches(values: Values, part: Located) -> bool:
+def _searches(values: ValueFinder, part: Located) -> bool:
     if not isinstance(call := part.expression, Call):
         return False
     definition = values.names.definition(call.callee, part.statement)
@@ -93,7 +93,7 @@ def is_always_evaluated(use: Located) -> bool:
     return is_in_a_block and not any(_short_circuits(use))
 
 
-def premises(values: Values, use: Located) -> Iterator[Premise]:
+def premises(values: ValueFinder, use: Located) -> Iterator[Premise]:
     """What is known to be true or false by the time that it is evaluated."""
     tests = list(_short_circuits(use))
     statement: Statement | None = use.statement
@@ -119,7 +119,7 @@ def _short_circuits(use: Located) -> Iterator[tuple[Located, bool]]:
                 yield use.at(test), is_within(outer.if_true)
 
 
-def _taken_apart(values: Values, test: Located, holds: bool, depth: int = 0) -> Iterator[Premise]:
+def _taken_apart(values: ValueFinder, test: Located, holds: bool, depth: int = 0) -> Iterator[Premise]:
     def within(inner: Expression, holds: bool) -> Iterator[Premise]:
         return _taken_apart(values, test.at(inner), holds, depth)
 
@@ -149,7 +149,7 @@ def _taken_apart(values: Values, test: Located, holds: bool, depth: int = 0) -> 
                 yield Premise(test, holds)
 
 
-def _acts_on_a_no(values: Values, question: Located) -> bool:
+def _acts_on_a_no(values: ValueFinder, question: Located) -> bool:
     """Whether it is anything but the plain test of a branch that is only taken if the thing is there."""
     branch = question.statement
     if branch.kind not in ("if", "elif") or branch.value is None:

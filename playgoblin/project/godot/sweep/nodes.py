@@ -7,7 +7,7 @@ from playgoblin.project.godot.scripts import AT_READY, Function, Script
 from playgoblin.project.godot.sweep.additions import Additions, Likelihood
 from playgoblin.project.godot.sweep.code import SweptCode
 from playgoblin.project.godot.sweep.guards import premises
-from playgoblin.project.godot.sweep.trees import Gap, Outcome, Trees
+from playgoblin.project.godot.sweep.trees import Gap, PathEnd, Trees
 from playgoblin.project.godot.sweep.values import Located
 from playgoblin.project.godot.syntax import Call, Member, Name, NodeLookup
 from playgoblin.project.swept import Broken
@@ -134,9 +134,9 @@ class MissingNodes:
         node = self._code.model.resource(gap.tree.scene).nodes.get(path)
         return node is not None and "instance" in node.attributes
 
-    def _outcomes(self, path: str, use: Located) -> dict[str, list[Outcome]]:
+    def _outcomes(self, path: str, use: Located) -> dict[str, list[PathEnd]]:
         """By the scene that a node with this script is saved in: where the path leads from each copy."""
-        function, by_home = use.statement.function.outermost, dict[str, list[Outcome]]()
+        function, by_home = use.statement.function.outermost, dict[str, list[PathEnd]]()
         for scene, node in self._trees.holders(use.statement.script.address):
             if not self._is_replaced(function, node):
                 by_home.setdefault(node.scene, []).append(self._trees.by_scene[scene].follow(node, path))

@@ -15,7 +15,7 @@ class Gap(NamedTuple):
     name: str
 
 
-class Outcome(NamedTuple):
+class PathEnd(NamedTuple):
     """Where a path led from one node. With neither, it left the scene, which says nothing."""
 
     node: TreeNode | None = None
@@ -37,23 +37,23 @@ class Tree:
             for script in node.scripts:
                 self.by_script.setdefault(script, []).append(node)
 
-    def follow(self, start: TreeNode, path: str) -> Outcome:
+    def follow(self, start: TreeNode, path: str) -> PathEnd:
         if path.startswith("/"):
-            return Outcome()
+            return PathEnd()
         here = start
         for name in filter(None, path.partition(":")[0].split("/")):
             if name == ".." and here.path == ".":
-                return Outcome()
+                return PathEnd()
             if name.startswith("%"):
                 found = self._unique.get((here.path, name[1:])) or self._unique.get((here.owner, name[1:]))
                 if not found and here.path == "." and here is not start:
-                    return Outcome()
+                    return PathEnd()
             else:
                 found = self.nodes.get(posixpath.normpath(posixpath.join(here.path, name)))
             if found is None:
-                return Outcome(gap=Gap(self, here, name))
+                return PathEnd(gap=Gap(self, here, name))
             here = found
-        return Outcome(here)
+        return PathEnd(here)
 
 
 class Trees:

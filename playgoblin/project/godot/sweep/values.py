@@ -47,7 +47,7 @@ def is_unknown(spelling: str) -> bool:
     return not spelling.strip(ANYTHING)
 
 
-class Values:
+class ValueFinder:
     def __init__(self, names: Names, usages: Usages) -> None:
         self.names = names
         self.usages = usages
