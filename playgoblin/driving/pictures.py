@@ -8,27 +8,33 @@ from typing import Any
 
 from playgoblin.engines.launch import AS_REPLAY, RunPlan
 from playgoblin.errors import StepError
-from playgoblin.protocol.messages import Follow, Link, LinkClosedError, Reply, Request, State, Step, Steps
+from playgoblin.protocol.messages import (
+    Follow,
+    Link,
+    LinkClosedError,
+    Reply,
+    Request,
+    State,
+    Step,
+    Steps,
+    WrappedLink,
+)
 from playgoblin.session.launching import LaunchedSession, open_session
 
 _ADVICE = "Launch it with headless=False"
 
 
-class NotingLink:
+class RememberingLink(WrappedLink):
     """Notes the requests that change a game, so that a twin can be given the same."""
 
     def __init__(self, link: Link) -> None:
-        self.supports = link.supports
+        super().__init__(link)
         self.played: list[Request[Any]] = []
-        self._link = link
-
-    def first_state(self) -> State:
-        return self._link.first_state()
 
     def ask(self, request: Request[Reply]) -> Reply:
         if isinstance(request, Step | Steps | Follow):
             self.played.append(request)
-        return self._link.ask(request)
+        return super().ask(request)
 
 
 class Photography:
@@ -36,7 +42,7 @@ class Photography:
         self._game = game
         self._plan = plan
         self._playing = playing
-        self._link = NotingLink(game.link)
+        self._link = RememberingLink(game.link)
         if plan.display == "none":
             game.link = self._link
         self._twin: LaunchedSession | None = None

@@ -6,7 +6,7 @@ from functools import partial
 
 from playgoblin.driving.effect import Effect, Fact, Moment
 from playgoblin.engines.launch import RunPlan
-from playgoblin.protocol.messages import Link, Reading, Reply, Request, Screen, State
+from playgoblin.protocol.messages import Link, Reading, Reply, Request, Screen, WrappedLink
 from playgoblin.protocol.secrets import Scrubber
 from playgoblin.protocol.variable_labels import Labels
 from playgoblin.variables.names import joined, split_name
@@ -38,20 +38,16 @@ def _held_at(moments: Iterable[Moment], holder: str, path: str) -> list[object]:
     return [moment.facts.get(Fact("variable", joined(holder, path))) for moment in moments]
 
 
-class ScrubbingLink:
+class ScrubbingLink(WrappedLink):
     """Scrubs variables and texts as they arrive. No expression can then spell a secret out in parts."""
 
     def __init__(self, link: Link, scrubber: Scrubber) -> None:
-        self.supports = link.supports
-        self._link = link
+        super().__init__(link)
         self._scrubber = scrubber
         self._labels = Labels()
 
-    def first_state(self) -> State:
-        return self._link.first_state()
-
     def ask(self, request: Request[Reply]) -> Reply:
-        answer = self._link.ask(request)
+        answer = super().ask(request)
         if isinstance(answer, Reading) and answer.variables:
             answer.variables = self._scrubber.variables.change(answer.variables, self._labels)
         elif isinstance(answer, Screen):

@@ -397,3 +397,17 @@ class Link(Protocol):
         """Called once, before any request."""
 
     def ask(self, request: Request[Reply]) -> Reply: ...
+
+
+class WrappedLink:
+    """Passes everything on to another link. A subclass adds to `ask`."""
+
+    def __init__(self, link: Link) -> None:
+        self.supports = link.supports
+        self._link = link
+
+    def first_state(self) -> State:
+        return self._link.first_state()
+
+    def ask(self, request: Request[Reply]) -> Reply:
+        return self._link.ask(request)

@@ -8,7 +8,7 @@ from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.pointer import PRESS_S, QUICK_HOVER_S, QUICK_S, Pointer
 from playgoblin.pilot.world.sight import Eyes, name_of
 from playgoblin.protocol.events import CLICK, Vec
-from playgoblin.protocol.messages import Flat, Link, Reply, Request, State, Step, Steps
+from playgoblin.protocol.messages import Flat, Link, Reply, Request, Step, Steps, WrappedLink
 from playgoblin.session.lockstep import TAP_S, Hold
 from playgoblin.session.session import Session
 
@@ -26,21 +26,17 @@ class Press(NamedTuple):
     """Where anything else was clicked."""
 
 
-class NoticingLink:
-    """A link like the one that it wraps. It tells of the inputs that a step is about to press.
+class NoticingLink(WrappedLink):
+    """Tells of the inputs that a step is about to press.
 
     It also tells where the pointer rests, unless that step moves it.
     """
 
     def __init__(self, link: Link, tell: Callable[[Sequence[str], Flat | None], None]) -> None:
-        self.supports = link.supports
-        self._link = link
+        super().__init__(link)
         self._tell = tell
         self._held: Sequence[str] = ()
         self._pointer: Flat | None = None
-
-    def first_state(self) -> State:
-        return self._link.first_state()
 
     def ask(self, request: Request[Reply]) -> Reply:
         steps = (
@@ -51,7 +47,7 @@ class NoticingLink:
             if pressed := [name for name in step.hold if name not in self._held]:
                 self._tell(pressed, resting)
             self._held, self._pointer = step.hold, step.pointer or self._pointer
-        return self._link.ask(request)
+        return super().ask(request)
 
 
 class Presser:
