@@ -1,28 +1,21 @@
 """What an input changed, judged against what the game changes by itself."""
 
 import re
-from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, cast
+from typing import cast
 
 from playgoblin.driving.live_run import LoggedError
-from playgoblin.protocol.messages import Find
-from playgoblin.session.looking import button_labels, listed, player_place, quoted
-from playgoblin.session.session import Session
+from playgoblin.driving.moment import MOVED, PICTURE, TURNED, Fact, FactKind, Moment
+from playgoblin.driving.restlessness import Restlessness
+from playgoblin.session.looking import listed, quoted
 from playgoblin.steps import WAITS
 from playgoblin.variables.names import SCREEN, Name, is_within, root_of
 from playgoblin.variables.scalars import Scalar, decoded
 
 MAX_SHOWN_CHANGES = 12
-REMEMBERED_S = 2.5
-"""Of idle time. What has changed twice in that changes by itself, as a clock that shows seconds does."""
-BEYOND_DRIFT = 2.0
-"""A number that changes by itself must go so many times further than usual to count."""
 LARGE_NUMBER = 10_000
 """From here on, six digits would hide a change of a cent."""
-STILL_DIGITS = 2
-"""Of metres. A body that sways less stands still."""
 
 
 @dataclass(frozen=True)
@@ -80,89 +73,6 @@ class Effect:
         return [f"{kind} {names}" for kind, names in lists.items() if names] + list(self.others)
 
 
-class Fact(NamedTuple):
-    """Names one thing about a game that may change."""
-
-    kind: str
-    """A holder, a variable, a text, a button, or other."""
-    name: str
-
-
-@dataclass(frozen=True)
-class Moment:
-    """All that can be seen of a game at one frame."""
-
-    t: float
-    scene: str
-    loads: int
-    facts: Mapping[Fact, object]
-
-    @classmethod
-    def of(cls, game: Session) -> "Moment":
-        state, screen, player = game.state, game.screen(with_look=True), player_place(game)
-        values = game.values()
-        facts: dict[Fact, object] = {Fact("variable", name): value for name, value in values.items()}
-        facts |= {Fact("holder", holder): True for holder in values.held if holder != SCREEN}
-        labels = button_labels(game, screen)
-        for kind, texts in (("text", screen.texts + screen.painted), ("button", labels)):
-            by_wording = defaultdict(list)
-            for text in filter(None, texts):
-                by_wording[re.sub(r"\d+", "0", text)].append(text)
-            facts |= {Fact(kind, wording): same for wording, same in by_wording.items()}
-        typed = game.ask(Find("")).field
-        others = {
-            "the game paused" if state.paused else "the game went on": True,
-            "the focus moved": state.focus,
-            TURNED: state.camera and round(state.camera.heading, STILL_DIGITS),
-            MOVED: player and [round(part, STILL_DIGITS) for part in player.pos],
-            f"the field holds {quoted(typed.text) if typed else ''}": typed and typed.path,
-            PICTURE.name: screen.look,
-        }
-        facts |= {Fact("other", words): value for words, value in others.items() if value is not None}
-        return cls(state.t, state.scene, state.loads, facts)
-
-    def changed_since(self, before: "Moment") -> list[Fact]:
-        changed = [fact for fact, value in self.facts.items() if before.facts.get(fact, _ABSENT) != value]
-        return changed + [fact for fact in before.facts if fact not in self.facts]
-
-
-PICTURE = Fact("other", "the picture changed")
-MOVED, TURNED = "the player moved", "the view turned"
-_ABSENT = object()
-
-
-class _IdleChange(NamedTuple):
-    idle_t: float
-    seconds: float
-    size: float
-
-
-class Restlessness:
-    """Learns what changes while nothing is pressed."""
-
-    def __init__(self) -> None:
-        self._idle_t = 0.0
-        self._changes: dict[Fact, deque[_IdleChange]] = {}
-
-    def learn(self, before: Moment, after: Moment) -> None:
-        """Takes two moments with no input between them."""
-        seconds = after.t - before.t
-        self._idle_t += seconds
-        for fact in after.changed_since(before):
-            change = _IdleChange(self._idle_t, seconds, _size(before.facts.get(fact), after.facts.get(fact)))
-            self._changes.setdefault(fact, deque(maxlen=2)).append(change)
-        oldest_t = self._idle_t - REMEMBERED_S
-        self._changes = {fact: last for fact, last in self._changes.items() if last[-1].idle_t >= oldest_t}
-
-    def explains(self, fact: Fact, before: Moment, after: Moment) -> bool:
-        """Whether the game would have made that change by itself."""
-        changes = self._changes.get(fact, deque())
-        if len(changes) < 2 or changes[0].idle_t < self._idle_t - REMEMBERED_S:
-            return False
-        usual = max(change.size * max(1, (after.t - before.t) / change.seconds) for change in changes)
-        return _size(before.facts.get(fact), after.facts.get(fact)) <= BEYOND_DRIFT * usual
-
-
 def effect_between(
     step: str,
     before: Moment,
@@ -173,7 +83,7 @@ def effect_between(
 ) -> Effect:
     changed = [fact for fact in after.changed_since(before) if not restlessness.explains(fact, before, after)]
 
-    def only_in(moment: Moment, other: Moment, kind: str) -> list[str]:
+    def only_in(moment: Moment, other: Moment, kind: FactKind) -> list[str]:
         texts = []
         for fact in (fact for fact in changed if fact.kind == kind):
             these, those = _texts(moment, fact), _texts(other, fact)
@@ -248,12 +158,3 @@ def _short(value: Scalar) -> str:
 def _texts(moment: Moment, fact: Fact) -> list[str]:
     texts = moment.facts.get(fact)
     return texts if isinstance(texts, list) else []
-
-
-def _size(old: object, new: object) -> float:
-    """Measures a change of a number or a position. Any other has no size."""
-    if isinstance(old, list) and isinstance(new, list):
-        return max(map(_size, old, new), default=0)
-    if isinstance(old, int | float) and isinstance(new, int | float):
-        return abs(new - old)
-    return 0

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from playgoblin.driving.effect import Effect, Fact, Moment
+from playgoblin.driving.effect import Effect
+from playgoblin.driving.moment import Fact, Moment
 from playgoblin.engines.launch import RunPlan
 from playgoblin.protocol.messages import Link, Reading, Reply, Request, Screen, WrappedLink
 from playgoblin.protocol.secrets import Scrubber

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from playgoblin.driving.effect import Effect, Moment, Restlessness, effect_between
+from playgoblin.driving.effect import Effect, effect_between
 from playgoblin.driving.live_run import LiveRun
+from playgoblin.driving.moment import Moment
+from playgoblin.driving.restlessness import Restlessness
 from playgoblin.driving.scrubbing import scrubbed_effect
 from playgoblin.pilot.verbs.giving import give
 from playgoblin.pilot.verbs.verbs import Onlooker

@@ -1,6 +1,8 @@
 """The order in which an effect tells what changed."""
 
-from playgoblin.driving.effect import Fact, Moment, Restlessness, effect_between
+from playgoblin.driving.effect import effect_between
+from playgoblin.driving.moment import Fact, Moment
+from playgoblin.driving.restlessness import Restlessness
 from playgoblin.variables.names import Name
 
 

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
-from playgoblin.driving.effect import Effect, Fact, Moment
+from playgoblin.driving.effect import Effect
+from playgoblin.driving.moment import Fact, Moment
 from playgoblin.driving.scrubbing import ScrubbingLink, scrubbed_effect
 from playgoblin.protocol.events import Variables
 from playgoblin.protocol.messages import GetScreen, GetVariables, Reading, Screen
