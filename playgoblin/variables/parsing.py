@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -90,9 +91,16 @@ def parse(text: str) -> Parsed:
     except ExpressionError as error:
         raise ExpressionError(f"“{text}” {error}") from None
     except (SyntaxError, ValueError, RecursionError):
-        other = next((spelling for spelling in _OTHER_SPELLINGS if spelling in _bare(text)), None)
-        advice = f"write `{_OTHER_SPELLINGS[other]}` for `{other}`" if other else "it is written as in Python"
-        raise ExpressionError(f"“{text}” is not an expression; {advice}") from None
+        raise ExpressionError(f"“{text}” is not an expression; {_advice(text)}") from None
+
+
+def _advice(text: str) -> str:
+    code = _TEXT.sub('""', text)
+    # Pasted text has curly quotes and spaces that look like the plain ones.
+    if sign := next((sign for sign in code if not (sign.isascii() or f"_{sign}".isidentifier())), None):
+        return f"it has a {unicodedata.name(sign, 'control character').lower()}, U+{ord(sign):04X}"
+    other = next((spelling for spelling in _OTHER_SPELLINGS if spelling in _bare(code)), None)
+    return f"write `{_OTHER_SPELLINGS[other]}` for `{other}`" if other else "it is written as in Python"
 
 
 def _refuse_numbered_holder(text: str) -> None:
