@@ -35,8 +35,10 @@ class VariableColumns:
 
     def held_at(self, root: str, path: str) -> list[Scalar]:
         """Returns every value that the holders of a root have had at a path."""
-        first = (self.first_values[holder].get(path) for holder in self.holders.get(root, ()))
-        return [*first, *self.later_values.get(root, {}).get(path, ())]
+        if root not in self.holders:
+            return []
+        first = (self.first_values[holder].get(path) for holder in self.holders[root])
+        return [*first, *self.later_values[root].get(path, ())]
 
     def add(self, changes: Iterable[Variables]) -> None:
         # A night has tens of millions of values, so each is only appended.
