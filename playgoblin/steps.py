@@ -106,5 +106,13 @@ def ordinal_in(words: str) -> tuple[str, int] | None:
     return unquoted(match["thing"]), -place if match["last"] else place - 1
 
 
+def beside_in(words: str) -> tuple[str, str] | None:
+    """Reads "Buy beside Sword" as the thing and what it stands beside."""
+    for text in (words, unquoted(words)):
+        if match := re.fullmatch(r'("[^"]+"|[^"]+?) beside (.+)', text, re.DOTALL):
+            return unquoted(match[1]), unquoted(match[2])
+    return None
+
+
 def _spelled(number: float) -> str:
     return f"{number:.4f}".rstrip("0").removesuffix(".")

@@ -77,6 +77,7 @@ async def playgoblin_act(
     """Take steps in an open game, through real input. Says what each changed, and stops at one that fails.
 
     click Buy | click 2nd Strike | click (120, 40) | right-click X | double-click X | hover X | drag A to B
+    click Buy beside Sword (of several rows or cards with that button)
     press jump | press Ctrl+S | hold right 1.5 | type hello | type "Bo" into Name
     walk to Merchant | face Door | turn left 90
     wait 2 | wait for Victory | wait until Stats.gold < 50 | read Stats.gold

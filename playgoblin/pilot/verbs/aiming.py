@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from playgoblin.errors import StepError
 from playgoblin.pilot.verbs.giving import FRAME_S, give
 from playgoblin.protocol.messages import Flat, Match
+from playgoblin.session.beside import the_one_beside
 from playgoblin.session.locating import TAKES_CLICKS, Found, caption_of, find
 from playgoblin.session.looking import listed, look, quoted
 from playgoblin.session.session import Session
-from playgoblin.steps import ordinal_in, unquoted
+from playgoblin.steps import beside_in, ordinal_in, unquoted
 
 BEAT_S = 0.05
 """Between two looks at a thing that is there."""
@@ -30,12 +31,14 @@ class Wanted:
     words: str
 
     def find(self, game: Session, suits: Callable[[Match], object]) -> Found:
-        """Words such as "2nd Strike" choose among several, unless something has that very text."""
+        """ "2nd Strike" and "Buy beside Sword" choose among several, unless something has that very text."""
         found, nth = find(game, self.words, suits), None
         if not found.is_exact and (ordinal := ordinal_in(self.words)):
             found, nth = find(game, ordinal[0], suits), ordinal[1]
         elif not found.is_exact and unquoted(self.words) != self.words:
             found = find(game, unquoted(self.words), suits)
+        if not found.matches and (beside := beside_in(self.words)):
+            return _find_beside(game, *beside, suits)
         if nth is None:
             return found
         is_there = -len(found.matches) <= nth < len(found.matches)
@@ -44,12 +47,17 @@ class Wanted:
     def is_shown(self, game: Session) -> bool:
         """Whether it is on screen or in the world. A writer that only lists texts does not say where."""
         found = self.find(game, lambda match: match.rect or match.pos or not match.path)
-        return found.shows((ordinal_in(self.words) or [unquoted(self.words)])[0])
+        return found.shows((ordinal_in(self.words) or beside_in(self.words) or [unquoted(self.words)])[0])
 
     def miss(self, game: Session, suits: Callable[[Match], object], unsuitable: str) -> StepError:
         """Says why nothing was found. `unsuitable` is what is wrong with a thing that does not suit."""
         words, nth = ordinal_in(self.words) or (unquoted(self.words), None)
         found = find(game, words, suits)
+        if not found.matches and (beside := beside_in(self.words)):
+            for part, part_suits in zip(beside, (suits, is_on_screen), strict=True):
+                if not (found := find(game, part, part_suits)).matches or found.is_ambiguous:
+                    return Wanted(part).miss(game, part_suits, unsuitable)
+            return StepError("there is no “{}” beside “{}”".format(*beside))
         if found.matches and nth is not None:
             return StepError(f"there are only {len(found.matches)} of “{words}”")
         if found.is_ambiguous:
@@ -58,6 +66,17 @@ class Wanted:
         if (found := find(game, words)).is_exact:
             return StepError(f"“{words}” {unsuitable}")
         return look(game).miss(words)
+
+
+def _find_beside(game: Session, words: str, beside: str, suits: Callable[[Match], object]) -> Found:
+    found, anchors = find(game, words, suits), find(game, beside, is_on_screen)
+    if found.is_ambiguous or anchors.is_ambiguous:
+        return Found()
+    if chosen := the_one_beside(found.matches, anchors.matches):
+        return found._replace(matches=[chosen])
+    # Nothing out of view is clicked, so this only scrolls to the row.
+    to_scroll_to = [anchor for anchor in anchors.matches if not anchor.rect and suits(anchor)]
+    return found._replace(matches=to_scroll_to[:1] if found.matches else [])
 
 
 def is_on_screen(match: Match) -> bool:
