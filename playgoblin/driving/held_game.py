@@ -213,6 +213,7 @@ class HeldGame:
 
             self._watcher.check = Gatekeeper(session, plan.config).check
             session.link = ScrubbingLink(session.link, self._scrubber)
+            session.values()  # A later `read` of one item does not bring the label beside it.
         session.observers.append(partial(_call_each, self.observers))
         game = weakref.proxy(self)  # So that a game which is dropped ends at once.
         self._verbs = Verbs(session, lambda: game.world, self._watcher)

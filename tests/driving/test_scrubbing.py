@@ -1,11 +1,15 @@
 from types import SimpleNamespace
 
+import pytest
+
+from playgoblin import StepError, launch
 from playgoblin.driving.effect import Effect
 from playgoblin.driving.moment import Fact, Moment
 from playgoblin.driving.scrubbing import ScrubbingLink, scrubbed_effect
 from playgoblin.protocol.events import Variables
 from playgoblin.protocol.messages import GetScreen, GetVariables, Reading, Screen
 from playgoblin.protocol.secrets import HIDDEN, Scrubber
+from tests.driving.one_node_game import write_one_node_game
 
 TOKEN = "hunter2-Zx81Qw93Lm"
 
@@ -39,3 +43,23 @@ def test_an_effect_hides_what_a_text_beside_it_names():
     after = Moment(1, "login", 1, {Fact("variable", "Form.row[0]"): "password"})
     effect = Effect("type", 1, variables={"Form.row[1]": ("", "swordfish")})
     assert scrubbed_effect(effect, Scrubber(), after).variables == {"Form.row[1]": ("", HIDDEN)}
+
+
+ACCOUNT = """extends Node
+var login := ["password", "swordfish"]
+var passcode := "before"
+func _ready() -> void:
+\tawait get_tree().create_timer(0.5).timeout
+\tpasscode = "tunafish"
+\tlogin[1] = "tunafish"
+"""
+
+
+@pytest.mark.long
+def test_a_driven_game_tells_no_secret_in_a_first_read_or_a_failed_wait(tmp_path):
+    write_one_node_game(tmp_path, ACCOUNT)
+    with launch(tmp_path, vouched=False) as game:
+        assert game.read("Main.login[1]") == HIDDEN
+    with launch(tmp_path) as game, pytest.raises(StepError, match=r"Meanwhile: .*passcode") as failure:
+        game.wait_for("Welcome", within=1)
+    assert "fish" not in str(failure.value)

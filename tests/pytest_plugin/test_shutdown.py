@@ -5,29 +5,19 @@ import pytest
 from playgoblin import analyze, launch, read_run
 from playgoblin.errors import StepError
 from playgoblin.pytest_plugin.faults import faults_of
+from tests.driving.one_node_game import write_one_node_game
 from tests.helpers import goblin
 
-FILES = {
-    "project.godot": 'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n',
-    "main.tscn": """[gd_scene format=3]
-[ext_resource type="Script" path="res://main.gd" id="1"]
-[node name="Main" type="Node"]
-script = ExtResource("1")
-""",
-    "main.gd": """extends Node
+SCRIPT = """extends Node
 func _ready() -> void:
-\tget_tree().create_timer(%d).timeout.connect(get_tree().quit)
+\tget_tree().create_timer({after_s}).timeout.connect(get_tree().quit)
 func _exit_tree() -> void:
 \tpush_error("Nothing was saved")
-""",
-}
+"""
 
 
 def game_that_quits(folder, after_s):
-    folder.mkdir()
-    for name, text in FILES.items():
-        (folder / name).write_text(text.replace("%d", str(after_s)))
-    return folder
+    return write_one_node_game(folder, SCRIPT.format(after_s=after_s))
 
 
 def errors_of_a_night(game, out):
