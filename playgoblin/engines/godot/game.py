@@ -101,8 +101,8 @@ class GodotGame(Playable):
         return meanings_in(self.model)
 
     def blocks_of(self, call: TriggerWords) -> list[int]:
+        from playgoblin.project.godot.holder_classes import HolderClasses
         from playgoblin.project.godot.outline import first_blocks
-        from playgoblin.project.godot.rule_names import HolderClasses
 
         return first_blocks(HolderClasses(self.model).functions(call), self.code) if self.code else []
 

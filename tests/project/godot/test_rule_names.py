@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from playgoblin.project.godot.holder_classes import HolderClasses
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.outline import first_blocks, outline_of
-from playgoblin.project.godot.rule_names import EngineVocabulary, GodotNames, HolderClasses
+from playgoblin.project.godot.rule_names import EngineVocabulary, GodotNames
 from playgoblin.variables.parsing import parse
 from playgoblin.variables.triggers import parse_trigger
 
