@@ -13,6 +13,7 @@ from playgoblin.variables.scalars import Scalar, encoded
 _LONG_EVENT_BYTES = 1_000
 """A longer event mostly holds the first values of new holders."""
 _MAX_REMEMBERED_BYTES = 2 << 20
+_MAX_REMEMBERED_HASHES = 10_000
 
 
 class _Outline(msgspec.Struct, gc=False):
@@ -33,17 +34,33 @@ _VALUES = msgspec.json.Decoder(dict[str, Scalar])
 decode_variables = msgspec.json.Decoder(Variables).decode
 
 
-class _KnownValues(dict[bytes, dict[str, Scalar]]):
-    """A holder's values, by their text."""
+class SharedValues(dict[str, Scalar]):
+    """A holder's values that others have had too. Each of those is given this same dictionary."""
 
-    size_bytes = 0
+    __slots__ = ()
+
+
+class _KnownValues(dict[bytes, dict[str, Scalar]]):
+    """A holder's values, by their text.
+
+    Only those that come a second time are kept. The others would spread the reading over much more memory.
+    """
+
+    def __init__(self) -> None:
+        self._size_bytes = 0
+        self._hashes: set[int] = set()
 
     def __missing__(self, text: bytes) -> dict[str, Scalar]:
-        if self.size_bytes > _MAX_REMEMBERED_BYTES:
+        if hash(text) not in self._hashes:
+            if len(self._hashes) > _MAX_REMEMBERED_HASHES:
+                self._hashes.clear()
+            self._hashes.add(hash(text))
+            return _VALUES.decode(text)
+        if self._size_bytes > _MAX_REMEMBERED_BYTES:
             self.clear()
-            self.size_bytes = 0
-        self.size_bytes += len(text)
-        values = self[text] = _VALUES.decode(text)
+            self._size_bytes = 0
+        self._size_bytes += len(text)
+        values = self[text] = SharedValues(_VALUES.decode(text))
         return values
 
 

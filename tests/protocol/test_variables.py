@@ -198,3 +198,12 @@ def test_a_long_event_is_decoded_like_a_short_one():
     )
     assert len(msgspec.to_builtins(change)) == len(Variables.__struct_fields__)
     assert decode_with_shared_values(msgspec.Raw(msgspec.json.encode(change))) == change
+
+
+def test_values_are_shared_once_they_have_come_twice():
+    room = {f"Crate#{number}": {"planks": 7, "maker": "this test"} for number in range(40)}
+    decoded = decode_with_shared_values(msgspec.Raw(msgspec.json.encode({"frame": 0, "set": room})))
+    first, second, *others = decoded.set.values()
+    assert decoded.set == room
+    assert first is not second
+    assert all(other is second for other in others)

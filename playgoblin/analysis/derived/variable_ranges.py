@@ -17,6 +17,7 @@ from playgoblin.analysis.derived.variable_changes import shortened
 from playgoblin.analysis.derived.words import one_line
 from playgoblin.protocol.secrets import HIDDEN, Scrubber
 from playgoblin.protocol.variable_columns import MAX_ROOTS, Columns, VariableColumns
+from playgoblin.protocol.variable_decoding import SharedValues
 from playgoblin.protocol.variable_record import VariableRecord
 from playgoblin.variables.names import joined, root_of, split_name
 from playgoblin.variables.scalars import Scalar
@@ -121,7 +122,7 @@ class VariableRanges:
         self._waiting_later: dict[str, Columns] = defaultdict(lambda: defaultdict(list))
         self._waiting = 0
         self._added: dict[str, dict[int, dict[str, Scalar]]] = defaultdict(dict)
-        """First values by root and id. The reader gives holders that are alike the same dictionary."""
+        """First values by root and id. Only those that the reader shares between holders can come again."""
         self._added_values = 0
         self._other_roots: dict[str, dict[str, None]] = defaultdict(dict)
         self._left_out: dict[str, str] = {}
@@ -145,8 +146,9 @@ class VariableRanges:
         last_roots: list[str] | None = None
         for holder in holders:
             if id(values := columns.first_values[holder]) not in added:
-                added[id(values)] = values
-                self._added_values += len(values) + 1
+                if type(values) is SharedValues:
+                    added[id(values)] = values
+                    self._added_values += len(values) + 1
                 self._waiting += len(values) + 1
                 for path, value in values.items():
                     waiting[path].append(value)
