@@ -127,6 +127,7 @@ def play_run(
             memory or Memory(),
             is_boxed=game.is_boxed,
             is_level_start=plan.start.name.startswith(LEVEL_START),
+            has_a_save=plan.start.save is not None,
             launch=relaunches,
             glance=glance,
         )

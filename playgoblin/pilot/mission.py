@@ -12,6 +12,7 @@ from playgoblin.pilot.opening import take_steps
 from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.levers import LeverFinder
 from playgoblin.pilot.world.rescue import LostError
+from playgoblin.pilot.world.temper import Temper
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.events import SetupError
 from playgoblin.session.lockstep import TimeUpError
@@ -36,6 +37,7 @@ class Mission:
     """Nothing that the game buys, deletes or sends is real."""
     is_level_start: bool = False
     """It begins past the menus that the start steps are for, in a scene that may have no player."""
+    has_a_save: bool = False
     launch: int = 0
     """How many launches of this run came before. Each makes other choices."""
     glance: bool = False
@@ -46,7 +48,8 @@ def play(game: Session, mission: Mission, progress: Callable[[float], None] = la
     game.deadline = game.t + mission.seconds
     reason, settings = "completed", mission.config.pilot
     seed, began = mission.seed + SEEDS_BETWEEN_LAUNCHES * mission.launch, game.t
-    world = World(game, mission.config, seed, mission.memory, is_boxed=mission.is_boxed)
+    temper = Temper.of(seed, has_a_save=mission.has_a_save)
+    world = World(game, mission.config, seed, mission.memory, is_boxed=mission.is_boxed, temper=temper)
     loop = Loop(world, list(all_skills(world).values()))
     avatar, novelty = world.get(Avatar), world.get(Novelty)
     game.observers.append(lambda: progress(game.t - began))

@@ -21,6 +21,7 @@ CELL_M, SPEED = 2, 6
 HEIGHTS = {"#": 4, "pit": -3, "hole": -math.inf}
 SCREENS = {
     "title": {"Start": "intro", "Options": "options", "Quit": "quit"},
+    "saved title": {"Give up": "title", "Continue": "intro", "Start": "intro"},
     "options": {"Sound": "options", "Level 1": "title", "Back": "title"},
     "shop": {"Sword": "shop", "Buy gems": "quit", "Close": "play"},
     "pause": {"Resume": "play", "Restart": "restart", "Delete save": "quit"},

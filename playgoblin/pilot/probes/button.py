@@ -18,7 +18,7 @@ from playgoblin.pilot.world.vocabulary import RESUMES, Leads, leads, words
 from playgoblin.protocol.messages import Button
 
 EAGER_S = 20.0
-"""For so long an eager run clicks first what leads into play."""
+"""For so long a run that is eager, or has a save, clicks first what leads into play."""
 
 
 class ButtonProbe(Probe):
@@ -50,10 +50,11 @@ class ButtonProbe(Probe):
         self.game.screen()  # The senses would make do with an older look.
         sight = self.senses.read_screen()
         buttons, names = sight.buttons, self.screens.untried(sight.signature)
-        if sight.signature == self.screens.pause_menu:
-            # It can be opened again after Resume, but perhaps not after the others.
+        is_beginning = not self.avatar.has_played and self.game.t < EAGER_S
+        # A pause menu can be opened again after Resume, but perhaps not after the others.
+        if sight.signature == self.screens.pause_menu or (self.temper.has_a_save and is_beginning):
             names = [name for name in names if RESUMES.intersection(words(buttons[name].label))] or names
-        if self.temper.is_eager and not self.avatar.has_played and self.game.t < EAGER_S:
+        if self.temper.is_eager and is_beginning:
             names = [name for name in names if leads(buttons[name]) == Leads.INTO_PLAY][::-1] or names
         name = min(
             names,

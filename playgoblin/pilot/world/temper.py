@@ -13,7 +13,10 @@ class Temper:
     """Such a run clicks twice on what leads on, as an impatient player does."""
     is_eager: bool = False
     """Such a run heads into play before it tries the rest of a menu, which may have no way back."""
+    has_a_save: bool = False
+    """Such a run continues its save before it tries the rest of a menu, which may throw the save away."""
 
     @classmethod
-    def of(cls, seed: int) -> Self:
-        return cls(is_hasty=seed % HASTY_EVERY == 0, is_eager=seed % EAGER_EVERY == EAGER_EVERY - 1)
+    def of(cls, seed: int, *, has_a_save: bool = False) -> Self:
+        is_eager = seed % EAGER_EVERY == EAGER_EVERY - 1
+        return cls(is_hasty=seed % HASTY_EVERY == 0, is_eager=is_eager, has_a_save=has_a_save)
