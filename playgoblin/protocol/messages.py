@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from playgoblin.protocol.events import PlayerFound, Space, Variables, Vec
 from playgoblin.protocol.scripts import ScriptFacts
+from playgoblin.variables.values import Scalar
 
 Reply = TypeVar("Reply")
 Flat = tuple[float, float]
@@ -234,6 +235,54 @@ class Reading(Struct):
     """As an event that nothing came before."""
 
 
+Fact = Scalar | tuple[float, ...]
+
+
+class Thing(Struct, array_like=True, frozen=True):
+    """Something that is drawn, or decides what is seen."""
+
+    path: str
+    kind: str = ""
+    """The engine's class."""
+    files: tuple[str, ...] = ()
+    """The scenes that it is saved in or is part of, and the script of its holder."""
+    holder: str = ""
+    """The one that it is, or else the nearest above it."""
+
+
+class Scenery(Struct):
+    """What has changed among the things in view, each under a number of its own."""
+
+    gone: list[int] = []
+    came: dict[int, Thing] = {}
+    set: dict[int, dict[str, Fact]] = {}
+    is_whole: bool = True
+
+
+class Sound(Struct, array_like=True, frozen=True):
+    """One that has begun to play."""
+
+    file: str
+    path: str = ""
+    """Of what plays it."""
+    volume_db: float = 0
+    pitch: float = 1
+
+
+class Changes(Struct):
+    """All that has changed since the last such answer, with nothing thinned out."""
+
+    variables: Variables | None = None
+    scenery: Scenery | None = None
+    sounds: list[Sound] = []
+    ran: list[int] = []
+    """The watched blocks that have run."""
+    draws: str = ""
+    """Any text that is the same in two plays for as long as they have drawn equally many random numbers."""
+    work: int = 0
+    """About how many microseconds such a reading takes. It is counted, and not timed."""
+
+
 class Contacts(Struct):
     touching: list[str] = []
     urged: str = ""
@@ -317,6 +366,9 @@ class GetTargets(Request[Targets], tag="targets"): ...
 class GetVariables(Request[Reading], tag="variables"):
     names: list[str]
     """With none, all that the writer would record."""
+
+
+class GetChanges(Request[Changes], tag="changes"): ...
 
 
 class Find(Request[Matches], tag="find"):

@@ -1,0 +1,78 @@
+"""Looks for differences with one route after another, and keeps the shortest way to each cause."""
+
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+
+from playgoblin.errors import GoblinError, StoppedError
+from playgoblin.night.comparing.builds import Builds
+from playgoblin.night.comparing.confirming import beyond_chance, confirm
+from playgoblin.night.comparing.edits import Edit
+from playgoblin.night.comparing.mismatch import Subject
+from playgoblin.night.comparing.route import Route
+from playgoblin.night.comparing.scanning import Parting, first_frame_to_read, scan
+
+MAX_SCANS_OF_A_ROUTE = 3
+"""A tape that shows new noise so many times does not repeat."""
+
+
+class Search:
+    def __init__(self, builds: Builds) -> None:
+        self.builds = builds
+        self.partings: dict[Hashable, Parting] = {}
+        """By their causes."""
+        self.noise: set[Subject] = set()
+        self.ran: set[Edit] = set()
+        self.tapes = self.frames = self.unrepeated = 0
+        self.failure = ""
+        """Why a build could not be played, if it could not."""
+
+    @property
+    def unexplained(self) -> list[Edit]:
+        return [edit for edit in self.builds.edits.listed if edit.place not in self.partings]
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether each edit has shown a difference."""
+        return bool(self.partings) and self.builds.edits.are_known and not self.unexplained
+
+    def try_routes(self, routes: Iterable[Route]) -> None:
+        """Begins with those that come soonest to an edit. Ends quietly when the builds are told to stop."""
+        waiting = list(routes)
+        with suppress(StoppedError):
+            while waiting and not self.is_complete and not self.builds.should_stop():
+                route = min(waiting, key=self._cost)
+                waiting.remove(route)
+                if first_frame_to_read(route, self.builds.edits) < route.tape.frames:
+                    self._try(route)
+
+    def _cost(self, route: Route) -> tuple[int, float]:
+        """Edits that have not run yet count first, and then the time until one that has not shown."""
+        reached = {
+            edit: min(route.first_ran[block] for block in blocks)
+            for edit in self.unexplained
+            if (blocks := edit.new_blocks & route.first_ran.keys())
+        }
+        return -len(reached.keys() - self.ran), min(reached.values(), default=route.tape.frames)
+
+    def _try(self, route: Route) -> None:
+        try:
+            self._scan_until_sure(route)
+        except GoblinError as error:
+            if self.builds.should_stop():
+                raise StoppedError from error
+            self.failure = str(error)
+
+    def _scan_until_sure(self, route: Route) -> None:
+        for _ in range(MAX_SCANS_OF_A_ROUTE):
+            scanned = scan(self.builds, route, self.noise, self.partings)
+            fresh = [parting for parting in scanned.partings if parting.cause not in self.partings]
+            confirmed = confirm(self.builds, fresh)
+            for parting in confirmed.partings:
+                if kept := beyond_chance(self.builds, parting):
+                    self.partings.setdefault(kept.cause, kept)
+            self.noise |= confirmed.noise
+            if len(confirmed.partings) == len(fresh):
+                self.tapes, self.frames = self.tapes + 1, self.frames + scanned.frames
+                self.ran |= scanned.ran
+                return
+        self.unrepeated += 1
