@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from playgoblin.night.comparing.edits import Edit
 from playgoblin.night.comparing.mismatch import Mismatch
-from playgoblin.protocol.comparison import DifferenceKind
+from playgoblin.protocol.differences import DifferenceKind
 from playgoblin.protocol.messages import Fact
 
 # Points for an edit, by what speaks for it.

@@ -8,7 +8,7 @@ from functools import partial
 from playgoblin.night.comparing.mismatch import Mismatch, Subject, unnumbered
 from playgoblin.night.comparing.pairing import Member, Pairing
 from playgoblin.night.comparing.view import View
-from playgoblin.protocol.comparison import DifferenceKind
+from playgoblin.protocol.differences import DifferenceKind
 from playgoblin.protocol.messages import Fact, Sound
 from playgoblin.variables.comparing import is_equal
 from playgoblin.variables.names import root_of
@@ -165,7 +165,14 @@ def _holder_likenesses(view: View, respell: Respelling, holder: str) -> Sequence
     values, name = view.values.held[holder], respell(holder)
     state, roots = frozenset(values.items()), [respell(root) for root in view.values.roots_of(holder)]
     paths = frozenset(map(respell, values))
-    return (name, state), (root_of(name), state), name, root_of(name), (*roots[1:], paths), state or None
+    return (
+        (name, state),
+        (root_of(name), state),
+        name,
+        root_of(name),
+        (tuple(roots[1:]), paths),
+        state or None,
+    )
 
 
 def _thing_likenesses(view: View, respell: Respelling, number: int) -> Sequence[Hashable]:

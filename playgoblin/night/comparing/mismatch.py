@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from playgoblin.protocol.comparison import DifferenceKind
+from playgoblin.protocol.differences import DifferenceKind
 from playgoblin.protocol.messages import Fact
 
 STATE_KINDS: frozenset[DifferenceKind] = frozenset({"ending", "scene", "variable", "position"})

@@ -1,4 +1,4 @@
-"""comparison.json: what this build does differently from another. One run of a night holds it."""
+"""differences.json: what this build does differently from another. One run of a night holds it."""
 
 from pathlib import Path
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from playgoblin.protocol.files import COMPARISON, read_own_json, write_whole
+from playgoblin.protocol.files import DIFFERENCES, read_own_json, write_whole
 from playgoblin.protocol.messages import Fact
 
 MAX_DIFFERENCES = 20
@@ -61,7 +61,7 @@ class Difference(Struct, kw_only=True):
     """Both builds and what differs between them, likewise."""
 
 
-class Comparison(Struct, kw_only=True):
+class Compared(Struct, kw_only=True):
     against: str
     """The old build, in the user's words: a commit, "the last night" or a folder's name."""
     differences: list[Difference] = []
@@ -79,9 +79,9 @@ class Comparison(Struct, kw_only=True):
     """The changed lines that never ran while the builds were in step."""
 
 
-def read_comparison(folder: Path) -> Comparison | None:
-    return read_own_json(folder, COMPARISON, Comparison)
+def read_differences(folder: Path) -> Compared | None:
+    return read_own_json(folder, DIFFERENCES, Compared)
 
 
-def write_comparison(folder: Path, comparison: Comparison) -> None:
-    write_whole(folder / COMPARISON, msgspec.json.encode(comparison))
+def write_differences(folder: Path, compared: Compared) -> None:
+    write_whole(folder / DIFFERENCES, msgspec.json.encode(compared))
