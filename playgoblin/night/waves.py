@@ -22,8 +22,11 @@ def play_waves(
     progress: Callable[[float], None],
     is_at_limit: Callable[[], bool],
     stop: threading.Event,
+    is_enough: Callable[[list[Path]], bool] = lambda wave: False,
 ) -> list[Path]:
     """Returns the run folders. At the limit, running games are cut short.
+
+    `is_enough` is given each wave's folders, and says whether to play no more.
 
     `progress` is told the game-seconds done so far. `stop` is set if the user stops a game from its window,
     or sends it a signal.
@@ -62,6 +65,8 @@ def play_waves(
                 folders += [launch.folder for launch in launches]
                 # Where no game of a wave starts, no later seed will fare better.
                 if {launch.ending for launch in launches} == {"failed_start"}:
+                    break
+                if is_enough([launch.folder for launch in launches]):
                     break
         except BaseException:
             halt.value = STOPPED

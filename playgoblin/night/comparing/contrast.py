@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 
-from playgoblin.night.comparing.mismatch import Mismatch, Subject, unnumbered
+from playgoblin.night.comparing.mismatch import PLAYER, Mismatch, Subject, unnumbered
 from playgoblin.night.comparing.pairing import Member, Pairing
 from playgoblin.night.comparing.view import View
 from playgoblin.protocol.differences import DifferenceKind
@@ -17,7 +17,6 @@ Respelling = Callable[[str], str]
 """Puts a name of one build's in the words that both share."""
 
 KINDS_OF_FACTS: dict[str, DifferenceKind] = {"text": "text", "position": "position", "rotation": "position"}
-PLAYER = Subject("position", "the player", "position")
 
 _NODE_NUMBER = re.compile(r"(?<=\w@)\d+")
 

@@ -26,6 +26,14 @@ class Subject(NamedTuple):
         """What it shares with the same subject of every copy, such as each enemy's health."""
         return Subject(self.kind, unnumbered(self.owner), _INDEX.sub("[]", self.aspect))
 
+    @property
+    def is_the_course(self) -> bool:
+        """Whether it says where the play has got to. Nothing else can be compared where that is unsteady."""
+        return self.kind in ("scene", "ending") or self == PLAYER
+
+
+PLAYER = Subject("position", "the player", "position")
+
 
 @dataclass(frozen=True)
 class Mismatch:

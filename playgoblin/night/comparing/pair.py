@@ -13,7 +13,7 @@ from playgoblin.engines.display import Display
 from playgoblin.engines.launch import AS_REPLAY, RunPlan
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.starts import unscrubbed_args
-from playgoblin.errors import StoppedError
+from playgoblin.errors import GoblinError, StoppedError
 from playgoblin.night.comparing.builds import Builds
 from playgoblin.night.comparing.contrast import Contrast, Respelling
 from playgoblin.night.comparing.mismatch import Mismatch
@@ -35,6 +35,8 @@ class Side:
     """One build, somewhere along the tape."""
 
     def __init__(self, game: Session, route: Route, plan: RunPlan) -> None:
+        if not (game.supports("changes") or game.supports("variables")):
+            raise GoblinError(f"the writer in {plan.game.name} does not read variables")
         self.game, self.plan = game, plan
         self.view = View(game.state)
         self._cues = route.tape.cues

@@ -1,15 +1,14 @@
 """Plays a tape on both builds until they have drifted apart, and notes where each edit first shows."""
 
 import math
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from playgoblin.night.comparing.blame import SURE, Blame, Suspects, blame
 from playgoblin.night.comparing.builds import Builds
-from playgoblin.night.comparing.contrast import PLAYER
 from playgoblin.night.comparing.edits import Edit, Edits
-from playgoblin.night.comparing.mismatch import STATE_KINDS, Mismatch, Subject
+from playgoblin.night.comparing.mismatch import PLAYER, STATE_KINDS, Mismatch, Subject
 from playgoblin.night.comparing.pair import Pair, opened_pair
 from playgoblin.night.comparing.route import Route
 from playgoblin.protocol.run import TAPE_FPS
@@ -71,10 +70,16 @@ def cause_of(blamed: Blame) -> Hashable:
     return blamed.edit.place if blamed.edit else blamed.mismatch.subject.sort.owner
 
 
-def scan(builds: Builds, route: Route, noise: Collection[Subject], explained: Collection[Hashable]) -> Scan:
+def scan(
+    builds: Builds,
+    route: Route,
+    noise: Collection[Subject],
+    explained: Collection[Hashable],
+    is_time_up: Callable[[], bool],
+) -> Scan:
     """Leaves out the sorts of subject in `noise`. Ends early once each edit has shown, or is `explained`."""
     with opened_pair(builds, route) as pair:
-        return _Scanner(pair, builds.edits, route, noise, explained).run()
+        return _Scanner(pair, builds.edits, route, noise, explained).run(is_time_up)
 
 
 def first_frame_to_read(route: Route, edits: Edits) -> float:
@@ -109,12 +114,12 @@ class _Scanner:
         self._code = [edit for edit in edits.listed if edit.is_code]
         self._other_draws_from: int | None = None
 
-    def run(self) -> Scan:
+    def run(self, is_time_up: Callable[[], bool]) -> Scan:
         last, end = 0, self._route.tape.frames
         frame = int(min(end, max(1, first_frame_to_read(self._route, self._edits))))
         while True:
             self._read(last, frame)
-            if frame >= end or self._pair.has_ended or self._is_done(frame):
+            if frame >= end or self._pair.has_ended or self._is_done(frame) or is_time_up():
                 return self._scan
             work = max(self._pair.old.view.work, self._pair.new.view.work)
             gap = min(max(LEAST_GAP_FRAMES, work // WORK_A_FRAME), MOST_GAP_FRAMES)
@@ -192,4 +197,4 @@ class _Scanner:
 def _is_drift(mismatch: Mismatch) -> bool:
     if mismatch.subject == PLAYER and isinstance(mismatch.old, tuple) and isinstance(mismatch.new, tuple):
         return math.dist(mismatch.old, mismatch.new) > DRIFT_M
-    return mismatch.subject.kind in ("scene", "ending")
+    return mismatch.subject.is_the_course

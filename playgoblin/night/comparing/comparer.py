@@ -1,0 +1,73 @@
+"""Compares two builds on the tapes of the runs that it is given, and sums up what came of it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from playgoblin.errors import GoblinError
+from playgoblin.night.comparing.builds import Builds
+from playgoblin.night.comparing.presenting import present
+from playgoblin.night.comparing.route import Route
+from playgoblin.night.comparing.search import Search
+from playgoblin.protocol.differences import MAX_DIFFERENCES, Compared
+from playgoblin.protocol.reader import read_run
+from playgoblin.protocol.run import TAPE_FPS
+
+
+class Comparer:
+    def __init__(self, builds: Builds, against: str) -> None:
+        self._builds, self._against = builds, against
+        self._search = Search(builds)
+
+    @property
+    def has_enough(self) -> bool:
+        """Whether more play is unlikely to show more: something has differed, and every edit has run."""
+        search = self._search
+        if search.failure and not search.tapes:
+            return True
+        has_all_run = all(edit in search.ran for edit in search.unexplained if edit.is_code)
+        return self._is_unchanged or (bool(search.partings) and has_all_run)
+
+    def take(self, folders: Iterable[Path], is_time_up: Callable[[], bool]) -> None:
+        """Tries the tapes of these runs, which the new build has played."""
+        if not self._is_unchanged:
+            self._search.try_routes(self._routes(folders), is_time_up)
+
+    def take_routes(self, routes: Iterable[Route], is_time_up: Callable[[], bool]) -> None:
+        self._search.try_routes(routes, is_time_up)
+
+    def finish(self, out: Path, is_time_up: Callable[[], bool]) -> Compared:
+        """Shortens and films the differences for as long as there is time, and keeps their runs in `out`."""
+        search, edits = self._search, self._builds.edits.listed
+        differences = present(self._builds, list(search.partings.values()), search.noise, out, is_time_up)
+        unrun = (edit for edit in edits if edit.is_code and edit not in search.ran)
+        return Compared(
+            against=self._against,
+            differences=differences[:MAX_DIFFERENCES],
+            left_out=max(0, len(search.partings) - MAX_DIFFERENCES),
+            not_compared="" if differences else self._obstacle(),
+            tapes=search.tapes,
+            seconds=round(search.frames / TAPE_FPS, 1),
+            unrepeated=search.unrepeated,
+            lines_not_run=sorted({(edit.file, edit.line or 0) for edit in unrun}),
+        )
+
+    @property
+    def _is_unchanged(self) -> bool:
+        return self._builds.edits.are_known and not self._builds.edits.listed
+
+    def _routes(self, folders: Iterable[Path]) -> Iterator[Route]:
+        for folder in folders:
+            with suppress(GoblinError):
+                if (run := read_run(folder)).has_tape and run.start.purpose == "explore":
+                    yield Route.of(run, is_of_the_new_build=True)
+
+    def _obstacle(self) -> str:
+        search = self._search
+        if search.tapes or self._is_unchanged:
+            return ""
+        if search.unrepeated:
+            return "the same tape does not play the same twice on one build"
+        if search.failure:
+            return search.failure
+        return "no run came to a changed line" if search.passed_over else "there was no time left"
