@@ -22,6 +22,7 @@ from playgoblin.protocol.traces import Trace
 
 if TYPE_CHECKING:
     from playgoblin.analysis.derived.met import LastNight
+    from playgoblin.project.build_sources import BuildSources
 
 Tracer = Callable[[Run], dict[int, Trace]]
 """Says where the errors of a run came from, by the number of each one's event."""
@@ -84,6 +85,10 @@ class GameTarget:
     def names(self) -> GameNames:
         """What its files tell of the variables, functions, actions and scenes that it has."""
         return GameNames()
+
+    def sources(self, game: Playable) -> "BuildSources | None":
+        """Those of the opened game, to be compared with another build's. None where it has none."""
+        return None
 
     def address_of(self, path: str) -> str:
         """What the engine calls the file at that path within the folder."""
