@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from playgoblin.analysis.derived.met import LastNight
     from playgoblin.engines.launch import RunPlan
     from playgoblin.engines.target import Tracer
+    from playgoblin.project.build_sources import BuildSources
     from playgoblin.project.game_names import GameNames
     from playgoblin.project.swept import Swept
     from playgoblin.protocol.code import OutlinedFunction
@@ -81,6 +82,13 @@ class GodotProjectTarget(GameTarget):
         from playgoblin.project.godot.rule_names import GodotNames
 
         return GodotNames(GodotProject.read(self.folder), partial(vocabulary_of, self.program))
+
+    def sources(self, game: Playable) -> BuildSources:
+        from playgoblin.engines.godot.export import PRESETS
+        from playgoblin.project.godot.build_sources import GodotSources
+
+        assert isinstance(game, GodotGame)
+        return GodotSources(game.model, game.code, [self.address_of(PRESETS)] if self.preset else [])
 
     def address_of(self, path: str) -> str:
         return f"res://{path}"

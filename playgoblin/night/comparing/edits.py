@@ -1,7 +1,7 @@
 """How the sources of two builds differ."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -23,6 +23,8 @@ class Edit:
     old_blocks: frozenset[int] = frozenset()
     new_blocks: frozenset[int] = frozenset()
     """One of those has run if the edit has. A declaration, a scene or a picture has none."""
+    is_only_renamed: bool = False
+    """The old text, with the new build's names, is the new one."""
 
     @property
     def is_code(self) -> bool:
@@ -46,9 +48,17 @@ class Edits:
 
     def renamed(self, text: str) -> str:
         """Gives a text of the old build's with the names that the new one uses."""
-        return self._old_names.sub(lambda found: self.renames[found[0]], text) if self.renames else text
+        if not self.renames:
+            return text
+        return self._old_names.sub(lambda found: self.renames.get(found[0], found[0]), text)
 
     @cached_property
     def _old_names(self) -> re.Pattern[str]:
-        longest_first = sorted(self.renames, key=len, reverse=True)
-        return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+        return pattern_of(self.renames)
+
+
+def pattern_of(names: Iterable[str]) -> re.Pattern[str]:
+    """Finds each of the names, and every other word. To look a word up costs less than to try each name."""
+    phrases = sorted((name for name in names if not re.fullmatch(r"\w*", name)), key=len, reverse=True)
+    choices = "|".join([*map(re.escape, phrases), r"\w+"])
+    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)")

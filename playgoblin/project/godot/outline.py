@@ -81,6 +81,13 @@ def outline(script: Script, first_block: int = 0) -> Outline:
     return found
 
 
+def blocks_by_statement(script: Script, first_block: int) -> dict[Statement, int]:
+    division = _Division([], first_block)
+    for function in _with_blocks(script):
+        division.divide(function.body, NO_OPENER)
+    return {statement: block for statement, block, _ in division.placed}
+
+
 def _actions(placed: list[_Placed]) -> Iterator[tuple[str, int]]:
     """Each input action that a test asks for, with the first block that its press leads to."""
     seen: set[Condition] = set()
