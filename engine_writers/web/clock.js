@@ -1,4 +1,4 @@
-// Puts time and chance under the writer's control. These files run as one function, before the page's own scripts.
+// Puts time under the writer's control. These files run as one function, before the page's own scripts.
 
 const FRAME_MS = 1000 / 60;
 const MAX_TIMERS_A_FRAME = 1000;
@@ -21,7 +21,6 @@ let readings = 0;
 let realOffset = 0;
 let frameStamp = 0;
 let nextId = 1;
-let dice = options.seed;
 
 function addTimer(handler, delay, args, repeats) {
   // oxlint-disable-next-line no-eval -- old games pass code as text, and a timer runs it.
@@ -54,12 +53,6 @@ window.Date = new Proxy(RealDate, {
   apply: (target) => new target(target.now()).toString(),
   construct: (target, args, kind) => Reflect.construct(target, args.length ? args : [target.now()], kind),
 });
-Math.random = () => {
-  dice = (dice + 0x9e3779b9) | 0;
-  let mixed = Math.imul(dice ^ (dice >>> 16), 0x21f0aaad);
-  mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-  return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32;
-};
 
 // Lets the browser run what it has queued, such as its report of a rejected promise.
 const nextTask = () => realPostTask(() => {});
@@ -113,8 +106,7 @@ function offersAdvance() {
 }
 
 function runFrame(frame) {
-  // Anew each frame, so that a tape meets the same dice whatever happened between frames.
-  dice = Math.imul(options.seed, 1000003) + Math.imul(frame, 0x2c1b3c6d);
+  shakeDice(frame);
   readings = 0;
   // What a frame spent of its budget is not added to the next.
   frameEnd = Math.max(frameEnd + FRAME_MS, now);

@@ -2,8 +2,54 @@
 
 const PHASER_RUNNING = [4, 5, 6]; // A scene that is being created, runs or is paused.
 const PHASER_SLEEPING = 7;
+const PHASER_GROUPS = ["Container", "Layer", "Zone"];
+
+function phaserCameraFacts({ scrollX, scrollY, rotation, zoom, alpha, backgroundColor, fadeEffect }) {
+  const fade = fadeEffect.isRunning || fadeEffect.isComplete ? fadeEffect.alpha : 0;
+  return { kind: "Camera", position: [scrollX, scrollY], rotation, zoom, opacity: alpha * (1 - fade), background: backgroundColor.rgba };
+}
+
+function phaserImage(object) {
+  if (object.commandBuffer) return object.commandBuffer.length ? `drawing ${digestOfNumbers(object.commandBuffer)}` : "";
+  if (object.tilemap) return `tiles ${digestOfWords(object.layer.data.flatMap((row) => row.map((tile) => (tile?.visible ? tile.index : -1))))}`;
+  if (object.geom) return object.isFilled || object.isStroked ? `shape ${digestOfNumbers(object.pathData)}` : "";
+  const key = (object.displayTexture ?? object.texture)?.key;
+  return key === "__DEFAULT" ? "" : fileAt(key) || object.type;
+}
+
+function phaserFacts(object) {
+  if (object.sys) return phaserCameraFacts(object.cameras.main);
+  const isText = Boolean(object.style || object.fontData);
+  const shown = PHASER_GROUPS.includes(object.type) ? "" : isText ? object.text : phaserImage(object);
+  if (!shown) return null;
+  return {
+    kind: object.type,
+    ...(object.getWorldTransformMatrix && placedBy(object.getWorldTransformMatrix())),
+    size: [object.width, object.height],
+    origin: [object.originX, object.originY],
+    colour: object.style?.color ?? hexColour(object.isFilled ? object.fillColor : object.tintTopLeft),
+    border: object.isStroked ? `${object.lineWidth}px ${hexColour(object.strokeColor)}` : undefined,
+    opacity: opacityOf(object, "parentContainer") * (object.isFilled ? object.fillAlpha : 1),
+    order: object.depth,
+    [isText ? "text" : "image"]: shown,
+    frame: isText ? undefined : (object.displayFrame ?? object.frame)?.name,
+    scroll: object.displayTexture && [object.tilePositionX, object.tilePositionY],
+    animation: object.anims && (object.anims.currentAnim?.key ?? ""),
+    flipped: "flipX" in object ? `${object.flipX ? "x" : ""}${object.flipY ? "y" : ""}` : undefined,
+    emitting: object.emitting,
+  };
+}
+
+// Phaser 2 is built on an early PixiJS.
+function phaser2Facts(object) {
+  const shown = object.text || (typeof object.key === "string" && object.key);
+  if (!shown || shown === "__default") return null;
+  const look = { colour: hexColour(object.tint), opacity: object.worldAlpha, frame: object.frame, animation: object.animations?.name };
+  return { kind: object.text ? "Text" : "Sprite", ...placedBy(object.worldTransform), [object.text ? "text" : "image"]: shown, ...look };
+}
 
 function phaserStage(game) {
+  countDrawsOf(window.Phaser?.Math?.RandomDataGenerator?.prototype, "rnd");
   const scenes = () => game.scene.scenes.filter(({ sys }) => sys.settings.visible && PHASER_RUNNING.includes(sys.settings.status));
   const isScene = (object) => Boolean(object.sys);
   const isFrozen = (object) => !object.scene.sys.isActive() || object.scene.input?.enabled === false;
@@ -55,6 +101,7 @@ function phaserStage(game) {
     box: (object) => boxAround(corners(object).map((point) => onScreen(object, point))),
     listens: (object) => (isScene(object) || !object.input?.enabled || isFrozen(object) ? "" : object.input.draggable || object.input.dropZone ? "drag" : "click"),
     hints,
+    facts: phaserFacts,
     moves: (object) => Boolean(object.body && object.body.physicsType !== 1 && !object.body.isStatic),
     isThere: (object) => Boolean(object.scene?.sys.isActive() && object.active),
     place: ({ x, y, body }) => ({ x, y, grounded: falls(body) ? body.blocked.down || body.touching.down : undefined }),
@@ -72,6 +119,7 @@ const phaser2Stage = (game) => ({
   box: (object) => object.getBounds(),
   listens: (object) => (object.input?.enabled ? (object.input.draggable ? "drag" : "click") : ""),
   hints: (object) => [game.camera.target === object && "camera", object.body && PLAYER_NAME.test(`${object.name} ${object.key}`) && "named"],
+  facts: phaser2Facts,
   moves: (object) => Boolean(object.body),
   isThere: (object) => Boolean(object.exists && object.parent),
   place: ({ x, y }) => ({ x, y }),

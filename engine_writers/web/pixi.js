@@ -1,5 +1,28 @@
 // PixiJS 4 to 8.
 
+// The shapes and styles of a Graphics, as numbers.
+function pixiDrawing(object) {
+  const paint = (style) => [style?.color, style?.alpha, style?.width].map((number) => number ?? 0);
+  const steps = object.context?.instructions?.map(({ data }) => [...paint(data.style), ...(data.path?.instructions ?? []).flatMap((step) => numbersIn(step.data))]);
+  const shapes = (object.geometry ?? object).graphicsData?.map(({ shape, fillStyle, lineStyle }) => [...paint(fillStyle), ...paint(lineStyle), ...numbersIn(shape)]);
+  return (steps ?? shapes)?.flat();
+}
+
+function pixiLook(object) {
+  if (typeof object.text === "string") return object.text && { kind: "Text", text: object.text, font: `${object.style?.fontSize} ${object.style?.fontFamily} ${scalarOf(object.style?.fill)}` };
+  const shapes = pixiDrawing(object);
+  if (shapes) return shapes.length && { kind: "Graphics", image: `drawing ${digestOfNumbers(shapes)}` };
+  const { texture, anchor } = object;
+  if (!texture?.frame || texture === texture.constructor.EMPTY) return null;
+  const { x, y, width, height } = texture.frame;
+  return { kind: "Sprite", image: fileAt(texture.label ?? texture.textureCacheIds?.[0]), frame: [x, y], size: [width, height], origin: anchor && [anchor.x, anchor.y] };
+}
+
+function pixiFacts(object) {
+  const look = pixiLook(object);
+  return look ? { ...look, ...placedBy(object.worldTransform), colour: hexColour(object.tint), opacity: opacityOf(object, "parent"), order: object.zIndex } : null;
+}
+
 function pixiStage(renderer) {
   const root = () => renderer.lastObjectRendered ?? renderer._lastObjectRendered;
   function* ancestors(object) {
@@ -24,6 +47,7 @@ function pixiStage(renderer) {
     textName: (object) => nameOf(ownName(object)),
     box: (object) => (object.hitArea?.x === undefined && !object.hitArea?.points ? object.getBounds() : boxAround(cornersOf(object.hitArea).map((point) => object.toGlobal(point)))),
     listens,
+    facts: pixiFacts,
     hints: (object) => [!isText(object) && PLAYER_NAME.test(`${ownName(object)} ${object.constructor.name} ${pictureOf(object)}`) && "named"],
     isThere: (object) => [...ancestors(object)].includes(root()),
     place: ({ x, y }) => ({ x, y }),

@@ -4,6 +4,7 @@
 // that are shown, its `kind`, `text` and `box`, how it `listens` to the pointer, and the `hints` that it is the player.
 // For the variables it may have `scenes()`, shown or not, and `named()` values. Of any object it may tell the `gameKeys`
 // that hold the game's data, given those that the game's code assigns to, and a `holderName`. The `textName` is what the game calls a text.
+// For comparing builds it tells an object's `facts`, with the framework's class as `kind`, or null if it draws nothing.
 
 const MAX_OBJECTS = 5000;
 const PLAYER_NAME = /player|hero|character|avatar/i;

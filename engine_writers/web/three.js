@@ -2,6 +2,38 @@
 
 const PICKED_WITHIN_FRAMES = 600;
 
+const threeColour = (colour) => (colour?.isColor ? `#${colour.getHexString()}` : undefined);
+const threeImage = (texture) => fileAt(texture?.image?.src ?? texture?.name);
+
+function threeLook(object) {
+  if (object.isScene) return { background: threeColour(object.background) ?? threeImage(object.background), fog: threeColour(object.fog?.color) ?? "" };
+  if (object.isCamera) return { zoom: object.zoom, field_of_view: object.fov };
+  if (object.isLight) return { colour: threeColour(object.color), energy: object.intensity };
+  const materials = [object.material ?? []].flat().filter(({ visible }) => visible);
+  if (!object.geometry || !materials.length) return null;
+  const { type, parameters, attributes } = object.geometry;
+  return {
+    shape: [type, ...(parameters ? numbersIn(parameters) : [attributes.position?.count])].join(" "),
+    material: materials.map((material) => material.type).join(),
+    colour: materials.map(({ color }) => threeColour(color)).join(),
+    glow: materials.map(({ emissive }) => threeColour(emissive)).join(),
+    image: materials.map(({ map }) => threeImage(map)).join(),
+    opacity: materials[0].transparent ? materials[0].opacity : 1,
+    order: object.renderOrder,
+    text: object.text,
+    instances: object.isInstancedMesh ? `${object.count} ${digestOfNumbers(object.instanceMatrix.array)}` : undefined,
+  };
+}
+
+function threeFacts(object) {
+  const look = threeLook(object);
+  if (!look) return null;
+  const [position, turn, scale] = [object.position, object.quaternion, object.scale].map((part) => part.clone());
+  object.matrixWorld.decompose(position, turn, scale);
+  const rotation = object.rotation.clone().setFromQuaternion(turn).toArray().slice(0, 3);
+  return { kind: object.type, position: position.toArray(), rotation, scale: scale.toArray(), ...look };
+}
+
 function threeStage(renderer) {
   const views = new Map();
   const picked = new WeakMap();
@@ -49,6 +81,7 @@ function threeStage(renderer) {
     holderName: (object) => Object.keys(storedIn(object, "userData") ?? {}).length && storedIn(object, "name"),
     box,
     listens,
+    facts: threeFacts,
     hints: (object) => [PLAYER_NAME.test(`${object.name} ${object.constructor.name}`) && "named", object.isPerspectiveCamera && "camera"],
     isThere: (object) => roots().includes(rootOf(object)),
     place({ position, parent, matrixWorld }) {

@@ -40,11 +40,11 @@ let isFirstChange = true;
 
 // A hook may read the clock or throw dice, and play must go on as if it had not been called.
 function undisturbed(read) {
-  const before = [dice, now, readings];
+  const before = [dice, draws.count, now, readings];
   try {
     return read();
   } finally {
-    [dice, now, readings] = before;
+    [dice, draws.count, now, readings] = before;
   }
 }
 

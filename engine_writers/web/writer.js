@@ -36,13 +36,16 @@ async function step([first, count, isLookedAt, followedPath, skippedFrames]) {
   seen.mustPause = false;
   while (frames.length < count && !seen.mustPause && !(frames.length && window.__GLITCHLESS_PLAYTEST_DONE__)) {
     driveAnimations();
-    Object.assign(drawing, { frame: first + frames.length, calls: 0, isSeen: options.timed || (isLookedAt && frames.length === count - 1) });
+    Object.assign(drawing, { frame: first + frames.length, calls: 0, isSeen: options.timed || (frames.length === count - 1 && (isLookedAt || comparesWebglPixels())) });
+    draws.frame = drawing.frame;
     const began = realNow();
     runFrame(first + frames.length + skippedFrames);
     const scripts = realNow() - began;
     if (options.timed) finishDrawing();
     const frame = { ms: realNow() - began, update_ms: scripts, draw_calls: contexts.size ? drawing.calls : null };
     await settle();
+    noteSounds();
+    draws.frame++; // What follows is the next frame's input.
     reportMuted();
     if ((first + frames.length) % HEAP_EVERY_FRAMES === HEAP_EVERY_FRAMES - 1) {
       window.gc?.();
@@ -109,6 +112,7 @@ Object.defineProperty(window, "__goblin", {
     triggerOn,
     find,
     readVariables,
+    readChanges,
     firstVariables: () => JSON.stringify(variablesAt(0)),
     bodies,
     otherBodies,

@@ -12,7 +12,7 @@ from playgoblin.project.web.outline import WebOutline
 
 
 class CodeCounter:
-    def __init__(self, devtools: CDPSession, scripts: PageScripts) -> None:
+    def __init__(self, devtools: CDPSession, scripts: PageScripts, watched: frozenset[int]) -> None:
         """Starts counting.
 
         Call it before the page loads, since V8 counts only in what it compiles afterwards.
@@ -20,6 +20,8 @@ class CodeCounter:
         self._devtools, self._scripts = devtools, scripts
         self._outlines: dict[tuple[str, str], WebOutline] = {}
         self._ran: set[int] = set()
+        self.watched = watched
+        self._watched_ran: set[int] = set()
         self._ranges: set[tuple[str, int]] = set()
         devtools.send("Profiler.enable")
         devtools.send("Profiler.startPreciseCoverage", {"callCount": True, "detailed": True})
@@ -33,12 +35,21 @@ class CodeCounter:
                 if outline.is_mixed:
                     others += self._new_ranges(urlsplit(script["url"]).path, ranges)
                 for start, block in outline.blocks.get(ranges[0]["endOffset"], ()):
+                    if block in self._ran and block not in self.watched:
+                        continue
                     # The ranges of a function nest, and the innermost comes last.
                     around = [span for span in ranges if span["startOffset"] <= start < span["endOffset"]]
-                    if block not in self._ran and around and around[-1]["count"]:
+                    if around and around[-1]["count"]:
                         outlined.add(block)
+        self._watched_ran |= outlined & self.watched
+        outlined -= self._ran
         self._ran |= outlined
         return sorted(outlined), others
+
+    def take_watched(self) -> list[int]:
+        """The watched blocks that `take_new` has seen run since the last call, first or again."""
+        ran, self._watched_ran = self._watched_ran, set()
+        return sorted(ran)
 
     def _outline(self, script: dict[str, Any]) -> WebOutline:
         """Returns a script's outline. A script's first report begins with the script as a whole."""

@@ -40,6 +40,8 @@ def obey(game: Recorder, port: int, token: str, prelude: Callable[[], None]) -> 
     with socket.create_connection(("127.0.0.1", port)) as peer, peer.makefile("rb") as lines:
         peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         supports = frozenset([*SUPPORTED, "touch"] if game.tab.is_phone else SUPPORTED)
+        if game.is_compared:
+            supports |= {"changes"}
         with suppress(ConnectionError):
             peer.sendall(msgspec.json.encode(link.Hello(token, supports)) + b"\n")
             prelude()
@@ -69,6 +71,8 @@ def _answer(game: Recorder, request: link.Request[Any] | None) -> msgspec.Struct
             return _bindings(game.tab.scripts.keys)
         case link.GetVariables(names):
             return link.Reading(game.read_variables(names))
+        case link.GetChanges() if game.is_compared:
+            return game.read_changes()
         case link.Find(word):
             return _matches(game, word)
         case link.Flush():

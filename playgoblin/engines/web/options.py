@@ -43,8 +43,16 @@ class Options:
         return self.text("purpose") == "timing"
 
     @property
+    def is_compared(self) -> bool:
+        return "compared" in self.flags
+
+    @property
+    def watched_blocks(self) -> frozenset[int]:
+        return frozenset(map(int, filter(None, self.text("watch").split(","))))
+
+    @property
     def records_variables(self) -> bool:
-        return not self.is_timed and "no-variables" not in self.flags
+        return not (self.is_timed or self.is_compared or "no-variables" in self.flags)
 
     @cached_property
     def watched(self) -> Watched:

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from playgoblin.engines.web.changes import ChangeSeries
 from playgoblin.engines.web.clicks import Clicks
 from playgoblin.engines.web.hands import Hands
 from playgoblin.engines.web.options import Options
@@ -33,6 +34,7 @@ from playgoblin.protocol.events import (
 )
 from playgoblin.protocol.files import CODE, write_whole
 from playgoblin.protocol.log import RunLog
+from playgoblin.protocol.messages import Changes
 from playgoblin.protocol.run import TAPE_FPS
 
 SCAN_FRAMES = 30
@@ -66,6 +68,8 @@ class Recorder:
         self._stored_code: Code | None = None
         self._is_slow = False
         self._holders = HolderNames()
+        self.is_compared = options.is_compared
+        self._changes = ChangeSeries()
         with slow_by_right(log.folder):
             self._write_code()
             if first := tab.first_variables():
@@ -158,6 +162,15 @@ class Recorder:
 
     def read_variables(self, names: list[str]) -> Variables:
         return self._holders.reading(self.frame, self.tab.read_variables(names))
+
+    def read_changes(self) -> Changes:
+        ran: list[int] = []
+        if (coverage := self.tab.coverage) and coverage.watched:
+            self._write_code()
+            ran = coverage.take_watched()
+            # The next state would tell of them as if they had run after this reading.
+            self._untold_blocks = [block for block in self._untold_blocks if block not in coverage.watched]
+        return self._changes.next(self.frame, self.tab.read_changes(), ran)
 
     def flush(self) -> None:
         """Writes the errors that are still held back. Every other event is in the file at once."""

@@ -11,6 +11,7 @@ from playwright.sync_api import Error, ViewportSize
 
 from playgoblin.bundled import WEB_SCRIPTS
 from playgoblin.engines.web.box import Box
+from playgoblin.engines.web.changes import PageReading
 from playgoblin.engines.web.coverage import CodeCounter
 from playgoblin.engines.web.options import Options
 from playgoblin.engines.web.scopes import ScopeOpener
@@ -29,8 +30,8 @@ QUIET_AFTER_PAGE_S, QUIET_AFTER_STEP_S, QUIET_AFTER_FAILURE_S = 0.3, 0.02, 0.005
 """Loading is over after this long with no request, since one file often asks for the next."""
 _PAGE_WAS_REPLACED = ("context was destroyed", "target navigated", "Cannot find default execution context")
 _SCRIPTS = (
-    "clock taps errors sockets workers webgl hooks objects stages phaser pixi three canvas screen "
-    "numbers find scopes holders values variables writer"
+    "clock chance taps errors sockets workers webgl hooks objects stages phaser pixi three canvas screen "
+    "numbers find scopes holders values variables facts scenery sounds changes writer"
 )
 
 
@@ -86,6 +87,9 @@ class Tab:
             "isWatched": bool(options.text("window")),
             "direct": box.reach.direct,
             "recordsVariables": options.records_variables,
+            "compared": options.is_compared,
+            "extraDraws": int(options.text("extra-draws") or 0),
+            "extraDrawsFrom": int(options.text("extra-draws-from") or 0),
             "watched": for_the_page(options.watched.names),
         }
         source = "\n".join(
@@ -101,7 +105,9 @@ class Tab:
         self.page.on("popup", lambda popup: popup.close())
         self.page.on("domcontentloaded", self._count_load)
         self.devtools = context.new_cdp_session(self.page)
-        self.coverage = None if options.is_timed else CodeCounter(self.devtools, self.scripts)
+        self.coverage = (
+            None if options.is_timed else CodeCounter(self.devtools, self.scripts, options.watched_blocks)
+        )
         if not options.is_timed:
             ScopeOpener(self.devtools, self.scripts, options.watched.blocks)
         try:
@@ -142,6 +148,9 @@ class Tab:
 
     def read_variables(self, names: list[str]) -> PageChange:
         return msgspec.json.decode(self.ask("readVariables", for_the_page(names)), type=PageChange)
+
+    def read_changes(self) -> PageReading:
+        return msgspec.json.decode(self.ask("readChanges"), type=PageReading)
 
     def wait_for_what_input_began(self) -> None:
         if self.ask("mustPause"):

@@ -42,6 +42,10 @@ class HolderNames:
             self._recorded[key] = _next_name(roots[0], self._counts)
         return _named(frame, change, self._recorded, gone)
 
+    def name_of(self, key: str) -> str:
+        """Empty for a holder that is not in the record."""
+        return self._recorded.get(key, "")
+
     def reading(self, frame: int, change: PageChange) -> Variables:
         """Names an answer. A holder has one name in all answers, which is the record's where that can be."""
         names = {key: self._name_in_answers(key, roots[0]) for key, roots in change.came.items()}
