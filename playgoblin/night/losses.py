@@ -12,7 +12,7 @@ from playgoblin.analysis.derived.behaviours import behaviours_shown, is_beyond_c
 from playgoblin.analysis.derived.features import Feature, button_feature
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.analysis.derived.words import short_name
-from playgoblin.protocol.code import OutlinedFunction
+from playgoblin.protocol.code import OutlinedFunction, key_of
 from playgoblin.protocol.events import Click, LossCause, OldWay
 from playgoblin.protocol.project import Connection, Project
 from playgoblin.protocol.run import Run
@@ -81,15 +81,28 @@ class Losses:
                 suspects[lost] = replace(old, fresh_runs=len(tonight.seconds), tried=True)
         return suspects
 
+    def is_new(self, place: Feature) -> bool:
+        """Whether the last night's build did not have that scene or screen."""
+        if self.project.is_only_listed:
+            return not any(place in run for run in self._runs)
+        return place.name not in self.last.project.files
+
+    def came_before(self, place: Feature, lost: Feature) -> bool:
+        """Whether each of the last night's runs passed that place on its way to what is lost."""
+        met_it = [run for run in self._runs if lost in run]
+        return bool(met_it) and all(run.get(place, math.inf) < run[lost] for run in met_it)
+
     @cached_property
     def _runs(self) -> list[dict[Feature, float]]:
         return [_by_feature(run) for run in self.last.runs]
 
     def _sign_of_intent(self, lost: Feature) -> str:
         """Describes an edit that moves a thing to another place or time, where the bot may not get to it."""
-        now, then = self.project.mentions, self.last.project.mentions
-        if lost.kind in REACHED and now.get(lost.name, 0) < then.get(lost.name, 0):
+        now, then = _mentions(lost, self.project), _mentions(lost, self.last.project)
+        if lost.kind in REACHED and now < then:
             return "A file that led to it no longer names it, which may be meant."
+        if lost.kind in REACHED and self.project.is_only_listed and not now:
+            return "No script spells its name out, so it may have been removed."
         before = _branches_of_readers(lost, self.last.code.functions if self.last.code else ())
         after = _branches_of_readers(lost, self.functions)
         if any(count > before.get(function, count) for function, count in after.items()):
@@ -157,6 +170,10 @@ class Losses:
         return features
 
     def _is_still_there(self, feature: Feature) -> bool:
+        if feature.kind in REACHED and self.project.is_only_listed:
+            if (page := feature.name.lstrip("/")) in self.last.project.files:
+                return page in self.project.files
+            return bool(_mentions(feature, self.project) or not _mentions(feature, self.last.project))
         if feature.kind in REACHED:
             return feature.name in self.project.files and feature.name not in self._unused
         return feature in self._in_code
@@ -168,6 +185,12 @@ class Losses:
     def _is_behind(self, feature: Feature, other: Feature) -> bool:
         met_it = (run for run in self._runs if feature in run)
         return all(run.get(other, math.inf) <= run[feature] + AT_ONCE_S for run in met_it)
+
+
+def _mentions(place: Feature, project: Project) -> int:
+    if project.is_only_listed:
+        return project.quoted.get(key_of(place.name.rpartition("/")[2]), 0)
+    return project.mentions.get(place.name, 0)
 
 
 def _by_feature(stored: Mapping[str, T]) -> dict[Feature, T]:

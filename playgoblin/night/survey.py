@@ -15,6 +15,7 @@ from playgoblin.night.planning import NightPlan
 from playgoblin.night.renamed_keys import without_sound_keys
 from playgoblin.night.stored_ways import load_ways
 from playgoblin.project.swept import Broken, Outgrown
+from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import SetupError, Text, TextCut
 from playgoblin.protocol.project import Keys, Project, write_project
 from playgoblin.protocol.reader import read_run
@@ -29,6 +30,8 @@ class Survey:
     """As the last night left it."""
     losses: Losses | None
     """None where tonight cannot be held against the last night."""
+    code: Code | None = None
+    """The outline of all its scripts."""
 
     @classmethod
     def of(cls, plan: NightPlan, last: LastNight | None, should_stop: Callable[[], bool]) -> "Survey | None":
@@ -36,22 +39,22 @@ class Survey:
         target, game, ref = plan.target, plan.like.game, plan.changed_since
         if (swept := target.sweep(plan.like, should_stop, last)) is None:
             if ref:
-                raise GoblinError("--changed needs a Godot project")
+                raise GoblinError("--changed needs a Godot project, or the folder of a browser game")
             return None
         project, last_archive = swept.project, Archive(plan.archive.listed, set(plan.archive.saved))
         load_ways(last_archive, plan.last_report)
-        losses = None
-        if last and game.code and not project.unswept:
-            losses = Losses(last, project, game.code.functions)
+        losses, code = None, swept.code or game.code
+        if last and code and not project.unswept:
+            losses = Losses(last, project, code.functions)
         project.only_the_change = bool(ref)
-        project.change = change = change_since(ref, target, game, project, last)
+        project.change = change = change_since(ref, target, game, swept, last)
         if change and losses:
             change.retired = losses.retired()
         keys_before = last.project.keys if last else Keys()
         if change and ref and ref != LAST_NIGHT:
             keys_before = target.keys_at(ref, change.changed)
         broken = without_sound_keys(swept.broken, project.keys, keys_before)
-        return cls(project, broken, swept.outgrown, last_archive, losses)
+        return cls(project, broken, swept.outgrown, last_archive, losses, code)
 
     def record_in(self, folders: Sequence[Path]) -> None:
         """Writes what it found into the first of the night's runs."""

@@ -1,7 +1,10 @@
 """What a sweep of a project's files comes to, whatever its engine."""
 
+from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
+from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import BrokenReference, TextOutgrown
 from playgoblin.protocol.project import Project
 
@@ -16,3 +19,7 @@ class Swept(NamedTuple):
     broken: list[Broken]
     """With every lone key, though few of those are faults."""
     outgrown: list[Outgrown]
+    code: Code | None = None
+    """The outline of its files, for a game that has none until it is played."""
+    built_from: Mapping[str, Path] = {}
+    """Its sources outside its folder, each with the folder that its name starts from."""

@@ -78,6 +78,10 @@ class Project(Struct, omit_defaults=True):
     only_the_change: bool = False
     """The night played only what had changed."""
     code_map: CodeMap | None = None
+    is_only_listed: bool = False
+    """No engine loaded its files, and its scenes are no files: they are known only from play."""
+    quoted: dict[str, int] = {}
+    """For such a project, how often its code has each short text in quotes, by the text's `key_of`."""
 
 
 def read_project(folder: Path) -> Project | None:

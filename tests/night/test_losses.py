@@ -5,7 +5,7 @@ import pytest
 from playgoblin.analysis.derived.features import Feature
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.night.losses import Losses, Tonight
-from playgoblin.protocol.code import Code, OutlinedFunction, OutlinedStatement
+from playgoblin.protocol.code import Code, OutlinedFunction, OutlinedStatement, key_of
 from playgoblin.protocol.events import OldWay
 from playgoblin.protocol.project import Project
 
@@ -52,3 +52,14 @@ def test_an_action_behind_a_new_condition_may_have_been_put_off(blocks, is_doubt
         LastNight(Project(), code, [{sell.key: 20}] * 8), Project(files={"a": "b"}), reader(blocks)
     )
     assert bool(losses.suspects(Tonight(seconds=[300] * 8))[sell].doubt) == is_doubted
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "doubted"), [(2, 2, [False]), (2, 1, [True]), (2, 0, []), (0, 0, [True])]
+)
+def test_a_browser_games_scene_is_still_there_while_its_scripts_name_it(then, now, doubted):
+    def build(state, count):
+        return Project(files={"game.js": state}, is_only_listed=True, quoted={key_of("boss"): count})
+
+    losses = Losses(LastNight(build("a", then), runs=[{"scene:boss": 20}] * 8), build("b", now), ())
+    assert [bool(way.doubt) for way in losses.suspects(Tonight(seconds=[300] * 8)).values()] == doubted

@@ -129,7 +129,7 @@ CHECK = Check(
     "broken_reference",
     "References",
     find,
-    (Need("a sweep of the project", lambda run: run.project is not None),),
+    (Need("a sweep of the project", lambda run: bool(run.project and not run.project.is_only_listed)),),
     is_wanted=lambda config: False,
     replay=ReplayPolicy(is_retested=True),
     is_once_a_night=True,

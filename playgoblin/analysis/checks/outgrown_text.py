@@ -35,7 +35,12 @@ CHECK = Check(
     "outgrown_text",
     "Outgrown text",
     find,
-    (Need("an earlier night", lambda run: bool(run.project and run.project.change)),),
+    (
+        Need(
+            "an earlier night",
+            lambda run: bool(run.project and run.project.change and not run.project.is_only_listed),
+        ),
+    ),
     is_wanted=lambda config: False,
     replay=ReplayPolicy(is_retested=True),
     is_once_a_night=True,

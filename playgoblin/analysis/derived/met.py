@@ -169,7 +169,7 @@ class Meetings:
 
     def screen_files(self) -> set[str]:
         """The scene files that count as screens, and so not as scenes."""
-        if self.project is None:
+        if self.project is None or self.project.is_only_listed:
             return self._shown_files
         return {scene.path for scene in self.project.scenes if scene.is_screen}
 
@@ -185,8 +185,9 @@ class Meetings:
             }
         )
         shown, missed = len(files & met) + others, len(files - met)
-        if self.project is None:
-            return Met(code, Share(len(met - files), None), Share(shown, None), None, not_read)
+        if self.project is None or self.project.is_only_listed:
+            change = self._change(self.project, met) if self.project else None
+            return Met(code, Share(len(met - files), None), Share(shown, None), change, not_read)
         scenes = {scene.path for scene in self.project.scenes} - files
         # Screens with no file are known only once they open, so "all of them" is not said of such a game.
         screens = Share(shown, shown + missed if missed or (files and not others) else None)

@@ -15,13 +15,12 @@ from playwright.sync_api import Page, Response
 
 from playgoblin.engines.web.box import Box
 from playgoblin.project.web.declarations import Declarations, declarations_of
+from playgoblin.project.web.folder import MAX_SCRIPT_BYTES
 from playgoblin.project.web.outline import WebOutline, lines_before, outline_of
 from playgoblin.project.web.source_map import SourceMap, map_named_in
 from playgoblin.protocol.code import Code
 from playgoblin.protocol.events import Data, Error
 from playgoblin.protocol.files import write_whole
-
-MAX_SCRIPT_BYTES = 30 << 20
 
 Kept = TypeVar("Kept")
 

@@ -19,7 +19,7 @@ class ChangedStarts(StartSource):
         self._waiting: list[Start] = []
         if survey and (change := survey.project.change):
             archive = survey.last_archive if survey.project.only_the_change else plan.archive
-            self._waiting = _ways_through(change, survey.project, plan.like.game.code, archive)
+            self._waiting = _ways_through(change, survey.project, survey.code, archive)
 
     def deal(self, wave: Wave) -> list[Deal]:
         """Takes up to half of a wave, or all but one run where only the change is played."""

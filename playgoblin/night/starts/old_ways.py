@@ -13,10 +13,9 @@ from playgoblin.analysis.derived.game_events import is_fresh
 from playgoblin.engines.ending import append_event
 from playgoblin.errors import GoblinError
 from playgoblin.night.archive import Way
-from playgoblin.night.losses import REACHED, Tonight, label_of
+from playgoblin.night.losses import REACHED, Losses, Tonight, label_of
 from playgoblin.night.playing import play_run
 from playgoblin.night.starts.source import StartSource
-from playgoblin.protocol.project import Project
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import TAPE_FPS, Run
 from playgoblin.protocol.start import Start
@@ -52,7 +51,7 @@ class OldWays(StartSource):
             play_run(replace(like, folder=folder, seconds=FRESH_TRY_S, start=start), should_stop)
             tonight.add(run := read_run(folder))
             if lost not in tonight.met and not should_stop():
-                doubt = facts.doubt or _led_elsewhere(lost, run, start, losses.last.project)
+                doubt = facts.doubt or _led_elsewhere(lost, run, start, losses)
                 append_event(folder, with_fields(facts, doubt=doubt), lost.key, None)
                 # For tomorrow's try.
                 self.plan.archive.ways[feature] = Way(Start.from_tape(run, start.tape_frames))
@@ -66,13 +65,13 @@ def _nearest_goal(lost: Feature, ways: dict[Feature, Way]) -> Feature | None:
     return min(goals, key=lambda goal: ways[goal].start.tape_frames or 0, default=None)
 
 
-def _led_elsewhere(lost: Feature, run: Run, start: Start, before: Project) -> str:
+def _led_elsewhere(lost: Feature, run: Run, start: Start, losses: Losses) -> str:
     """A level that has been moved, or put behind a new one, is not lost."""
     end = (start.tape_frames or 0) / TAPE_FPS
     for other, t in sorted(earliest(behaviours_shown(run)).items()):
-        are_scenes = lost.kind == other.kind == "scene"
-        is_new = other.kind in REACHED and other.name not in before.files
-        if is_new or (are_scenes and abs(t - end) <= ABOUT_THEN_S):
+        may_replace = lost.kind == other.kind == "scene" and not losses.came_before(other, lost)
+        is_new = other.kind in REACHED and losses.is_new(other)
+        if is_new or (may_replace and abs(t - end) <= ABOUT_THEN_S):
             return f"The tape now leads to {label_of(other)}, which may be meant."
     return ""
 

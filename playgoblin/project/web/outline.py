@@ -6,31 +6,18 @@ from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import Struct
-from tree_sitter import Node, Query
+from tree_sitter import Node
 
+from playgoblin.project.build_sources import without_c_comments
 from playgoblin.project.web.libraries import holds_a_library, is_library
 from playgoblin.project.web.source_map import SourceMap, SourcePosition
-from playgoblin.project.web.syntax import (
-    FUNCTIONS,
-    JAVASCRIPT,
-    ParsedScript,
-    captured,
-    function_around,
-    name_node,
-)
-from playgoblin.protocol.code import NO_OPENER, OutlinedFunction, OutlinedStatement
+from playgoblin.project.web.statements import first_statement, functions_in, own_tokens, statements_of
+from playgoblin.project.web.syntax import ParsedScript, name_node
+from playgoblin.protocol.code import NO_OPENER, OutlinedFunction, OutlinedStatement, key_of
 
 LETTERS_KEPT = 80
 """Of a function's name, and of the code by which a block is known again."""
 
-_BLOCKS = Query(
-    JAVASCRIPT,
-    f"""[{" ".join(f"({kind} body: (_) @block)" for kind in FUNCTIONS)}
-    (if_statement consequence: (_) @block) (else_clause (statement_block) @block)
-    (catch_clause body: (_) @block) (while_statement body: (_) @block)
-    (switch_case . value: (_) . body: (_) @block) (switch_default . body: (_) @block)
-    (for_statement body: (_) @block) (for_in_statement body: (_) @block)]""",
-)
 _KEY = re.compile(
     r"""["'`]Key([A-Z])["'`]|["'`]Digit(\d)["'`]|KeyCodes\.([A-Z]+)\b|key(?:down|up)[-_]([A-Z]+)\b"""
     r"""|addKey\(["'](\w+)["']|key(?:\.toLowerCase\(\))? *===? *["'`](\w+)["'`]|case ["'](\w)["']"""
@@ -54,24 +41,25 @@ def outline_of(name: str, text: str, source_map: SourceMap | None, first_line: i
     if source_map is None and holds_a_library(text):
         return WebOutline(is_mixed=True)
     script = ParsedScript(name, text, source_map, first_line)
-    by_function: dict[Node, list[tuple[Node, SourcePosition]]] = {}
-    for body in captured(_BLOCKS, script.root):
-        first = _first_statement(body)
-        if (origin := script.origin(first)) and (function := function_around(body)):
-            by_function.setdefault(function, []).append((first, origin))
     outline, seen = WebOutline(), Counter[str]()
-    for function, blocks in by_function.items():
-        file, label, statements = blocks[0][1].file, _name_of(function), []
-        for first, origin in blocks:
-            as_built = (first.text or b"")[:LETTERS_KEPT].decode()
-            words = (source_map and source_map.line_of(origin).strip()) or as_built
-            seen[identity := f"{file}|{words}"] += 1
-            digest = hashlib.sha256(f"{identity}|{seen[identity]}".encode(errors="replace")).hexdigest()
-            statements.append(
-                OutlinedStatement(origin.line, digest[:8], block := int(digest[:12], 16), NO_OPENER)
-            )
-            outline.blocks.setdefault(function.end_byte, []).append((first.start_byte, block))
-        outline.functions.append(OutlinedFunction(file, label, tuple(statements)))
+    for function in functions_in(script.root):
+        if (home := script.origin(first_statement(function))) is None:
+            continue
+        blocks: dict[Node, int] = {}
+        statements: list[OutlinedStatement] = []
+        for node, _, leader in statements_of(function):
+            if (origin := script.origin(node)) is None:
+                continue
+            if leader not in blocks:
+                as_built = (node.text or b"")[:LETTERS_KEPT].decode()
+                words = (source_map and source_map.line_of(origin).strip()) or as_built
+                seen[identity := f"{home.file}|{words}"] += 1
+                digest = hashlib.sha256(f"{identity}|{seen[identity]}".encode(errors="replace")).hexdigest()
+                blocks[leader] = int(digest[:12], 16)
+                outline.blocks.setdefault(function.end_byte, []).append((node.start_byte, blocks[leader]))
+            keys = _keys_by_line(script, source_map, node, origin)
+            statements += (OutlinedStatement(line, key, blocks[leader], NO_OPENER) for line, key in keys)
+        outline.functions.append(OutlinedFunction(home.file, name_of(function), tuple(statements)))
     files = {function.script for function in outline.functions}
     games_code = map(source_map.text_of, files) if source_map else [text]
     outline.keys = sorted({key for code in games_code for key in _keys_in(code)})
@@ -83,12 +71,20 @@ def lines_before(script: str, page: str) -> int:
     return page.replace("\r\n", "\n").partition(script)[0].count("\n") if script else 0
 
 
-def _first_statement(body: Node) -> Node:
-    inside = body.named_children if body.type == "statement_block" else []
-    return next((child for child in inside if child.type != "comment"), body)
+def _keys_by_line(
+    script: ParsedScript, source_map: SourceMap | None, statement: Node, origin: SourcePosition
+) -> list[tuple[int, str]]:
+    """A minifier joins statements and changes names, so with a map each line of source stands alone."""
+    tokens = list(own_tokens(statement))
+    if not (source_map and source_map.line_of(origin)):
+        return [(origin.line, key_of(" ".join(map(script.as_built, tokens)).replace("\r\n", "\n")))]
+    places = (script.origin(token) for token in tokens if token.is_named)
+    lines = {place.line: place for place in (origin, *places) if place and place.file == origin.file}
+    texts = ((line, without_c_comments(source_map.line_of(place))) for line, place in lines.items())
+    return [(line, key_of("".join(text.split()))) for line, text in texts]
 
 
-def _name_of(function: Node) -> str:
+def name_of(function: Node) -> str:
     name = name_node(function)
     text = (name and name.text) or b"anonymous"
     return text.decode().rpartition(".")[2][:LETTERS_KEPT]

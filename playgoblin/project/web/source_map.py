@@ -35,8 +35,8 @@ class SourceMap:
         """Raises ValueError for what is no map."""
         given = msgspec.json.decode(data.decode("utf-8-sig"), type=_File)
         names = (posixpath.join(given.source_root or "", source or "") for source in given.sources)
-        self._files = [_BUNDLERS_ROOT.sub("", name).partition("?")[0] for name in names]
-        self._texts = dict(zip(self._files, given.sources_content, strict=False))
+        self.files = [_BUNDLERS_ROOT.sub("", name).partition("?")[0] for name in names]
+        self._texts = dict(zip(self.files, given.sources_content, strict=False))
         self._lines: dict[str, list[str]] = {}
         try:
             self._segments = sorted(_segments(given.mappings))
@@ -47,8 +47,8 @@ class SourceMap:
         """Lines count from 1, and columns from 0."""
         if at := bisect_right(self._segments, (line, column + 1)):
             built_line, _, file, source_line, source_column = self._segments[at - 1]
-            if built_line == line and 0 <= file < len(self._files):
-                return SourcePosition(self._files[file], source_line + 1, source_column)
+            if built_line == line and 0 <= file < len(self.files):
+                return SourcePosition(self.files[file], source_line + 1, source_column)
         return None
 
     def text_of(self, file: str) -> str:

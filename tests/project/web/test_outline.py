@@ -54,3 +54,25 @@ def test_a_library_is_not_the_games_code(name):
 def test_the_keys_that_the_code_names():
     code = """e.code === "KeyQ"; e.key == 'f'; e.keyCode === 82; on("keydown-P"); KeyCodes.SHIFT"""
     assert outline_of("a.js", code, None).keys == ["F", "P", "Q", "R", "Shift"]
+
+
+def test_a_block_ends_at_a_branch_and_after_what_may_wait_or_leave():
+    code = """async function play() {
+      a();
+      for (const b of c) { if (b) break; d(); }
+      e(() => { return 1; });
+      await f();
+      switch (g) { case 1: h(); break; default: return; }
+      try { i(); } catch { j(); }
+    }"""
+    play, _ = outline_of("game.js", code, None).functions
+    numbers = {}
+    blocks = [(one.line, numbers.setdefault(one.block, len(numbers))) for one in play.statements]
+    assert blocks == [
+        (2, 0),
+        *[(3, 0), (3, 1), (3, 2), (3, 3)],
+        (4, 0),
+        (5, 0),
+        *[(6, 4), (6, 4), (6, 5), (6, 5), (6, 4), (6, 6)],
+        *[(7, 7), (7, 7), (7, 8)],
+    ]
