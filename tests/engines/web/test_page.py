@@ -287,7 +287,7 @@ def test_only_the_blocks_that_ran_are_counted(open_page, page_file, tmp_path):
         for function in run.code.functions
         for s in function.statements
     ]
-    game = [("game.js", *row) for row in ((3, True), (5, False), (7, True), (7, False))]
+    game = [("game.js", *row) for row in ((3, True), (4, True), (5, False), (7, True), (7, False))]
     assert lines == [*game, ("index.html", 3, True)]
 
 
