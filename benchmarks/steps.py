@@ -4,6 +4,7 @@ A step is needed if the finding does not come without it. The games must be wher
 """
 
 import argparse
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -14,7 +15,9 @@ from playgoblin.proof.case import Case
 from playgoblin.proof.needed_steps import steps_to, without_steps
 from playgoblin.proof.omissions import Omission
 from playgoblin.proof.origin import reopen
+from playgoblin.proof.shorten import way_of
 from playgoblin.protocol.reader import read_run
+from playgoblin.protocol.tape import Tape
 
 MOST_TRIED = 12
 
@@ -36,13 +39,18 @@ def main() -> None:
                 spare = [
                     step.text
                     for step in steps
-                    if is_tried and without_steps(replayer, case, Omission((step,)))
+                    if is_tried and without_steps(partial(_shown, replayer), case, Omission((step,)))
                 ]
                 if is_tried and not spare:
                     whole += 1
                 told = f"{'. '.join(step.text for step in steps)}. Not needed: {spare}" if is_tried else ""
                 print(f"{finding.title}: {len(steps)} steps. {told}", flush=True)
     print(f"{len(counts)} findings, with a median of {median(counts)} steps; {whole} need each of theirs")
+
+
+def _shown(replayer: Replayer, case: Case, tape: Tape) -> Case | None:
+    way = way_of(case, replayer.attempt(case, tape, may_steer=False))
+    return way.case if way else None
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ from typing import Any
 
 from playgoblin.analysis.checks.base import ReplayPolicy, Sighting
 from playgoblin.analysis.derived.aim import Approach, approach_to
-from playgoblin.analysis.derived.game_events import own_play_began
 from playgoblin.analysis.findings.identity import Identity
 from playgoblin.analysis.findings.replays import policy_of, sighting_of
 from playgoblin.config import Config
@@ -14,7 +13,7 @@ from playgoblin.pilot.errand import Errand
 from playgoblin.protocol.events import CLICK_S, SAMPLE_S, Click, Event, Input, Learned, PlayerFound
 from playgoblin.protocol.messages import Follow
 from playgoblin.protocol.run import Run
-from playgoblin.protocol.tape import Tape, to_frame
+from playgoblin.protocol.tape import Tape
 
 
 @dataclass(frozen=True)
@@ -85,14 +84,6 @@ class Case:
     @property
     def verbatim(self) -> bool:
         return self.errand.result is not None
-
-    @property
-    def entered_frame(self) -> int:
-        """From when the run's own pilot played in the finding's scene. Before may lie a door or a puzzle."""
-        run = self.run
-        return to_frame(
-            min(self.moment, max(run.visits[run.visit_at(self.moment)].t + 0.5, own_play_began(run)))
-        )
 
     @property
     def rest_frame(self) -> int | None:

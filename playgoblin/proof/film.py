@@ -1,6 +1,7 @@
 """Films a replay's last seconds, and draws in what the game itself does not show: keys, pointer, moment."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,6 +26,8 @@ from playgoblin.session.launching import open_session
 FILM = "film"
 WIDTH = 480
 BAR_PX = 24
+FONT_PX = 13
+BACKGROUND, ALARM = "#1c211e", "#c22525"
 COLOURS = 128
 HOLD_LAST_MS = 1500
 STILL_AFTER_S = 0.3
@@ -70,24 +73,32 @@ def film_moment(played: RunPlan, moment: float, caption: str, into: Path) -> Non
 
 
 def make_clip(run: Run, moment: float, caption: str, into: Path) -> None:
-    shots = sorted(
-        (int(path.stem) / TAPE_FPS, path) for path in (run.folder / FILM).glob("*.jpg") if path.stat().st_size
-    )
+    shots = [(frame / TAPE_FPS, path) for frame, path in filmed(run.folder).items()]
     shots = [(t, path) for t, path in shots if -LEAD_S["film"] <= t - moment <= FILM_AFTER_S]
     if len(shots) < LEAST_FRAMES:
         return
     # A crash or a hang leaves no frame after its moment.
     moment = min(moment, shots[-1][0])
-    frames = [_frame(run, t, path, caption if t >= moment else "") for t, path in shots]
-    sheet = Image.new("RGB", (WIDTH, frames[0].height * 3))
+    save_clip([annotated(run, t, path, caption if t >= moment else "") for t, path in shots], into)
+    shutil.copyfile(min(shots, key=lambda shot: abs(shot[0] - moment - STILL_AFTER_S))[1], into / STILL)
+
+
+def filmed(folder: Path) -> dict[int, Path]:
+    """The pictures that were drawn for a film in that run, in order, by their frames."""
+    paths = (path for path in (folder / FILM).glob("*.jpg") if path.stat().st_size)
+    return dict(sorted((int(path.stem), path) for path in paths))
+
+
+def save_clip(frames: Sequence[Image.Image], into: Path) -> None:
+    width, height = frames[0].size
+    sheet = Image.new("RGB", (width, height * 3))
     for row, frame in enumerate((frames[0], frames[len(frames) // 2], frames[-1])):
-        sheet.paste(frame, (0, row * frames[0].height))
+        sheet.paste(frame, (0, row * height))
     # One palette and no dithering, so that what stands still costs no bytes.
     palette = sheet.quantize(COLOURS, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     times = [1000 * FILM_STRIDE // TAPE_FPS] * len(rest) + [HOLD_LAST_MS]
     first.save(into / CLIP, save_all=True, append_images=rest, duration=times, loop=0, optimize=True)
-    shutil.copyfile(min(shots, key=lambda shot: abs(shot[0] - moment - STILL_AFTER_S))[1], into / STILL)
 
 
 def caption_of(finding: Finding) -> str:
@@ -96,15 +107,23 @@ def caption_of(finding: Finding) -> str:
     return one_line(title if title.isascii() else finding.type.replace("_", " "), 72).replace("…", "...")
 
 
-def _frame(run: Run, t: float, path: Path, caption: str) -> Image.Image:
-    with Image.open(path) as shot:
-        view = shot.convert("RGB").resize((WIDTH, max(1, round(shot.height * WIDTH / shot.width))))
-    frame = Image.new("RGB", (WIDTH, view.height + 2 * BAR_PX), "#1c211e")
+def framed(shot: Image.Image, caption: str, colour: str = ALARM) -> Image.Image:
+    """Scales a picture, and puts it between two bars. The upper one has the caption, on that colour."""
+    view = shot.convert("RGB").resize((WIDTH, max(1, round(shot.height * WIDTH / shot.width))))
+    frame = Image.new("RGB", (WIDTH, view.height + 2 * BAR_PX), BACKGROUND)
     frame.paste(view, (0, BAR_PX))
-    draw, font = ImageDraw.Draw(frame), ImageFont.load_default(13)
     if caption:
-        draw.rectangle((0, 0, WIDTH, BAR_PX - 1), "#c22525")
-        draw.text((8, BAR_PX / 2), caption, "white", font, "lm")
+        draw = ImageDraw.Draw(frame)
+        draw.rectangle((0, 0, WIDTH, BAR_PX - 1), colour)
+        draw.text((8, BAR_PX / 2), caption, "white", ImageFont.load_default(FONT_PX), "lm")
+    return frame
+
+
+def annotated(run: Run, t: float, path: Path, caption: str, colour: str = ALARM) -> Image.Image:
+    """Frames a picture of the run, and draws in the keys, the pointer and the time."""
+    with Image.open(path) as shot:
+        frame = framed(shot, caption, colour)
+    draw, font = ImageDraw.Draw(frame), ImageFont.load_default(FONT_PX)
     recent = run.latest(Input, t - FILM_STRIDE / TAPE_FPS, 1) + run.between(
         Input, t - FILM_STRIDE / TAPE_FPS, t
     )

@@ -1,26 +1,31 @@
-"""Leaves steps out of the way to a finding, until the finding needs each of those that remain."""
+"""Leaves steps out of a way, until what it shows needs each of those that remain."""
 
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from playgoblin.analysis.derived.steps import LOOK, POINT, TesterStep, steps_of
-from playgoblin.proof.attempt import Replayer
-from playgoblin.proof.case import Case
 from playgoblin.proof.omissions import Cut, Omission, Omissions
-from playgoblin.proof.shorten import ProvenWay, way_of
+from playgoblin.proof.way import Attempt, SomeWay, Way
 from playgoblin.protocol.events import Input
 from playgoblin.protocol.tape import Tape, to_frame
 
+USUALLY_NEEDED = 6
+"""Of all the presses of a way to a finding, however long it is."""
 SETTLE_S, HOVER_S = 1.0, 0.4
 """What is left of a wait: time for the step before it to work, and for the next to be aimed."""
 
 
-def only_needed_steps(replayer: Replayer, way: ProvenWay, has_time: Callable[[], bool]) -> ProvenWay:
-    omissions, steps = Omissions(), steps_to(way.case)
-    while has_time() and (omission := omissions.best(steps, way.case.run)):
-        shorter = without_steps(replayer, way.case, omission)
-        if shorter and _size(fewer := steps_to(shorter.case)) < _size(steps):
+def only_needed_steps(
+    attempt: Attempt[SomeWay],
+    way: SomeWay,
+    has_time: Callable[[], bool],
+    usually_needed: float = USUALLY_NEEDED,
+) -> SomeWay:
+    omissions, steps = Omissions(usually_needed), steps_to(way)
+    while has_time() and (omission := omissions.best(steps, way.run)):
+        shorter = without_steps(attempt, way, omission)
+        if shorter and _size(fewer := steps_to(shorter)) < _size(steps):
             way, steps = shorter, fewer
             omissions.note_success(_cuts(omission))
         else:
@@ -28,18 +33,16 @@ def only_needed_steps(replayer: Replayer, way: ProvenWay, has_time: Callable[[],
     return way
 
 
-def steps_to(case: Case) -> list[TesterStep]:
-    return steps_of(case.run, case.told_until)
+def steps_to(way: Way) -> list[TesterStep]:
+    return steps_of(way.run, way.told_until)
 
 
-def without_steps(replayer: Replayer, case: Case, omission: Omission) -> ProvenWay | None:
-    """The way that remains, if it still shows the finding."""
-    tape = _without_presses(case.tape, omission.steps)
+def without_steps(attempt: Attempt[SomeWay], way: SomeWay, omission: Omission) -> SomeWay | None:
+    """The way that remains, if it still shows the same."""
+    tape = _without_presses(way.tape, omission.steps)
     for start, end in reversed(_cuts(omission)):
         tape = tape.without(to_frame(start), to_frame(end))
-    return way_of(
-        case, replayer.attempt(case, Tape(tape.cues, tape.frames, skips_misses=True), may_steer=False)
-    )
+    return attempt(way, Tape(tape.cues, tape.frames, skips_misses=True))
 
 
 def _size(steps: list[TesterStep]) -> tuple[int, int, int]:

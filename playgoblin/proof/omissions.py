@@ -14,8 +14,6 @@ from playgoblin.analysis.derived.steps import TesterStep
 from playgoblin.protocol.events import CodeReached
 from playgoblin.protocol.run import TAPE_FPS, Run
 
-USUALLY_NEEDED = 6
-"""Of all the presses of a way, however long it is."""
 WEIGHTS = {"button": 4.0, "walk": 3.0, "drag": 2.0, "": 1.0}
 NEW_CODE_WEIGHT, LATE_WEIGHT = 4.0, 3.0
 LATE_STEPS = 4
@@ -37,7 +35,8 @@ class Omission:
 
 
 class Omissions:
-    def __init__(self) -> None:
+    def __init__(self, usually_needed: float) -> None:
+        self._usually_needed = usually_needed
         self._failures: list[list[tuple[float, str]]] = []
         """For each of its steps, the middle and one input. Steps merge and move as others go."""
         self._failed_on_this_way: set[Omission] = set()
@@ -74,7 +73,7 @@ class Omissions:
 
     def _chances(self, steps: Sequence[TesterStep], run: Run) -> list[float]:
         """That each step is needed."""
-        chances = _first_chances(steps, run)
+        chances = _first_chances(steps, run, self._usually_needed)
         with_input: dict[str, list[int]] = defaultdict(list)
         for at, step in enumerate(steps):
             for name in _inputs(step):
@@ -137,7 +136,7 @@ def _worth(steps: Sequence[TesterStep], count: int, seconds: float) -> float:
     return count / len(steps) + seconds / max(steps[-1].ended, 1)
 
 
-def _first_chances(steps: Sequence[TesterStep], run: Run) -> list[float]:
+def _first_chances(steps: Sequence[TesterStep], run: Run, usually_needed: float) -> list[float]:
     new_code = [event.t for event in run.of(CodeReached)]
 
     def weight(at: int, step: TesterStep) -> float:
@@ -148,6 +147,6 @@ def _first_chances(steps: Sequence[TesterStep], run: Run) -> list[float]:
     weights = [weight(at, step) if step.inputs else 0 for at, step in enumerate(steps)]
     whole = sum(weights)
     chances = [
-        min(MOST_AT_FIRST, USUALLY_NEEDED * share / whole) if share else WAIT_CHANCE for share in weights
+        min(MOST_AT_FIRST, usually_needed * share / whole) if share else WAIT_CHANCE for share in weights
     ]
     return [*chances[:-1], LAST_STEP_CHANCE]

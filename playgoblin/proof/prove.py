@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from playgoblin.analysis.derived.game_events import LEVEL_START
@@ -15,9 +16,10 @@ from playgoblin.analysis.findings.replays import is_retested
 from playgoblin.errors import StoppedError
 from playgoblin.proof.attempt import Replayer, ReplayResult, label_for
 from playgoblin.proof.case import Case
+from playgoblin.proof.cuts import with_cuts
 from playgoblin.proof.film import film
 from playgoblin.proof.needed_steps import only_needed_steps
-from playgoblin.proof.shorten import ProvenWay, first_way, verbatim_way, with_cuts
+from playgoblin.proof.shorten import ProvenWay, cuts_to_try, first_way, replayed, verbatim_way
 from playgoblin.protocol.reader import read_run
 
 LEAST_BUDGET_S = 600
@@ -143,11 +145,12 @@ def _short_way(
     def before(end: float) -> Callable[[], bool]:
         return lambda: has_time() and time.monotonic() < end
 
-    trimmed = only_needed_steps(quickest, way, before(until))
+    attempt = partial(replayed, quickest)
+    trimmed = only_needed_steps(attempt, way, before(until))
     # A cut can make a step needless, so half of the time is kept to find that out.
     halfway = (time.monotonic() + until) / 2
-    cut = with_cuts(quickest, trimmed, before(halfway), is_direct=way.outcome.steered)
-    return trimmed if cut is trimmed else only_needed_steps(quickest, cut, before(until))
+    cut = with_cuts(attempt, trimmed, before(halfway), cuts_to_try(trimmed, is_direct=way.outcome.steered))
+    return trimmed if cut is trimmed else only_needed_steps(attempt, cut, before(until))
 
 
 def _is_steerable(replayer: Replayer, case: Case) -> bool:

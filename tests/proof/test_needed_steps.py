@@ -1,6 +1,7 @@
 """Leaving out steps, against a game that is only a rule about its inputs."""
 
 import random
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from playgoblin import read_run
 from playgoblin.proof.needed_steps import only_needed_steps, steps_to
 from playgoblin.proof.prove import TRIMMING_SHARE, trimming_shares
-from playgoblin.proof.shorten import ProvenWay
+from playgoblin.proof.shorten import ProvenWay, replayed
 from playgoblin.protocol.tape import Tape
 from tests.protocol.test_tape import held
 
@@ -34,7 +35,7 @@ def trimmed(run):
 
         inputs = [given for t, key in presses for given in (held(t, f"key:{key}"), held(t + 0.1))]
         way = ProvenWay(None, played(inputs, round(presses[-1][0] * 60) + 30))
-        way = only_needed_steps(SimpleNamespace(attempt=attempt), way, lambda: True)
+        way = only_needed_steps(partial(replayed, SimpleNamespace(attempt=attempt)), way, lambda: True)
         return [step.text for step in steps_to(way.case)], len(tries)
 
     return trim

@@ -55,16 +55,20 @@ def approve(runs: Iterable[Run], config: Config) -> list[Path]:
     return list(pictures)
 
 
-def changed(approved: Image.Image, taken: Image.Image) -> Flags:
+def changed(approved: Image.Image, taken: Image.Image, tolerance: int = TOLERANCE) -> Flags:
     """Flags each changed pixel of the new picture: all of them, where the size is another."""
     if approved.size != taken.size:
         return np.ones((taken.height, taken.width), bool)
-    differs: Flags = abs(np.asarray(approved, np.int16) - np.asarray(taken, np.int16)).max(axis=2) > TOLERANCE
+    differs: Flags = abs(np.asarray(approved, np.int16) - np.asarray(taken, np.int16)).max(axis=2) > tolerance
     return differs
 
 
 def difference(approved: Image.Image, taken: Image.Image) -> Image.Image:
     """The new picture, faded, with what changed in red."""
+    return marked(taken, changed(approved, taken))
+
+
+def marked(taken: Image.Image, pixels: Flags) -> Image.Image:
     faded = np.asarray(taken.convert("L").convert("RGB")) // 3 + 160
-    faded[changed(approved, taken)] = (220, 20, 20)
+    faded[pixels] = (220, 20, 20)
     return Image.fromarray(faded)
