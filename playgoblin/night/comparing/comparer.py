@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playgoblin.errors import GoblinError
 from playgoblin.night.comparing.builds import Builds
+from playgoblin.night.comparing.picturing import picture_partings
 from playgoblin.night.comparing.presenting import present
 from playgoblin.night.comparing.route import Route
 from playgoblin.night.comparing.search import Search
@@ -39,6 +40,9 @@ class Comparer:
     def finish(self, out: Path, is_time_up: Callable[[], bool]) -> Compared:
         """Shortens and films the differences for as long as there is time, and keeps their runs in `out`."""
         search, edits = self._search, self._builds.edits.listed
+        search.partings |= picture_partings(
+            self._builds, search.routes, search.partings, search.noise, is_time_up
+        )
         differences = present(self._builds, list(search.partings.values()), search.noise, out, is_time_up)
         unrun = (edit for edit in edits if edit.is_code and edit not in search.ran)
         return Compared(

@@ -22,6 +22,7 @@ class Search:
         self.partings: dict[Hashable, Parting] = {}
         """By their causes."""
         self.noise: set[Subject] = set()
+        self.routes: list[Route] = []
         self.ran: set[Edit] = set()
         self.tapes = self.frames = self.unrepeated = 0
         self.passed_over = 0
@@ -41,6 +42,7 @@ class Search:
     def try_routes(self, routes: Iterable[Route], is_time_up: Callable[[], bool] = never) -> None:
         """Begins with those that come soonest to an edit. What is found in time is still confirmed."""
         waiting = list(routes)
+        self.routes += waiting
         with suppress(StoppedError):
             while waiting and not (self.is_complete or is_time_up()):
                 route = min(waiting, key=self._cost)
