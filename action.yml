@@ -49,7 +49,7 @@ inputs:
     description: Keeps the artifacts, history, issues and comments of several games apart.
     default: playgoblin
   token:
-    description: Only the steps that write to GitHub see it, and never the game.
+    description: Only the steps that fetch the old build or write to GitHub see it, and never the game.
     default: ${{ github.token }}
 
 outputs:
@@ -200,6 +200,16 @@ runs:
       with:
         pattern: ${{ inputs.name }}-shard-*
         path: ${{ steps.prepare.outputs.shards }}
+
+    - name: Fetch the old build
+      if: inputs.mode == 'night' || inputs.mode == 'play' || inputs.mode == 'changed'
+      shell: bash
+      env:
+        TOKEN: ${{ inputs.token }}
+        GAME: ${{ inputs.game }}
+        BASE: ${{ inputs.base }}
+        REPORT: ${{ steps.prepare.outputs.report }}
+      run: bash "$GITHUB_ACTION_PATH/action/fetch-old-build"
 
     - name: Run goblin
       id: goblin

@@ -6,6 +6,10 @@ class EngineMissingError(GoblinError):
     """The engine that a game needs is not installed."""
 
 
+class NoOldBuildError(GoblinError):
+    """There is no earlier build to compare with. The message says why, and what to do."""
+
+
 class NothingPlayedError(Exception):
     """A limit left no time for a run."""
 

@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from playgoblin.engines.box.isolation import can_isolate
 from playgoblin.engines.box.scratch import scratch_folder
+from playgoblin.engines.game_files import Files, own_files
 from playgoblin.engines.git import commit_of
 from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.playable import Playable
-from playgoblin.errors import GoblinError
+from playgoblin.errors import GoblinError, NoOldBuildError
 from playgoblin.project.game_names import GameNames
 from playgoblin.project.swept import Swept
 from playgoblin.protocol.code import OutlinedFunction
@@ -74,6 +75,10 @@ class GameTarget:
         with scratch_folder() as scratch:
             yield self._open(scratch, [path.resolve() for path in (*leave_out, scratch)])
 
+    def opened_beside(self, other: Playable) -> AbstractContextManager[Playable]:
+        """As `opened`, while another build of the game is open, whose work need not be done again."""
+        return self.opened()
+
     def sweep(self, like: RunPlan, should_stop: Callable[[], bool], last: "LastNight | None") -> Swept | None:
         """Checks the files of the opened game that `like` plays. None where it has none that can be read."""
         return None
@@ -106,6 +111,44 @@ class GameTarget:
         """The files that tell this build from another. Reports, such as the one in `out`, are left out."""
         code = files_of_build(self.folder, _CODE, out.resolve()) if self.HAS_ITS_OWN_FOLDER else []
         return [Path(self.address), *code]
+
+    @property
+    def entry(self) -> Path:
+        """The file that every build of it has."""
+        return Path(self.address)
+
+    def check_can_be_copied(self) -> None:
+        if is_address(self.address):
+            reason = "An address gives only the build that is there now"
+        elif not (self.HAS_ITS_OWN_FOLDER or self.IS_PACK):
+            reason = f"It is not known which files belong to {self.entry.name}"
+        else:
+            return
+        raise NoOldBuildError(f"{reason}. Name two builds to `goblin ab`.")
+
+    def own_files(self, leave_out: Collection[Path]) -> Files:
+        """What a copy of this build needs. Installed packages count only if a page names their folder."""
+        self.check_can_be_copied()
+        if self.IS_PACK:
+            return {self.entry.name: self.entry}
+        unused = [name for name in _NOT_THE_BUILD if name not in (self._page() or "")]
+        homes = (self.folder, *self.folder.glob("*/"))
+        return own_files(self.folder, [*leave_out, *(home / name for home in homes for name in unused)])
+
+    def needed_code(self) -> list[Path]:
+        """The files of code that it is sure to load. They may have been built from other files."""
+        code, page = files_of_build(self.folder, _CODE) if self.HAS_ITS_OWN_FOLDER else [], self._page()
+        return [file for file in code if page is None or file.relative_to(self.folder).as_posix() in page]
+
+    def moved_to(self, folder: Path) -> "GameTarget":
+        """Another build of it, whose files are in that folder."""
+        address = str(folder / Path(self.address).relative_to(self.folder))
+        program = address if self.program == self.address else self.program
+        return replace(self, address=address, folder=folder, program=program)
+
+    def _page(self) -> str | None:
+        is_page = self.entry.suffix.lower() in (".html", ".htm")
+        return self.entry.read_text(encoding="utf-8", errors="replace") if is_page else None
 
     def _open(self, scratch: Path, leave_out: Collection[Path]) -> Playable:
         return Playable(**self._facts(scratch, leave_out), can_be_isolated=can_isolate())

@@ -18,12 +18,12 @@ import msgspec
 from filelock import FileLock
 
 from playgoblin.bundled import GODOT_ADDON, PACKAGE
-from playgoblin.engines.godot.cache import LEAST_FREE_BYTES, MAX_BYTES, MAX_KEPT, cache_folder
+from playgoblin.engines.cache import LEAST_FREE_BYTES, MAX_BYTES, MAX_KEPT, cache_folder
+from playgoblin.engines.game_files import files_of_game
 from playgoblin.engines.godot.game import GodotGame
-from playgoblin.engines.godot.listing import FileState, are_unchanged, entries_below, states_of
 from playgoblin.engines.godot.locate import version_of
 from playgoblin.engines.godot.mirrors import Stamp, stamps_below
-from playgoblin.engines.godot.project import files_of_game
+from playgoblin.engines.listing import FileState, are_unchanged, entries_below, states_of
 from playgoblin.project.godot.edits import encoded
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.protocol.files import write_whole

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from playgoblin.engines.godot.cache import LEAST_FREE_BYTES, MAX_BYTES, MAX_KEPT, cache_folder
+from playgoblin.engines.cache import LEAST_FREE_BYTES, MAX_BYTES, MAX_KEPT, cache_folder
 from playgoblin.engines.godot.editors_import import is_up_to_date
 from playgoblin.engines.godot.mirrors import Stamp, stamps_below
 from playgoblin.project.godot.edits import encoded

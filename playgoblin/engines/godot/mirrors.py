@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from playgoblin.engines.godot.listing import Entries, entries_below, true_status
+from playgoblin.engines.listing import Entries, entries_below, true_status
 
 LARGE_BYTES = 256 << 10
 

@@ -14,14 +14,16 @@ from playgoblin.engines.godot.locate import runs_isolated
 
 
 @contextmanager
-def opened_project(godot: str, project: Path, leave_out: Collection[Path]) -> Iterator[GodotGame]:
-    """Gives the game, which can be launched until the block is left."""
+def opened_project(
+    godot: str, project: Path, leave_out: Collection[Path], seed: GodotGame | None = None
+) -> Iterator[GodotGame]:
+    """Gives the game, which can be launched until the block is left. `seed` is as for `prepare`."""
 
     def prepare_in(folder: Path) -> GodotGame:
         # The parsers and the importer take longer to load than a kept copy takes to open.
         from playgoblin.engines.godot.preparing import prepare
 
-        return prepare(godot, project, folder, leave_out)
+        return prepare(godot, project, folder, leave_out, seed)
 
     with ExitStack() as stack:
         scratch = stack.enter_context(scratch_folder())

@@ -13,6 +13,7 @@ from playgoblin.engines.godot.locate import OLDEST, major_minor, runs_isolated, 
 from playgoblin.engines.godot.marks import file_for_marks, marks_before
 from playgoblin.engines.godot.mirrors import Mirrors
 from playgoblin.engines.godot.project import copy_project, unfetched_asset
+from playgoblin.engines.godot.seeding import SeededImport
 from playgoblin.engines.godot.stand_ins import STAND_INS
 from playgoblin.engines.godot.writer import hide_writer_in
 from playgoblin.errors import GoblinError
@@ -31,8 +32,10 @@ from playgoblin.protocol.code import Code
 _MARKED = "marked"
 
 
-def prepare(godot: str, project: Path, scratch: Path, leave_out: Collection[Path]) -> GodotGame:
-    """Makes it in `scratch`."""
+def prepare(
+    godot: str, project: Path, scratch: Path, leave_out: Collection[Path], seed: GodotGame | None = None
+) -> GodotGame:
+    """Makes it in `scratch`. `seed` is another build of the game, whose import it starts from."""
     version, settings = version_of(godot), read_settings(project)
     _check_project(project, settings, godot, version)
     copy = scratch / "game"
@@ -43,7 +46,7 @@ def prepare(godot: str, project: Path, scratch: Path, leave_out: Collection[Path
     corrected = with_true_letter_case(model, model.texts)
     write_files(copy, {name: text for name, text in corrected.items() if text != model.texts[name]})
     can_be_isolated = runs_isolated(godot)
-    kept = kept_import(copy, version, model)
+    kept = SeededImport(copy, model, seed) if seed else kept_import(copy, version, model)
     if "mono" in version:
         _build_c_sharp(copy, settings)
     is_whole = kept.restore_or_make(

@@ -6,17 +6,19 @@ Each method imports what only it needs, since a test that launches a kept copy w
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playgoblin.engines import git
+from playgoblin.engines.game_files import Files, own_files
 from playgoblin.engines.godot.game import GodotGame
 from playgoblin.engines.godot.opening import opened_project
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.target import GameTarget
+from playgoblin.project.godot.files import PROJECT_FILE
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.protocol.project import Keys
 
@@ -43,6 +45,7 @@ class GodotPackTarget(GameTarget):
 
 class GodotProjectTarget(GameTarget):
     engine = "godot"
+    HAS_ITS_OWN_FOLDER = True
     CAN_BE_EXPORTED = True
     RECORDS_A_PERSON = True
 
@@ -57,13 +60,18 @@ class GodotProjectTarget(GameTarget):
         return replace(self, preset=preset)
 
     @contextmanager
-    def opened(self, leave_out: Collection[Path] = ()) -> Iterator[Playable]:
-        with opened_project(self.program, self.folder, leave_out) as game:
+    def opened(self, leave_out: Collection[Path] = (), seed: GodotGame | None = None) -> Iterator[Playable]:
+        with opened_project(self.program, self.folder, leave_out, seed) as game:
             if self.preset:
                 from playgoblin.engines.godot.export import exported
 
                 game = exported(game, self.preset)
             yield game
+
+    def opened_beside(self, other: Playable) -> AbstractContextManager[Playable]:
+        if isinstance(other, GodotGame) and other.has_sources and other.is_fully_imported:
+            return self.opened(seed=other)
+        return self.opened()
 
     def sweep(self, like: RunPlan, should_stop: Callable[[], bool], last: LastNight | None) -> Swept | None:
         from playgoblin.engines.godot.sweeping import sweep
@@ -112,6 +120,22 @@ class GodotProjectTarget(GameTarget):
     def build_files(self, out: Path) -> list[Path]:
         """None, since its sweep has a hash of every file."""
         return []
+
+    @property
+    def entry(self) -> Path:
+        return self.folder / PROJECT_FILE
+
+    def own_files(self, leave_out: Collection[Path]) -> Files:
+        """Without the editor's import, which changes all the time."""
+        return own_files(self.folder, [*leave_out, self.folder / ".godot"])
+
+    def needed_code(self) -> list[Path]:
+        """None, since C# is built for each copy."""
+        return []
+
+    def moved_to(self, folder: Path) -> GameTarget:
+        moved = super().moved_to(folder)
+        return moved.exported(self.preset) if self.preset else moved
 
     def _scripts_at(self, commit: str, files: Iterable[str]) -> dict[str, str]:
         scripts = (name for name in files if name.endswith(".gd"))

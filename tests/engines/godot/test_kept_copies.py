@@ -9,7 +9,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from playgoblin.engines.godot import kept_copies, listing, preparing
+from playgoblin.engines import listing
+from playgoblin.engines.godot import kept_copies, preparing
 from playgoblin.engines.godot.mirrors import LARGE_BYTES
 from playgoblin.engines.godot.opening import opened_project
 from playgoblin.errors import GoblinError

@@ -52,15 +52,26 @@ def are_unchanged(entries: Iterable[os.DirEntry[str]], states: Mapping[str, File
     )
 
 
+def settled_stamp(path: Path) -> str:
+    """One that changes whenever the file does. Empty for a file that is absent, or too new to tell."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    is_recent = max(status.st_mtime_ns, status.st_ctime_ns) > time.time_ns() - RECENT_NS
+    return "" if is_recent else _stamp_of(status)
+
+
 def true_status(entry: os.DirEntry[str]) -> os.stat_result:
     """Asks the file itself. On Windows, an entry lags behind one that is open or written through a link."""
     return os.stat(entry)  # noqa: PTH116
 
 
 def _stamp(entry: os.DirEntry[str]) -> str:
-    if entry.is_dir():
-        return ""
-    status = true_status(entry)
+    return "" if entry.is_dir() else _stamp_of(true_status(entry))
+
+
+def _stamp_of(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
