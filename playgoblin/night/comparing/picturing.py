@@ -68,7 +68,9 @@ def picture_partings(
 ) -> dict[Hashable, Parting]:
     """Gives partings by their causes, of which none is `explained`."""
     found: dict[Hashable, Parting] = {}
-    waiting: set[Edit | None] = {edit for edit in builds.edits.listed if edit.place not in explained}
+    waiting: set[Edit | None] = {
+        edit for edit in builds.edits.listed if not (edit.is_only_renamed or edit.place in explained)
+    }
     sittings = Sittings(builds.edits, noise, waiting if builds.edits.are_known else {None})
     with suppress(GoblinError, StoppedError):
         for route in _best_routes(routes, sittings) if builds.display != "none" else ():

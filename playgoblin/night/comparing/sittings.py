@@ -15,7 +15,6 @@ AFTER_AN_EDIT = (0, 60, 240, 960)
 """Frames from when it first runs or comes into view. It may last a moment, fade in, or lie off screen."""
 AFTER_A_SCENE = (0, 60)
 MAX_SITTINGS = 16
-PAINT_FACTS = ("image", "material")
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,11 @@ class Sittings:
 
     def _arrivals(self, pair: Pair, since: Collection[Edit]) -> list[Edit]:
         old, new = pair.old.view, pair.new.view
-        changed = [number for number, facts in new.replaced_facts.items() if facts.keys() & PAINT_FACTS]
+        changed = [
+            number
+            for number, facts in new.replaced_facts.items()
+            if any(isinstance(fact, str) for fact in facts.values())
+        ]
         fresh = [number for number in (*new.things_came, *changed) if number in new.things]
         files = {file for number in fresh for file in new.things[number].files}
         paints = "\n".join({_paint_of(new, number) for number in fresh})
@@ -115,7 +118,10 @@ def _may_show_anywhere(edit: Edit | None) -> bool:
 
 
 def _paint_of(view: View, number: int) -> str:
-    return " ".join(str(view.facts[number].get(name) or "") for name in PAINT_FACTS)
+    """The facts that may name a file, such as an image, a material or a mesh."""
+    return " ".join(
+        fact for name, fact in view.facts[number].items() if isinstance(fact, str) and name != "text"
+    )
 
 
 def _things_in(view: View, edit: Edit) -> list[str]:
