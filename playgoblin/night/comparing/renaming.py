@@ -36,7 +36,7 @@ def moved_files(old: BuildSources, new: BuildSources) -> dict[str, str]:
     for file in come:
         for trait in traits[file]:
             having[trait].append(file)
-    likenesses = []
+    likenesses: list[tuple[float, str, str]] = []
     for file in gone:
         own, path = _traits(old, file), PurePosixPath(file)
         rivals = {other for trait in own if len(having[trait]) <= MAX_RIVALS for other in having[trait]}
