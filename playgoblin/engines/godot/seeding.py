@@ -11,12 +11,14 @@ from playgoblin.engines.game_files import copy_file
 from playgoblin.engines.godot.game import GodotGame
 from playgoblin.project.build_sources import are_same_files
 from playgoblin.project.godot.build_sources import SIDECARS
-from playgoblin.project.godot.imports import declarations_for_import, import_records
+from playgoblin.project.godot.imports import declarations_in, import_records
 from playgoblin.project.godot.model import SETTINGS, GodotProject
 
 _NOT_THE_IMPORT = ("playgoblin", "mono", "shader_cache", "exported")
 _KNOWN_TO_THE_EDITOR = (".gd", ".cs", ".gdextension")
 """It keeps lists of their classes."""
+_IMPORTER = re.compile(r"\b(extends\s|:)\s*Editor\w*Import\w*")
+"""A script that makes assets. If it differs, so may every asset."""
 _SECONDS_APART = 2
 
 
@@ -42,6 +44,8 @@ def _seed(copy: Path, model: GodotProject, seed: GodotGame) -> bool:
     ours, theirs = model.files, seed.model.files
     made = {name for name in theirs if not _in(seed.source, name).exists()}
     differing = {name for name in ours if not _is_same(name, model, seed)}
+    if any(_IMPORTER.search(model.texts.get(name, "")) for name in differing):
+        return False
     stale = {name.removesuffix(".import") for name in differing}
     # A model's buffers and materials lie beside it, and the editor does not look at them.
     beside = {PurePosixPath(name).parent for name in differing if name.endswith((".bin", ".mtl"))}
@@ -54,9 +58,8 @@ def _seed(copy: Path, model: GodotProject, seed: GodotGame) -> bool:
     ignored = shutil.ignore_patterns(*_NOT_THE_IMPORT)
     shutil.copytree(seed.project / ".godot", copy / ".godot", ignore=ignored, dirs_exist_ok=True)
     gone = theirs.keys() - ours.keys() - made
-    if not any(name.endswith(_KNOWN_TO_THE_EDITOR) for name in gone) and _read_alike(
-        differing, model, seed.model
-    ):
+    has_lost_classes = any(name.endswith(_KNOWN_TO_THE_EDITOR) for name in gone)
+    if not has_lost_classes and all(_is_read_alike(name, model, seed.model) for name in differing):
         return True
     for record in import_records(copy):
         if record.address in stale or (
@@ -91,17 +94,11 @@ def _own_uids(text: str) -> list[str]:
     return re.findall(r"uid://\w+", text.partition("\n")[0])
 
 
-def _read_alike(differing: set[str], model: GodotProject, other: GodotProject) -> bool:
-    """Whether these files differ only in what an import does not read."""
-    if not all(name in model.texts and name in other.texts for name in differing):
+def _is_read_alike(name: str, model: GodotProject, other: GodotProject) -> bool:
+    """Whether the file differs only in what an import does not read."""
+    ours, theirs = model.texts.get(name), other.texts.get(name)
+    if ours is None or theirs is None or name == SETTINGS or f"{name}.import" in other.files:
         return False
-    ours, theirs = declarations_for_import(model), declarations_for_import(other)
-
-    def is_read_alike(name: str) -> bool:
-        if name.endswith(_KNOWN_TO_THE_EDITOR):
-            return name in ours and ours[name] == theirs.get(name)
-        if name == SETTINGS or f"{name}.import" in other.files:
-            return False
-        return _own_uids(model.texts[name]) == _own_uids(other.texts[name])
-
-    return all(map(is_read_alike, differing))
+    if name.endswith(".gd"):
+        return declarations_in(ours) == declarations_in(theirs)
+    return not name.endswith(_KNOWN_TO_THE_EDITOR) and _own_uids(ours) == _own_uids(theirs)

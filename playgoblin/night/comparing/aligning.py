@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby, zip_longest
 from typing import NamedTuple
@@ -59,17 +60,32 @@ def edits_in(
 def _paired(
     old: Sequence[Part], new: Sequence[Part], renamed: Callable[[str], str]
 ) -> Iterator[tuple[Part, Part]]:
-    """By their keys, or else a function by its body."""
+    """By their keys. Or else a function by its body, and a node that has another parent by its name."""
     old_left, new_left, absent = joined(old), joined(new), Part("", ())
     for respell in (str, renamed):
         for key in list(old_left):
             if partner := new_left.pop(respell(key), None):
                 yield old_left.pop(key), partner
+    old_nodes, new_nodes = ({each.node for part in parts for each in part.passages} for parts in (old, new))
+    come, gone = _by_own_name(new_left, old_nodes), _by_own_name(old_left, new_nodes)
+    for name in (name for name in gone if name in come):
+        for before, after in zip(gone[name], come[name], strict=False):
+            yield old_left.pop(before), new_left.pop(after)
     by_body = {_keys(part.passages[1:]): key for key, part in new_left.items() if part.function}
     for part in old_left.values():
         body = _keys([passage._replace(text=renamed(passage.text)) for passage in part.passages[1:]])
         yield part, new_left.pop(by_body.pop(body)) if part.function and body in by_body else absent
     yield from ((absent, part) for part in new_left.values())
+
+
+def _by_own_name(parts: Mapping[str, Part], others_nodes: Container[str]) -> dict[str, list[str]]:
+    """The keys of the parts of nodes that the other build lacks, by what they are without the parent."""
+    keys = defaultdict(list)
+    for key, part in parts.items():
+        node = part.passages[0].node if part.passages else ""
+        if node and node in key and node not in others_nodes:
+            keys[key.replace(node, node.rpartition("/")[2], 1)].append(key)
+    return keys
 
 
 class _Aligner:

@@ -59,7 +59,12 @@ def declarations_for_import(project: GodotProject) -> dict[str, str]:
         for address in named:
             del resting[address]
     files = (address for address in resting if address in project.files)
-    return {address: "\n".join(_DECLARATION.findall(sources[address])) for address in files}
+    return {address: declarations_in(sources[address]) for address in files}
+
+
+def declarations_in(script: str) -> str:
+    """What the editor's list of classes takes from it."""
+    return "\n".join(_DECLARATION.findall(script))
 
 
 def _names_of(project: GodotProject, script: str) -> list[set[str]]:

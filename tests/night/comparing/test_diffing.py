@@ -228,6 +228,12 @@ def test_the_order_of_siblings_counts(edits_to):
     assert {edit.node for edit in edits.listed} in ({"Sprite"}, {"Old Wall"})
 
 
+def test_a_node_with_another_parent_keeps_its_properties(edits_to):
+    edits = edits_to(replaced(('parent="Old Wall"', 'parent="Sprite"')))
+    assert {edit.node for edit in edits.listed} == {"Old Wall/Face", "Sprite/Face"}
+    assert all("texture" not in edit.old_text + edit.new_text for edit in edits.listed)
+
+
 def test_renames_are_found_and_their_lines_stay_edits(edits_to):
     renames = {"gold": "coins", "swords": "arms", "later": "soon", "heroes": "friends", "shops": "stalls"}
     renames |= {"Old Wall": "Wall", "idle": "rest", "ANGRY": "CROSS"}

@@ -276,3 +276,11 @@ def test_a_godot_project_is_imported_only_where_it_differs(tmp_path, monkeypatch
     monkeypatch.setattr(preparing, "prepare", lambda *_: pytest.fail("copied again"))
     with target.opened() as new, opened_old_build(target, new, "HEAD", None, []) as old:
         assert "swords += 1" in old.game.model.texts["res://shop.gd"]
+
+
+def test_a_browser_folder_gives_its_edits(game):
+    write(game, {"game.js": "gold = 2"})
+    target = find_target(game, None)
+    with target.opened() as new, opened_old_build(target, new, "HEAD", None, []) as old:
+        (edit,) = edits_between(old, OpenBuild(target, new)).listed
+    assert (edit.line, edit.old_text, edit.new_text) == (1, "gold = 1", "gold = 2")
