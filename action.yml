@@ -290,7 +290,7 @@ runs:
         key: ${{ inputs.name }}-report-${{ github.run_id }}-${{ github.run_attempt }}
 
     - name: Comment
-      if: inputs.mode == 'compare' && github.event.pull_request.number
+      if: (inputs.mode == 'compare' || inputs.mode == 'changed') && github.event.pull_request.number
       continue-on-error: true
       shell: bash
       env:

@@ -37,6 +37,10 @@ Headless = Annotated[bool, Option("--headless", help="Use no display: no picture
 Jobs = Annotated[int | None, Option(min=1, metavar="J", help="Games at once. Default: one a core.")]
 Since = Annotated[Path | None, Option(metavar="DIR", help="The previous report: what is new, known or back?")]
 OnlyNew = Annotated[bool, Option("--only-new", help="Limit --fail-on to what is new, or back after a fix.")]
+ExpectSame = Annotated[
+    bool,
+    Option("--expect-same", help="Exit with 1 on any difference, and with 3 if changed lines never ran."),
+]
 ProofMinutes = Annotated[
     float | None,
     Option(min=0, max=1e6, metavar="M", help="Real minutes for replaying findings. 0 skips that."),

@@ -67,22 +67,22 @@ def file_issues(
 def comment(
     repo: Repo,
     pull: Annotated[int, Option(min=1, metavar="N", help="The pull request's number.")],
-    folder: Annotated[Path, Argument(metavar="DIR", help="The comparison's folder.")] = Path(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A comparison's folder, or a report's.")] = Path(
         "playgoblin-compare"
     ),
     key: Annotated[str, Option(metavar="NAME", help="Keeps the comments of several gates apart.")] = "",
     api_url: ApiUrl = None,
     as_json: AsJson = False,
 ) -> None:
-    """Put a comparison into a pull request's one comment. A read-only token is no error."""
+    """Put a comparison, or a report's differences, into one comment. A read-only token is no error."""
     from playgoblin.github.api import RefusedError, connect
-    from playgoblin.github.comments import comment_once, comparison_text
+    from playgoblin.github.comments import comment_on, comment_once
 
-    text, url = comparison_text(folder), None
+    (kind, text), url = comment_on(folder), None
     api = connect(repo, api_url, note, needs_token=True)
     assert api
     try:
-        url = comment_once(api, pull, f"compare {key}", text).html_url
+        url = comment_once(api, pull, f"{kind} {key}", text).html_url
     except RefusedError as error:
         if error.status != 403:
             raise

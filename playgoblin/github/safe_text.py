@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable
 
 from playgoblin.analysis.derived.words import one_line, printable
-from playgoblin.report.render import markdown_text, unlinked
-
-_MENTION = re.compile(r"(?<![A-Za-z0-9])@")
+from playgoblin.report.render import inert, markdown_text, unlinked
 
 
 def plain(text: str, limit: int = 200) -> str:
@@ -29,7 +27,7 @@ def fence(lines: list[str], limit: int = 200) -> str:
 
 def listing(lines: list[str]) -> str:
     """An excerpt of source code, with its indentation. Excerpts are scrubbed as they are read."""
-    return _fenced(_inert(line[:250]) for line in lines[:20])
+    return _fenced(inert(line[:250]) for line in lines[:20])
 
 
 def _fenced(lines: Iterable[str]) -> str:
@@ -42,11 +40,7 @@ def _as_code(text: str, limit: int) -> str:
 
     A reply by email drops code formatting, and would bring a mention back to life.
     """
-    return _inert(one_line(text, limit))
-
-
-def _inert(line: str) -> str:
-    return _MENTION.sub("@\u200b", printable(line)).replace("<!--", "<\u200b!--")
+    return inert(one_line(text, limit))
 
 
 def _ticks(text: str, least: int) -> str:

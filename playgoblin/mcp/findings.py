@@ -11,6 +11,7 @@ from mcp.server.mcpserver import Image
 from mcp.types import CallToolResult, ContentBlock, TextContent
 
 from playgoblin.analysis.checks.expectation import CHECK as DESIGN_RULES
+from playgoblin.analysis.findings.differences import sameness
 from playgoblin.analysis.findings.model import Finding
 from playgoblin.analysis.findings.rulings_tally import ONE_RULE
 from playgoblin.analysis.findings.stored import (
@@ -22,15 +23,15 @@ from playgoblin.analysis.findings.stored import (
     read_report,
     still_of,
 )
+from playgoblin.mcp.differences import in_brief
 from playgoblin.mcp.jobs import as_tool_errors
-from playgoblin.mcp.replies import reply
+from playgoblin.mcp.replies import MAX_PICTURE_BYTES, reply
 
 if TYPE_CHECKING:
     from playgoblin.driving.game import Game
 
 MAX_FINDINGS = 50
 MAX_PICTURES = 6
-MAX_PICTURE_BYTES = 1 << 20
 MAX_DETAIL = 1500
 
 
@@ -39,10 +40,12 @@ def open_report(folder: str) -> Report:
         return read_report(Path(folder))
 
 
-def with_findings(result: dict[str, Any], report: Report, findings: Sequence[Finding]) -> CallToolResult:
+def with_findings(
+    result: dict[str, Any], report: Report, findings: Sequence[Finding], changes: dict[str, Any] | None = None
+) -> CallToolResult:
     """The first block is JSON. Each picture follows a line that names its finding."""
     blocks: list[ContentBlock] = []
-    lead = {"not_played": report.unplayed.cause} if report.unplayed else {}
+    lead = ({"not_played": report.unplayed.cause} if report.unplayed else {}) | (changes or {})
     if last := still_of(LAST_PICTURE, report):
         blocks += [TextContent(type="text", text="The last picture:"), Image(last).to_image_content()]
     for finding in findings[:MAX_FINDINGS]:
@@ -56,14 +59,19 @@ def with_findings(result: dict[str, Any], report: Report, findings: Sequence[Fin
     return reply(lead | {"findings": listed, "left_out": len(findings) - len(listed)} | result, blocks)
 
 
-def of_new_report(printed: dict[str, Any], folder: str) -> CallToolResult:
+def of_new_report(printed: dict[str, Any], folder: str, *, expect_same: bool = False) -> CallToolResult:
     report = open_report(folder)
     result: dict[str, Any] = {
         **_tally(report, printed["checks"]),
         "not_checked": _not_checked(printed["checks"]),
         **{key: printed[key] for key in ("met", "coverage", "report", "run_dirs") if key in printed},
     }
-    return with_findings(result, report, report.findings)
+    if not expect_same:
+        return with_findings(result, report, report.findings, in_brief(report))
+    is_same = sameness(report.differences, report.compared)
+    answer = with_findings(result, report, report.findings, {"same": is_same} | in_brief(report))
+    answer.is_error = not is_same
+    return answer
 
 
 def of_played_game(game: "Game", out: str) -> CallToolResult:

@@ -6,6 +6,8 @@ from typing import Any
 
 from mcp.types import CallToolResult, ContentBlock, TextContent
 
+MAX_PICTURE_BYTES = 1 << 20
+
 
 def reply(result: dict[str, Any], more: Sequence[ContentBlock] = ()) -> CallToolResult:
     """Given structured content, some clients show the model nothing else. A reply with pictures has none."""

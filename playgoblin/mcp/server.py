@@ -77,6 +77,7 @@ async def playgoblin_run(
     out: str = REPORT,
     config: str | None = None,
     changed: str | None = None,
+    expect_same: Annotated[bool, Field(description="For a refactoring: any difference is an error")] = False,
     headless: Annotated[bool, Field(description="Much faster, with no pictures")] = False,
     start_from: Annotated[str | None, Field(description="Begin each run at this saved start")] = None,
     time_limit: Annotated[str | None, Field(description="Real time to fill with runs, as in 10m")] = None,
@@ -102,7 +103,8 @@ async def playgoblin_run(
     With no `game`, waits on `port` for one that a person starts from its editor. Findings are new or
     known against the report that was in `out`. Cancelling keeps a report of what was played.
     The default is one run of two minutes. `changed` (a commit such as HEAD, or last-night) checks the
-    project's references and plays only what differs from it, for about three minutes.
+    project's references and plays only what differs from it, for about three minutes. `differences`
+    then says what the edit made the game do differently: check that you meant each.
     A reply that begins with `not_played` is no sign that the game works.
     """
     from playgoblin.mcp.findings import of_new_report
@@ -123,6 +125,7 @@ async def playgoblin_run(
             out=Path(out),
             config=_path(config),
             changed=changed,
+            expect_same=expect_same,
             headless=headless,
             opening=start_from,
             wall_clock=time_limit,
@@ -144,9 +147,8 @@ async def playgoblin_run(
             port=port or 0,
         )
     printed = (await call(ctx, "run", partial(run_night, request))).as_json()
-    return of_new_report(
-        printed | {"run_dirs": [str(Path(out, RUNS, run["id"])) for run in printed["runs"]]}, out
-    )
+    run_dirs = [str(Path(out, RUNS, run["id"])) for run in printed["runs"]]
+    return of_new_report(printed | {"run_dirs": run_dirs}, out, expect_same=expect_same)
 
 
 @server.tool()
@@ -167,14 +169,17 @@ async def playgoblin_report(
 def playgoblin_findings(
     report_dir: str = REPORT, include_unconfirmed: bool = True, id: str | None = None
 ) -> CallToolResult:
-    """A report's findings, the worst first, with six of their pictures. `id` gives just that finding."""
+    """A report's findings, the worst first, with six of their pictures. `id` gives one, or one difference."""
+    from playgoblin.mcp.differences import in_brief, in_full
     from playgoblin.mcp.findings import about, open_report, with_findings
 
     report = open_report(report_dir)
+    if id and (difference := next((one for one in report.differences or () if one.id == id), None)):
+        return in_full(difference, report)
     findings = [finding for finding in report.findings if finding.confirmed or include_unconfirmed]
     if id and not (findings := [finding for finding in report.everything if finding.id.startswith(id)]):
         raise ToolError(f"no finding has the id {id!r}")
-    return with_findings(about(report), report, findings)
+    return with_findings(about(report), report, findings, None if id else in_brief(report))
 
 
 @server.tool()

@@ -9,6 +9,7 @@ from typing import Any
 from playgoblin.analysis.checks.base import SEVERITIES
 from playgoblin.analysis.derived.screens import approve
 from playgoblin.analysis.findings.analysis import Analysis
+from playgoblin.analysis.findings.differences import sameness
 from playgoblin.analysis.findings.folders import (
     History,
     analyze_folders,
@@ -34,6 +35,7 @@ class ReportRequest:
     since: Path | None = None
     fail_on: str | None = None
     only_new: bool = False
+    expect_same: bool = False
     process: str | None = None
     summary: str | None = None
     approve: bool = False
@@ -81,6 +83,12 @@ def report_on(
     failing = SEVERITIES[: SEVERITIES.index(request.fail_on) + 1] if request.fail_on else ()
     judged = (f for f in analysis.findings if f.confirmed and f.fault == "game" and f.severity in failing)
     has_failed = any(finding.is_news or not request.only_new for finding in judged)
-    code = GATE_FAILED if has_failed else NO_EVIDENCE if analysis.unplayed else 0
+    is_unproved = analysis.unplayed is not None
+    if request.expect_same:
+        is_same = sameness(analysis.differences, analysis.compared)
+        has_failed, is_unproved = has_failed or is_same is False, is_unproved or is_same is None
+        if analysis.compared is None:
+            caller.say("--expect-same has no old build to compare with. Play with --changed, such as HEAD.")
+    code = GATE_FAILED if has_failed else NO_EVIDENCE if is_unproved else 0
     files = write_report(analysis, request.out, generated)
     return Reported(analysis, files, generated, INTERRUPTED if caller.stop.is_set() else code)

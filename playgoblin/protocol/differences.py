@@ -1,12 +1,12 @@
 """differences.json: what this build does differently from another. One run of a night holds it."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 from msgspec import Struct
 
-from playgoblin.protocol.files import DIFFERENCES, read_own_json, write_whole
+from playgoblin.protocol.files import DIFFERENCES, PROOF, read_own_json, write_whole
 from playgoblin.protocol.messages import Fact
 
 MAX_DIFFERENCES = 20
@@ -16,6 +16,7 @@ DifferenceKind = Literal[
 ]
 Surprise = Literal["reversed", "vanished", "far", "near", "plain"]
 """From the most surprising to the least."""
+SURPRISES: tuple[Surprise, ...] = get_args(Surprise)
 
 
 class Cause(Struct, frozen=True):
@@ -77,6 +78,11 @@ class Compared(Struct, kw_only=True):
     """How many tapes did not play the same twice on one build."""
     lines_not_run: list[tuple[str, int]] = []
     """The changed lines that never ran while the builds were in step."""
+
+
+def kept_run_name(difference_id: str) -> str:
+    """Where in a report's folder the run of that difference lies."""
+    return f"{PROOF}/difference-{difference_id}"
 
 
 def read_differences(folder: Path) -> Compared | None:

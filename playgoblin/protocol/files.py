@@ -25,6 +25,7 @@ APPROVED = "approved.png"
 CLIP = "clip.gif"
 STILL = "picture.jpg"
 RUNS = "runs"
+PROOF = "proof"
 COPIES = ".copies"
 """Marks a folder whose runs are copies of others, and must not be counted again."""
 

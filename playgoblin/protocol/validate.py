@@ -8,8 +8,17 @@ from typing import Any
 
 import msgspec
 
+from playgoblin.protocol.differences import Compared
 from playgoblin.protocol.events import DATA_TYPES, PROTOCOL, Variables
-from playgoblin.protocol.files import EVENTS, PICTURES, SUMMARY, events_file, is_own_file
+from playgoblin.protocol.files import (
+    DIFFERENCES,
+    EVENTS,
+    MAX_JSON_BYTES,
+    PICTURES,
+    SUMMARY,
+    events_file,
+    is_own_file,
+)
 from playgoblin.protocol.lines import MAX_LINE_BYTES, MAX_NESTING, read_blocks, too_deep
 from playgoblin.protocol.pictures import PictureError, list_pictures, measure
 from playgoblin.protocol.problems import Problems
@@ -35,7 +44,8 @@ def validate_run(folder: Path) -> Iterator[str]:
         yield f"{EVENTS}: holds no event"
     elif not log.ended:
         yield f"{EVENTS}: stops without run_end or process_exit"
-    yield from _check_summary(folder)
+    yield from _check_document(folder, SUMMARY, _Summary, MAX_LINE_BYTES)
+    yield from _check_document(folder, DIFFERENCES, Compared, MAX_JSON_BYTES)
     yield from _check_pictures(folder)
 
 
@@ -156,14 +166,14 @@ class _Summary(msgspec.Struct):
     run_id: str
 
 
-def _check_summary(folder: Path) -> Iterator[str]:
-    if is_own_file(folder, SUMMARY):
-        with (folder / SUMMARY).open("rb") as file:
-            text = file.read(MAX_LINE_BYTES)
+def _check_document(folder: Path, name: str, shape: type, max_bytes: int) -> Iterator[str]:
+    if is_own_file(folder, name):
+        with (folder / name).open("rb") as file:
+            text = file.read(max_bytes)
         try:
-            msgspec.json.decode(text, type=_Summary)
+            msgspec.json.decode(text, type=shape)
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
-            yield f"{SUMMARY}: {error}"
+            yield f"{name}: {error}"
 
 
 def _check_pictures(folder: Path) -> Iterator[str]:

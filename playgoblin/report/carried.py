@@ -1,4 +1,4 @@
-"""What a report's folder carries for later: each finding's tape and clip, and the ground that was reached."""
+"""What a report's folder carries for later: the tapes and clips, and the ground that was reached."""
 
 import shutil
 from pathlib import Path
@@ -56,7 +56,7 @@ def write_carried(analysis: Analysis, into: Path) -> None:
         for f in (*analysis.findings, *analysis.absent, *(item.finding for item in analysis.intended))
         if f.replay and f.type not in never_read_variables
     }
-    for name, source in analysis.tapes.items():
+    for name, source in (analysis.tapes | analysis.difference_tapes).items():
         target = fresh / Path(name).name
         target.mkdir()
         if is_own_file(source, EVENTS):

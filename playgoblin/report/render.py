@@ -22,12 +22,14 @@ from playgoblin.analysis.findings.stored import (
     read_verifications,
     write_verifications,
 )
+from playgoblin.protocol.differences import Difference
 from playgoblin.protocol.files import PICTURES
 from playgoblin.protocol.secrets import scrub
 from playgoblin.quoting import shell_command
 from playgoblin.report.carried import last_picture_of, write_carried
 from playgoblin.report.check_list import check_rows
 from playgoblin.report.curve import Curve, estimates
+from playgoblin.report.differences import SURPRISE_WORDS, cause_in_words, prose_and_code, steps_in_words
 from playgoblin.report.folder import JUNIT, PAGE_FILES, VARIABLES, keep_only_these, replacing_files
 from playgoblin.report.heading import builds_of, when_played
 from playgoblin.report.junit import report_as_junit
@@ -47,6 +49,8 @@ _AUTOLINK = re.compile(
     r"((?<![a-z\d])@|@(?![\d.]+x\b)|(?<!res)(?<!user)(?<!uid):(?=//)|:(?=\w*[a-z]\w*:|1(?:00|234):)|(?<=www)\.|#(?=\d)|(?<=GH)-(?=\d))",
     re.IGNORECASE,
 )
+_WORDS = re.compile(r"\S(?:.*\S)?")
+_MENTION = re.compile(r"(?<![A-Za-z0-9])@")
 _PATH = re.compile(r"(\b(?:res|user|uid)://(?:[^\s`|<'\"“”()@]|(?<=\w)@)*[\w/])")
 """As code, a path needs no escapes, and can be copied."""
 
@@ -74,6 +78,7 @@ def write_report(analysis: Analysis, out: Path, generated: str = "") -> dict[str
             "variables_file": VARIABLES,
             "pictures_folder": PICTURES,
             "replay_command": partial(_replay_command, _without_home(out), (out / GAME).is_file()),
+            "tape_command": partial(tape_command, _without_home(out)),
             "severities": SEVERITIES,
             "version": __version__,
             "most": MAX_MARKDOWN_FINDINGS,
@@ -120,6 +125,12 @@ def _replay_command(report: str, knows_its_game: bool, finding: Finding) -> str:
     return printable(shell_command(words))
 
 
+def tape_command(report: str, difference: Difference) -> str:
+    """It reports into another folder, since a new report in this one would replace the tape."""
+    tape = Path(report, difference.folder).as_posix()
+    return printable(shell_command(["goblin", "run", "GAME", "--tape", tape, "--out", "playgoblin-replay"]))
+
+
 def _intended_lines(finding: Finding) -> str:
     """The id is the key, since it names this finding alone. The game's text only goes into a comment."""
     title = printable(one_line(finding.title, 80))
@@ -133,6 +144,23 @@ def markdown_text(text: object) -> str:
         f"`{part}`" if at % 2 else _MARKDOWN_SPECIAL.sub(r"\\\1", unlinked(part))
         for at, part in enumerate(parts)
     )
+
+
+def _markdown_sentence(sentence: str) -> str:
+    """Like `markdown_text`, but what stands between backticks is shown as code."""
+    return "".join(
+        _markdown_code(part) if at % 2 else _WORDS.sub(lambda found: markdown_text(found[0]), printable(part))
+        for at, part in enumerate(prose_and_code(sentence))
+    )
+
+
+def _markdown_code(text: str) -> str:
+    return "`{}`".format(inert(text).replace("`", "'") or " ")
+
+
+def inert(line: str) -> str:
+    """Makes game text safe inside code formatting, which a reply by email drops."""
+    return _MENTION.sub("@\u200b", printable(line)).replace("<!--", "<\u200b!--")
 
 
 def unlinked(line: str) -> str:
@@ -151,6 +179,13 @@ def templates() -> Environment:
     )
     environment.filters |= {
         "md": markdown_text,
+        "md_sentence": _markdown_sentence,
+        "md_code": _markdown_code,
+        "inert": inert,
+        "prose_and_code": prose_and_code,
+        "surprise": SURPRISE_WORDS.get,
+        "cause": cause_in_words,
+        "steps": steps_in_words,
         "short": short_name,
         "duration": duration,
         "plural": plural,

@@ -8,10 +8,13 @@ from playgoblin.analysis.derived.words import plural, printable
 from playgoblin.analysis.findings.analysis import Analysis
 from playgoblin.analysis.findings.rulings_tally import ONE_RULE
 from playgoblin.report.carried import last_picture_of
+from playgoblin.report.differences import SURPRISE_WORDS, DifferencesTold, cause_in_words, steps_in_words
 from playgoblin.report.folder import VARIABLES
 from playgoblin.report.verdict import STATUS_WORDS, Verdict
 
 MAX_LINES = 12
+MAX_DIFFERENCES = 5
+MAX_STEPS_LETTERS = 100
 MAX_PLACES = 5
 MAX_RULES = 8
 MAX_ASIDES = 3
@@ -19,6 +22,22 @@ MAX_ASIDES = 3
 
 _TONES = {"bad": "bold red", "unsure": "bold yellow", "good": "bold green"}
 _SEVERITIES = {"critical": "red", "high": "dark_orange", "medium": "yellow", "low": "dim"}
+
+
+def differences_lines(told: DifferencesTold) -> list[Text]:
+    lines = [Text(printable(told.headline), "bold")]
+    for difference in told.listed[:MAX_DIFFERENCES]:
+        cause, steps = cause_in_words(difference), steps_in_words(difference)
+        sentence = f"{difference.sentence} Changed: {cause}." if cause else difference.sentence
+        if len(steps) > MAX_STEPS_LETTERS:
+            steps = "… " + steps[-MAX_STEPS_LETTERS:].split(". ", 1)[-1]
+        lines.append(
+            Text.assemble((f"  {SURPRISE_WORDS[difference.surprise]:10}", "cyan"), printable(sentence))
+        )
+        lines.append(Text(printable(f"{'':12}{steps}"), "dim"))
+    if len(told.listed) > MAX_DIFFERENCES:
+        lines.append(Text(f"  and {len(told.listed) - MAX_DIFFERENCES:,} more"))
+    return lines + [Text(printable(note), "dim") for note in told.notes]
 
 
 def summary(analysis: Analysis, page: Path, generated: str) -> Text:
@@ -29,6 +48,8 @@ def summary(analysis: Analysis, page: Path, generated: str) -> Text:
     if picture := last_picture_of(analysis):
         lines.append(Text(printable(f"The last picture: {page.parent / picture}")))
     lines.append(Text(f"{verdict.played}; met {verdict.met}; {verdict.coverage}"))
+    if verdict.differences:
+        lines += differences_lines(verdict.differences)
     if verdict.change:
         lines.append(Text(printable(verdict.change)))
     shown = verdict.bots + (verdict.news + verdict.known or verdict.confirmed)
@@ -44,7 +65,7 @@ def summary(analysis: Analysis, page: Path, generated: str) -> Text:
     if len(shown) > MAX_LINES:
         lines.append(Text(f"  and {len(shown) - MAX_LINES:,} more"))
     asides = [plural(len(verdict.unconfirmed), "unconfirmed finding")] if verdict.unconfirmed else []
-    if (change := analysis.met.change) and change.lines_not_run:
+    if (change := analysis.met.change) and change.lines_not_run and not verdict.differences:
         more = ", and more" if len(change.lines_not_run) > MAX_PLACES else ""
         asides.append(f"Changed, and never ran: {', '.join(change.lines_not_run[:MAX_PLACES])}{more}")
     asides += verdict.lost_ground[:MAX_ASIDES]

@@ -14,6 +14,7 @@ from playgoblin.analysis.findings.analysis import Analysis
 from playgoblin.analysis.findings.history import newly_fixed
 from playgoblin.analysis.findings.model import CheckResult, Finding
 from playgoblin.analysis.findings.rulings_tally import ONE_RULE
+from playgoblin.report.differences import DifferencesTold
 
 MAX_NOTES = 50
 MAX_SCRIPTS_NAMED = 5
@@ -39,6 +40,7 @@ class Verdict:
     met: str
     coverage: str
     change: str
+    differences: DifferencesTold | None
     confirmed: list[Finding]
     unconfirmed: list[Finding]
     bots: list[Finding]
@@ -74,6 +76,7 @@ class Verdict:
             met=met_in_words(analysis.met),
             coverage=_coverage(analysis),
             change=_change(analysis.met.change),
+            differences=DifferencesTold.of(analysis.differences, analysis.compared),
             confirmed=confirmed,
             unconfirmed=[finding for finding in games if not finding.confirmed],
             bots=bots,

@@ -25,6 +25,7 @@ from playgoblin.analysis.derived.space import Axes
 from playgoblin.analysis.derived.variable_ranges import VariableList, VariableRanges
 from playgoblin.analysis.derived.words import plural
 from playgoblin.analysis.findings.builds import Build
+from playgoblin.analysis.findings.differences import DifferenceTally, HowCompared
 from playgoblin.analysis.findings.history import (
     compare,
     compare_again,
@@ -54,6 +55,7 @@ from playgoblin.analysis.findings.summary import summary_of
 from playgoblin.analysis.findings.timeline import Timeline
 from playgoblin.analysis.findings.timing import ALSO_CHECKED, TimedRuns
 from playgoblin.config import Config
+from playgoblin.protocol.differences import Difference
 from playgoblin.protocol.events import Replay, Timing, Vec
 from playgoblin.protocol.run import Ints, Run
 
@@ -93,6 +95,11 @@ class Analysis:
     """Public too: what variables.json holds."""
     last_night: LastNight | None
     """For the next night. One that played only a change hands on what it was given."""
+    differences: list[Difference] | None
+    """What this build does differently from the old one. None if nothing was compared."""
+    compared: HowCompared | None
+    difference_tapes: dict[str, Path]
+    """The run folder behind each difference's `folder`."""
     unreadable: list[str] = field(default_factory=list)
 
     def to_json(self) -> bytes:
@@ -104,6 +111,8 @@ class Analysis:
             "checks",
             "met",
             "coverage",
+            "differences",
+            "compared",
             "findings",
             "intended",
             "absent",
@@ -145,7 +154,7 @@ def analyze_in_place_of(
     timelines: dict[str, Timeline] = {}
     scales: dict[str, float] = {}
     overview, build, disproofs = Overview(), Build(), Disproofs()
-    ranges, leaders = VariableRanges(), Leaders()
+    ranges, leaders, accounts = VariableRanges(), Leaders(), DifferenceTally()
     timed, rules, attempts = TimedRuns(), RuleTally(config.expect), Attempts(config)
 
     def take(given: Run, checks: list[_Tally]) -> None:
@@ -170,6 +179,7 @@ def analyze_in_place_of(
                 attempts.add(run)
 
     for run in runs:
+        accounts.add(run)
         if run.of(Replay):
             replays.add(run)
         elif run.of(Timing):
@@ -213,6 +223,7 @@ def analyze_in_place_of(
         name: tape for report in (replaced, since) if report for name, tape in report.tapes.items()
     }
     checks = [tally.result() for tally in tallies if tally.is_listed(config)]
+    differences, compared, difference_tapes = accounts.merged()
     return Analysis(
         runs=ordered,
         checks=rules.with_undecided(checks) + gate + _left_behind(config),
@@ -243,6 +254,9 @@ def analyze_in_place_of(
         overview=overview,
         variables=ranges.listed(),
         last_night=meetings.for_tomorrow() or (last_night_of(before) if before else None),
+        differences=differences,
+        compared=compared,
+        difference_tapes=difference_tapes,
     )
 
 

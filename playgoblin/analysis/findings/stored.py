@@ -13,6 +13,7 @@ import numpy as np
 from playgoblin.analysis.derived import cells
 from playgoblin.analysis.derived.met import LastNight
 from playgoblin.analysis.derived.played import Unplayed
+from playgoblin.analysis.findings.differences import HowCompared, kept_run_of
 from playgoblin.analysis.findings.model import (
     SCHEMA,
     Finding,
@@ -23,7 +24,9 @@ from playgoblin.analysis.findings.model import (
     Verification,
 )
 from playgoblin.errors import GoblinError
+from playgoblin.protocol.differences import Difference
 from playgoblin.protocol.files import CLIP, STILL, is_own_file, read_own_json, write_whole
+from playgoblin.protocol.files import PROOF as PROOF
 from playgoblin.protocol.long_lists import decode_rows, encode_rows
 from playgoblin.protocol.run import Ints
 from playgoblin.protocol.secrets import Scrubber
@@ -34,7 +37,6 @@ GENERATED = "generated-summary.txt"
 GROUND = "ground.json"
 EARLIER_GROUND = "ground-before.json"
 VERIFIED = "verify.json"
-PROOF = "proof"
 LAST_NIGHT = "last-night.json"
 STILLS = "stills"
 LAST_PICTURE = "last-picture"
@@ -61,6 +63,8 @@ class Report:
     earlier_ground: dict[str, Ints] = field(default_factory=dict)
     """That of the report which this one was set against."""
     unplayed: Unplayed | None = None
+    differences: list[Difference] | None = None
+    compared: HowCompared | None = None
 
     @property
     def had_previous(self) -> bool:
@@ -82,6 +86,8 @@ class _Findings(_Schema):
     trend: list[TrendPoint] = []
     runs: list[RunSummary] = []
     unplayed: Unplayed | None = None
+    differences: list[Difference] | None = None
+    compared: HowCompared | None = None
 
 
 class _Verified(msgspec.Struct):
@@ -116,6 +122,8 @@ def read_report(given: Path) -> Report:
         folder,
         _read_ground(folder / EARLIER_GROUND),
         stored.unplayed,
+        stored.differences,
+        stored.compared,
     )
     for finding in report.everything:
         name = finding.replay.folder if finding.replay else f"{PROOF}/{finding.id}"
@@ -138,6 +146,11 @@ def picture_of(finding: Finding, report: Report, *, moving: bool = False) -> Pat
     places = [(tape, CLIP), (tape, STILL)] if moving else [(tape, STILL)]
     found = next((folder / name for folder, name in places if folder and is_own_file(folder, name)), None)
     return found or still_of(finding.id, report)
+
+
+def picture_of_difference(difference: Difference, report: Report) -> Path | None:
+    folder = report.folder and kept_run_of(difference, report.folder)
+    return folder / STILL if folder and is_own_file(folder, STILL) else None
 
 
 def still_of(name: str, report: Report) -> Path | None:

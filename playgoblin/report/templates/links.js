@@ -52,8 +52,8 @@ async function resolve(address, variable) {
 function mark(address, target) {
   document.querySelector(".target")?.classList.remove("target");
   target?.classList.add("target");
-  const [, kind, name] = address.match(/^(?:(finding|map|moment|scene|variable)-)?(.*)$/s);
-  const what = { finding: "The finding", map: "The finding", moment: "The moment", scene: "The map of", variable: "The variable" }[kind] ?? "The part";
+  const [, kind, name] = address.match(/^(?:(finding|difference|map|moment|scene|variable)-)?(.*)$/s);
+  const what = { finding: "The finding", difference: "The difference", map: "The finding", moment: "The moment", scene: "The map of", variable: "The variable" }[kind] ?? "The part";
   const why = what === "The finding" ? " It may have been fixed, or the link may be to another night’s report." : " The link may be to another night’s report.";
   byId("gone").hidden = Boolean(target) || !address;
   byId("gone").textContent = byId("gone").hidden ? "" : `${what} “${name}” is not in this report.${why}`;
