@@ -56,12 +56,14 @@ class Axes(Struct, frozen=True):
             return cls(view, start.px_per_m or 1, "px", y_down=engine in ("godot", "web"))
         return cls(view, z_towards_viewer=view == "plan" and engine != "unity")
 
-    def to_engine(self, point: Vec) -> tuple[float, ...]:
+    def to_engine(self, point: Vec, decimals: int | None = None) -> tuple[float, ...]:
         x, y, z = (part * self.scale for part in point)
         parts = (
             (x, z, y) if self.z_up else (x, y, z) if self.view == "plan" else (x, -y if self.y_down else y)
         )
-        return tuple(round(part, 1 if self.unit == "m" else 0) + 0.0 for part in parts)
+        if decimals is None:
+            decimals = 1 if self.unit == "m" else 0
+        return tuple(round(part, decimals) + 0.0 for part in parts)
 
     def to_page(self, points: Floats) -> Floats:
         """Protocol coordinates as the two engine coordinates that the scene's map is drawn in."""

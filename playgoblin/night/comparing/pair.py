@@ -1,7 +1,7 @@
 """Plays one tape on both builds at once, and reads them at the same frames."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import msgspec
 
+from playgoblin.config import Expect
 from playgoblin.engines.display import Display
 from playgoblin.engines.launch import AS_REPLAY, RunPlan
 from playgoblin.engines.playable import Playable
@@ -104,12 +105,18 @@ class Pair:
 
 @contextmanager
 def opened_pair(
-    builds: Builds, route: Route, *, display: Display | None = None, flags: Mapping[str, object] | None = None
+    builds: Builds,
+    route: Route,
+    *,
+    display: Display | None = None,
+    flags: Mapping[str, object] | None = None,
+    rules: Sequence[Expect] = (),
 ) -> Iterator[Pair]:
     """Launches both builds. Their run folders are finished once the block has been left.
 
-    Raises GoblinError if one does not start.
+    They record what `rules` need, in place of the settings' own. Raises GoblinError if one does not start.
     """
+    builds = replace(builds, config=msgspec.structs.replace(builds.config, expect=tuple(rules)))
     if display is None:
         # A game that captures the mouse turns its view only where it has a display.
         display = builds.display if route.was_drawn and builds.new.game.captures_mouse() else "none"
@@ -142,7 +149,7 @@ def _plan(
     blocks: Collection[int],
     flags: Mapping[str, object],
 ) -> RunPlan:
-    config = msgspec.structs.replace(builds.config, expect=())
+    config = builds.config
     start = replace(route.start, args=unscrubbed_args(route.start.args, config, route.start.name))
     if game is builds.old.game:
         old_names = {new: old for old, new in builds.edits.renames.items()}

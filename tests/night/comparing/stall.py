@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from playgoblin.config import Config
 from playgoblin.engines.playable import Playable
+from playgoblin.engines.target import GameTarget
 from playgoblin.night.comparing.builds import Builds, OpenBuild
 from playgoblin.night.comparing.edits import Edit, Edits
 from playgoblin.night.comparing.route import Route
@@ -123,7 +124,8 @@ def open_stall(plan, should_stop):
 def builds_of(old, new, *edits, scratch, **known):
     old, new = (
         OpenBuild(
-            None, StallGame(engine="toy", program="", name="", source=scratch, scratch=scratch, kind=kind)
+            GameTarget("stall", scratch, ""),
+            StallGame(engine="toy", program="", name="", source=scratch, scratch=scratch, kind=kind),
         )
         for kind in (old, new)
     )
