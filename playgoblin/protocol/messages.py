@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from playgoblin.protocol.events import PlayerFound, Space, Variables, Vec
 from playgoblin.protocol.scripts import ScriptFacts
-from playgoblin.variables.values import Scalar
+from playgoblin.variables.scalars import Scalar
 
 Reply = TypeVar("Reply")
 Flat = tuple[float, float]

@@ -227,7 +227,9 @@ def _aspect(aspect: str) -> str:
 
 def _is_colour(aspect: str, value: Fact) -> bool:
     is_named_so = "colo" in aspect or aspect in ("fill", "background", "modulate", "emission")
-    return is_named_so and isinstance(value, tuple) and len(value) in (3, 4)
+    return (
+        is_named_so and isinstance(value, tuple) and len(value) in (3, 4) and all(map(math.isfinite, value))
+    )
 
 
 def _looks(aspect: str, *values: Fact) -> list[str]:
