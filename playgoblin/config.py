@@ -88,6 +88,8 @@ class RunSettings(SettingsTable, frozen=True):
     network: bool = False
     variables: bool = True
     """Whether to record those that no rule names."""
+    differences: bool = True
+    """Whether to compare the build with the old one."""
 
 
 class PilotSettings(SettingsTable, frozen=True):

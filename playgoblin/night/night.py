@@ -3,13 +3,14 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
 from playgoblin.analysis.derived.words import duration, plural
 from playgoblin.analysis.findings.folders import History, analyze_folders
-from playgoblin.analysis.findings.stored import last_night_of
+from playgoblin.analysis.findings.stored import Report, last_night_of
 from playgoblin.bundled import DEMO_GAME, DEMO_RECORDING
 from playgoblin.caller import Caller
 from playgoblin.config import Config, find_config, load_config
@@ -18,6 +19,7 @@ from playgoblin.engines.targets import open_project
 from playgoblin.errors import EngineMissingError, NothingPlayedError, StoppedError
 from playgoblin.night.annotating import annotate, name_build
 from playgoblin.night.attended import steer_invited_games
+from playgoblin.night.comparing.nightly import NightComparison
 from playgoblin.night.input_trial import try_input
 from playgoblin.night.limits import Limits
 from playgoblin.night.planning import NightPlan, planned, seeds_for
@@ -37,6 +39,8 @@ from playgoblin.report.folder import REPORT_FILES, claimed
 
 PROOF_SHARE, TIMING_SHARE, REPORT_BEGINS = 0.2, 0.15, 0.95
 """Of --for and --max-disk."""
+COMPARING_SHARE, EVIDENCE_SHARE = 0.1, 0.1
+"""Where there is an old build, play leaves so much for finding differences, and for showing them."""
 
 
 def run_night(request: NightRequest, caller: Caller) -> Reported:
@@ -87,20 +91,30 @@ class _Night:
         old = find_old_build(request.baseline, self.config, request.program) if request.baseline else None
         proving_ends = REPORT_BEGINS - TIMING_SHARE if old else REPORT_BEGINS
         playing_ends = proving_ends if minutes == 0 else proving_ends - PROOF_SHARE
+        showing_ends = playing_ends
+        comparing_ends = showing_ends if minutes == 0 else showing_ends - EVIDENCE_SHARE
+        if request.changed or self._last_night:
+            playing_ends = comparing_ends - COMPARING_SHARE
         self.limits.check_room(playing_ends)
-        with planned(request, target, self.config, seeds, caller.say) as plan:
+        with planned(request, target, self.config, seeds, caller.say) as plan, ExitStack() as stack:
             caller.on_stoppable()
             like, began, is_stopped = plan.like, time.monotonic(), caller.stop.is_set
             survey = self._survey(plan)
+            comparison = NightComparison(plan, self._last_night, request.out, caller, stack)
+            comparison.before_waves()
             if request.changed and not request.wall_clock:  # An import may take longer than all the play.
                 self.limits.begin_again()
             dealer = Dealer(plan, survey)
             dealer.before_waves(self._stop_at(playing_ends))
-            if not (folders := self._explore(plan, dealer, playing_ends)):
+            play_began = time.monotonic()
+            if not (folders := self._explore(plan, dealer, comparison, playing_ends, comparing_ends)):
                 caller.say("Stopped before anything was played.")
                 raise StoppedError if is_stopped() else NothingPlayedError
             if survey:
                 survey.record_in(folders)
+            comparison.after_waves(folders, time.monotonic() - play_began, self._stop_at(comparing_ends))
+            evidence_s = None if minutes is None else minutes * 60
+            comparison.record_in(folders[0], evidence_s, self._stop_at(showing_ends))
             folders += dealer.after_waves(folders, self._stop_at(proving_ends))
             annotate(target, like.game, folders)
             name_build(target, folders, request.out)
@@ -127,19 +141,28 @@ class _Night:
                 folders += timed
         return folders
 
+    @property
+    def _last_night(self) -> Report | None:
+        return self.history.since or self.history.replaced
+
     def _survey(self, plan: NightPlan) -> Survey | None:
         if not plan.finds_starts:
             return None
-        before = self.history.since or self.history.replaced
+        before = self._last_night
         return Survey.of(plan, last_night_of(before) if before else None, self.caller.stop.is_set)
 
     def _stop_at(self, share: float) -> Callable[[], bool]:
         return lambda: self.caller.stop.is_set() or bool(self.limits.reached(share))
 
-    def _explore(self, plan: NightPlan, dealer: Dealer, share: float) -> list[Path]:
+    def _explore(
+        self, plan: NightPlan, dealer: Dealer, comparison: NightComparison, share: float, comparing_share: float
+    ) -> list[Path]:
         began, left = time.monotonic(), self.limits.seconds_left(share)
         length, total = duration(plan.like.seconds), plan.like.seconds * len(plan.seeds)
-        if left == math.inf or plan.changed_since:
+        may_end_early = bool(plan.changed_since) and self.request.runs is None
+        if may_end_early:
+            what = f"runs of {length} until the change has shown, {len(plan.seeds)} at most"
+        elif left == math.inf or plan.changed_since:
             what = f"{plural(len(plan.seeds), 'run')} of {length}"
         else:
             what = f"runs of {length} for up to {duration(max(0, left))}"
@@ -148,7 +171,10 @@ class _Night:
         def progress(done: float) -> None:
             self.caller.progress("Playing", max(done / total, (time.monotonic() - began) / max(left, 1)))
 
-        folders = play_waves(plan, dealer, progress, self._stop_at(share), self.caller.stop)
+        def is_enough(wave: list[Path]) -> bool:
+            return comparison.after_wave(wave, self._stop_at(comparing_share)) and may_end_early
+
+        folders = play_waves(plan, dealer, progress, self._stop_at(share), self.caller.stop, is_enough)
         if limit := self.limits.reached(share):
             self.caller.say(f"Playing has had its share of {limit}.")
         return folders

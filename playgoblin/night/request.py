@@ -14,7 +14,8 @@ from playgoblin.night.limits import Limits, parse_duration, parse_size
 from playgoblin.night.reporting import ReportRequest
 
 USUAL_RUNS, USUAL_MINUTES = 8, 5.0
-CHANGE_RUNS, CHANGE_MINUTES, CHANGE_TIME = 4, 1.5, "3m"
+CHANGE_RUNS, CHANGE_MINUTES, CHANGE_TIME = 16, 1.5, "3m"
+"""The runs after the first wave are played only while the comparison has not seen enough."""
 RUNS_TO_FILL_A_NIGHT = 20_000
 
 

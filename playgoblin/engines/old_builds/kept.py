@@ -70,6 +70,13 @@ def note_runs(name: str, runs: Collection[str]) -> None:
             _write(home, name, build)
 
 
+def runs_of(name: str) -> set[str]:
+    with suppress(OSError, NotImplementedError), _locked() as home:
+        if build := _builds(home).get(name):
+            return set(build.runs)
+    return set()
+
+
 @contextmanager
 def kept_files(game: str, runs: Collection[str]) -> Iterator[Files | None]:
     """Those of the build that any of the runs was played on, if it is kept, until the block ends."""

@@ -4,8 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from playgoblin.config import Config
+from playgoblin.engines.display import Display
 from playgoblin.errors import GoblinError
-from playgoblin.night.comparing.builds import Builds
+from playgoblin.night.comparing.builds import Builds, OpenBuild
+from playgoblin.night.comparing.diffing import edits_between
 from playgoblin.night.comparing.picturing import picture_partings
 from playgoblin.night.comparing.presenting import present
 from playgoblin.night.comparing.route import Route
@@ -19,6 +22,18 @@ class Comparer:
     def __init__(self, builds: Builds, against: str) -> None:
         self._builds, self._against = builds, against
         self._search = Search(builds)
+
+    @classmethod
+    def of(
+        cls,
+        old: OpenBuild,
+        new: OpenBuild,
+        config: Config,
+        display: Display,
+        against: str,
+        should_stop: Callable[[], bool],
+    ) -> "Comparer":
+        return cls(Builds(old, new, edits_between(old, new), config, display, should_stop), against)
 
     @property
     def has_enough(self) -> bool:

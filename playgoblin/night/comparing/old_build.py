@@ -10,7 +10,7 @@ from playgoblin.analysis.findings.stored import Report
 from playgoblin.engines import git
 from playgoblin.engines.box.scratch import scratch_folder
 from playgoblin.engines.old_builds.from_git import check_is_in_git, files_at
-from playgoblin.engines.old_builds.kept import keep_build, kept_files, note_runs
+from playgoblin.engines.old_builds.kept import keep_build, kept_files, note_runs, runs_of
 from playgoblin.engines.old_builds.laying_out import laid_out
 from playgoblin.engines.playable import Playable
 from playgoblin.engines.target import GameTarget
@@ -28,6 +28,9 @@ class KeptBuild:
         """Lets the report on those runs find it."""
         if self.name:
             note_runs(self.name, [folder.name for folder in folders])
+
+    def has_played(self, runs: Collection[str]) -> bool:
+        return not runs_of(self.name).isdisjoint(runs)
 
 
 def keep_for_next_night(target: GameTarget, game: Playable, leave_out: Collection[Path]) -> KeptBuild:
