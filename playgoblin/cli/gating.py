@@ -9,7 +9,7 @@ from rich.console import Console
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from playgoblin.cli.options import AsJson, ConfigFile, Godot, Headless, Process
+from playgoblin.cli.options import AsJson, ConfigFile, ExpectSame, Godot, Headless, Process
 from playgoblin.cli.terminal import request_of, terminal
 from playgoblin.quoting import shell_command
 
@@ -78,6 +78,7 @@ def ab(
     out: ComparisonOut = DEFAULT_OUT,
     headless: Headless = False,
     allow_mismatch: Anyway = False,
+    expect_same: ExpectSame = False,
     program: Godot = None,
     config: ConfigFile = None,
     as_json: AsJson = False,
@@ -101,7 +102,7 @@ def _finish(gated: "Gated", *, as_json: bool) -> NoReturn:
     if as_json:
         print(json.dumps(gated.as_json(), default=str))
         raise typer.Exit(gated.exit_code)
-    Console(soft_wrap=True).print(for_terminal(gated.comparison, gated.drawings))
+    Console(soft_wrap=True).print(for_terminal(gated.comparison, gated.drawings, gated.differences))
     if gated.percents:
         print(f"For this machine's noise, put this into playgoblin.toml:\n\n{as_toml(gated.percents)}\n")
     elif gated.percents is not None and not gated.exit_code:

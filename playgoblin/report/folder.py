@@ -63,7 +63,7 @@ REPORT_FILES = (
     PROOF,
     PAGE_FILES,
 )
-COMPARISON_FILES = ("compare.html", "compare.md", "compare.json", JUNIT)
+COMPARISON_FILES = ("compare.html", "compare.md", "compare.json", JUNIT, PROOF)
 
 
 @contextmanager

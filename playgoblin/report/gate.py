@@ -1,6 +1,7 @@
 """A comparison as a terminal table, and as compare.html, compare.md and compare.json."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -9,16 +10,19 @@ from rich.table import Table
 from rich.text import Text
 
 from playgoblin.analysis.derived.words import plural, printable
+from playgoblin.analysis.findings.differences import MergedDifferences
 from playgoblin.config import Config
 from playgoblin.perf.comparison import Comparison, ScenarioResult
 from playgoblin.perf.judge import Judged
 from playgoblin.perf.regressions import amount
 from playgoblin.protocol.run import Run
+from playgoblin.report.differences import DifferencesTold
 from playgoblin.report.folder import JUNIT, replacing_files
 from playgoblin.report.gate_drawings import Drawings
 from playgoblin.report.heading import builds_of, when_played
 from playgoblin.report.junit import comparison_as_junit
-from playgoblin.report.render import templates
+from playgoblin.report.render import tape_command, templates, without_home
+from playgoblin.report.terminal import differences_lines
 from playgoblin.version import __version__
 
 SCHEMA = 1
@@ -37,8 +41,9 @@ _SAME_PATH = "A shorter tape, or one that both builds follow, can settle it."
 _STYLES = {"pass": "green", "better": "green", "fail": "bold red", "off": "dim"}
 
 
-def as_json(comparison: Comparison) -> dict[str, object]:
-    return {"schema": SCHEMA, **msgspec.to_builtins(comparison)}
+def as_json(comparison: Comparison, differences: MergedDifferences) -> dict[str, object]:
+    behaviour = {"differences": differences.differences, "compared": differences.compared}
+    return {"schema": SCHEMA, **msgspec.to_builtins(comparison), **msgspec.to_builtins(behaviour)}
 
 
 def cells(judged: Judged) -> tuple[str, ...]:
@@ -71,8 +76,11 @@ def heading(result: ScenarioResult) -> str:
     return f"{result.scenario}: {runs}" if result.scenario else runs
 
 
-def for_terminal(comparison: Comparison, drawings: dict[str, Drawings]) -> RenderableType:
-    parts: list[RenderableType] = []
+def for_terminal(
+    comparison: Comparison, drawings: dict[str, Drawings], differences: MergedDifferences
+) -> RenderableType:
+    told = DifferencesTold.of(differences.differences, differences.compared)
+    parts: list[RenderableType] = [*differences_lines(told)] if told else []
     for result in comparison.scenarios:
         parts.append(Text(printable(heading(result)), "bold"))
         table = Table(box=None, pad_edge=False)
@@ -114,7 +122,9 @@ def _played(drawings: dict[str, Drawings]) -> str:
     return " · ".join([when_played(run.id for run in candidate), *builds])
 
 
-def write_comparison(comparison: Comparison, drawings: dict[str, Drawings], out: Path) -> dict[str, Path]:
+def write_comparison(
+    comparison: Comparison, drawings: dict[str, Drawings], differences: MergedDifferences, out: Path
+) -> dict[str, Path]:
     paths = {kind: out / f"compare.{kind}" for kind in ("html", "md", "json")} | {"junit": out / JUNIT}
     helpers = {
         "cells": cells,
@@ -128,10 +138,13 @@ def write_comparison(comparison: Comparison, drawings: dict[str, Drawings], out:
         "headline": _HEADLINES[comparison.verdict],
         "played": _played(drawings),
         "drawings": drawings,
+        "differences": DifferencesTold.of(differences.differences, differences.compared),
+        "tape_command": partial(tape_command, without_home(out)),
+        "with_pictures": False,
         "version": __version__,
     }
     with replacing_files(out) as fresh:
-        document = msgspec.json.format(msgspec.json.encode(as_json(comparison)), indent=1) + b"\n"
+        document = msgspec.json.format(msgspec.json.encode(as_json(comparison, differences)), indent=1) + b"\n"
         (fresh / "compare.json").write_bytes(document)
         (fresh / JUNIT).write_bytes(comparison_as_junit(comparison))
         for name in ("compare.html", "compare.md"):

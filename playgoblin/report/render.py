@@ -77,8 +77,8 @@ def write_report(analysis: Analysis, out: Path, generated: str = "") -> dict[str
             "folder": PAGE_FILES,
             "variables_file": VARIABLES,
             "pictures_folder": PICTURES,
-            "replay_command": partial(_replay_command, _without_home(out), (out / GAME).is_file()),
-            "tape_command": partial(tape_command, _without_home(out)),
+            "replay_command": partial(_replay_command, without_home(out), (out / GAME).is_file()),
+            "tape_command": partial(tape_command, without_home(out)),
             "severities": SEVERITIES,
             "version": __version__,
             "most": MAX_MARKDOWN_FINDINGS,
@@ -110,7 +110,7 @@ def _write_never_met(analysis: Analysis, context: dict[str, Any], folder: Path) 
         (folder / NEVER_MET).write_text(page, encoding="utf-8", newline="\n")
 
 
-def _without_home(out: Path) -> str:
+def without_home(out: Path) -> str:
     """As it was given; else from the current folder; else by its name alone."""
     with suppress(ValueError):  # On another drive.
         for form in (str(out), os.path.relpath(out)):

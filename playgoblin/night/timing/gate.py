@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from playgoblin.analysis.findings.differences import DifferenceTally, MergedDifferences, sameness
 from playgoblin.caller import GATE_FAILED, NO_EVIDENCE, Caller
 from playgoblin.config import Config, find_config, load_config
 from playgoblin.engines.target import is_address
 from playgoblin.engines.targets import find_target
 from playgoblin.errors import GoblinError
+from playgoblin.night.comparing.builds import OpenBuild
+from playgoblin.night.comparing.named_builds import differences_between
 from playgoblin.night.limits import parse_duration
 from playgoblin.night.timing.baselines import find_baseline, save_baseline
 from playgoblin.night.timing.builds import OUT, CommandBuild, GameBuild, TimedBuild
@@ -18,8 +21,11 @@ from playgoblin.night.timing.turns import SECONDS_TO_DECIDE, TIMING, Folders, Tu
 from playgoblin.perf.calibration import proposed_percents
 from playgoblin.perf.captures.sources import find_sources, read_source
 from playgoblin.perf.comparison import Comparison, compare
+from playgoblin.perf.evidence import scenario_of
 from playgoblin.perf.metrics import configured
+from playgoblin.protocol.differences import write_differences
 from playgoblin.protocol.files import free_stamp
+from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.rules import settings_for
 from playgoblin.protocol.run import Run
 from playgoblin.protocol.saved_start import check_name
@@ -44,6 +50,7 @@ class AbRequest:
     out: Path
     headless: bool = False
     allow_mismatch: bool = False
+    expect_same: bool = False
     program: str | None = None
     """The engine itself, as `--godot` names it."""
     config: Path | None = None
@@ -56,17 +63,22 @@ class Gated:
     files: dict[str, Path]
     percents: dict[str, float] | None
     """The margins that a calibration proposes."""
+    differences: MergedDifferences
+    expect_same: bool = False
 
     @property
     def exit_code(self) -> int:
         codes = {"fail": GATE_FAILED if self.percents is None else 0, "not_comparable": NO_EVIDENCE}
-        return codes.get(self.comparison.verdict, 0)
+        code = codes.get(self.comparison.verdict, 0)
+        is_same = sameness(self.differences.differences, self.differences.compared) if self.expect_same else True
+        if is_same is False:
+            return GATE_FAILED
+        return code or (0 if is_same else NO_EVIDENCE)
 
     def as_json(self) -> dict[str, Any]:
         proposal = {} if self.percents is None else {"proposed_percents": self.percents}
-        return (
-            gate.as_json(self.comparison) | proposal | {"report": {k: str(v) for k, v in self.files.items()}}
-        )
+        files = {kind: str(path) for kind, path in self.files.items()}
+        return gate.as_json(self.comparison, self.differences) | proposal | {"report": files}
 
 
 def compare_recordings(
@@ -90,6 +102,8 @@ def compare_builds(request: AbRequest, caller: Caller) -> Gated | Path:
         raise GoblinError("give two builds, or one with --calibrate or --save")
     if calibrate and request.runs < 2:
         raise GoblinError("--calibrate needs at least two runs a side, to see the noise")
+    if request.expect_same and (saved or not candidate or OUT in request.base + candidate):
+        raise GoblinError("--expect-same needs two games; a saved baseline or a command cannot be compared so")
     if request.save:
         check_name(request.save)
     newest = candidate or request.base
@@ -105,9 +119,10 @@ def compare_builds(request: AbRequest, caller: Caller) -> Gated | Path:
         if not (candidate or calibrate):
             return kept
         before, after = before or _read(folders["base"]), _read(folders["candidate"])
-        return _gate(
+        gated = _gate(
             before, after, config, request.out, allow_mismatch=request.allow_mismatch, calibrate=calibrate
         )
+        return replace(gated, expect_same=request.expect_same)
 
 
 def _play(request: AbRequest, saved: list[Run], config: Config, caller: Caller) -> Folders:
@@ -118,8 +133,10 @@ def _play(request: AbRequest, saved: list[Run], config: Config, caller: Caller) 
             raise GoblinError(f"{given} is no folder, no saved baseline, and no command with {OUT} in it")
         caller.say((target := find_target(given, request.program)).opening)
         game = stack.enter_context(target.opened([request.out]))
+        games.append(OpenBuild(target, game))
         return GameBuild(game, config, "none" if request.headless else game.timing_display())
 
+    games: list[OpenBuild] = []
     stamp = free_stamp(request.out / TIMING)
     seconds = parse_duration(request.wall_clock) if request.wall_clock else SECONDS_TO_DECIDE
     turns = Turns(
@@ -130,7 +147,7 @@ def _play(request: AbRequest, saved: list[Run], config: Config, caller: Caller) 
         first = opened(request.base) if request.candidate and not saved else last
         caller.on_stoppable()
         is_alone = saved or not (request.candidate or request.calibrate)
-        return turns.play(
+        folders = turns.play(
             {"candidate": last} if is_alone else {"base": first, "candidate": last},
             saved_scenarios(saved, config)
             if saved
@@ -139,6 +156,14 @@ def _play(request: AbRequest, saved: list[Run], config: Config, caller: Caller) 
             decides=bool(request.candidate),
             despite_mismatch=request.allow_mismatch,
         )
+        if len(games) == 2 and (config.run.differences or request.expect_same):
+            new, old = games
+            tapes = {scenario_of(run): run for run in map(read_run, folders["candidate"])}.values()
+            compared = differences_between(
+                old, new, tapes, config, request.out, caller, headless=request.headless, explores=not request.tape
+            )
+            write_differences(folders["candidate"][0], compared)
+        return folders
 
 
 def _read(paths: Sequence[Path], process: str | None = None) -> list[Run]:
@@ -158,4 +183,9 @@ def _gate(
     result = compare(base, candidate, config, despite_mismatch=allow_mismatch)
     drawings = gate.draw(result, base, candidate, config)
     percents = proposed_percents(result, config.perf) if calibrate else None
-    return Gated(result, drawings, gate.write_comparison(result, drawings, out), percents)
+    tally = DifferenceTally()
+    for run in candidate:
+        tally.add(run)
+    differences = tally.merged()
+    files = gate.write_comparison(result, drawings, differences, out)
+    return Gated(result, drawings, files, percents, differences)
