@@ -52,6 +52,8 @@ var hands: GoblinHands
 var code: GoblinCode
 var cut_texts: GoblinCutTexts
 var variables: GoblinVariables
+## Null unless the launch is compared with another. No other launch compiles its scripts.
+var changes: RefCounted
 
 var _errors: GoblinErrors
 var _triggers: GoblinTriggers
@@ -100,6 +102,9 @@ func _init(game_tree: SceneTree, options: GoblinOptions) -> void:
 	census = GoblinCensus.new()
 	variables = GoblinVariables.new(run, meter, tree, census)
 	variables.begin(options.keeps_general_record(), watched.get("names", []))
+	if options.has("compared"):
+		var home: String = get_script().resource_path.get_base_dir()
+		changes = load(home.path_join("compared/changes.gd")).new(self, options)
 	if options.has("language"):
 		TranslationServer.set_locale(options.text("language"))
 	_warps_cursor = options.has("own-display")
@@ -155,6 +160,8 @@ func observe() -> void:
 	if _fixed_fps:
 		_advance_clock()
 	GoblinLetterCase.remove_second_names()
+	if changes:
+		changes.tick()
 	if _sounds and run.frame % GoblinSounds.EVERY_FRAMES == 0:
 		_sounds.tick()
 	if run.frame == 0:

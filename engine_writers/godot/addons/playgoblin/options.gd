@@ -38,7 +38,7 @@ func seconds() -> float:
 
 
 func keeps_general_record() -> bool:
-	return not has("no-variables") and text("purpose") != "timing"
+	return not (has("no-variables") or has("compared")) and text("purpose") != "timing"
 
 
 ## What the rules need: names, actions and blocks. A timed run does without.

@@ -38,6 +38,7 @@ const SUPPORTED: PackedStringArray = [
 	"event",
 	"targets",
 	"variables",
+	"changes",
 	"find",
 	"flush",
 	"typing",
@@ -184,6 +185,10 @@ func _targets(_request: Dictionary) -> Dictionary:
 
 func _variables(request: Dictionary) -> Dictionary:
 	return {"variables": _game.variables.read(request.names)}
+
+
+func _changes(_request: Dictionary) -> Dictionary:
+	return _game.changes.read() if _game.changes else {"error": "the flag compared is not set"}
 
 
 func _find(request: Dictionary) -> Dictionary:

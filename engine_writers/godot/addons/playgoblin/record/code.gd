@@ -45,6 +45,14 @@ func take_untold() -> Array[int]:
 	return blocks
 
 
+## How often each block has come to be noted so far, which for a watched one is every time.
+func times_of(blocks: Array) -> Array:
+	_lock.lock()
+	var times: Array = blocks.map(_times.get)
+	_lock.unlock()
+	return times
+
+
 func write_counts() -> void:
 	write_reached()
 	_lock.lock()

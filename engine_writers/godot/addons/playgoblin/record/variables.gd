@@ -124,11 +124,17 @@ func finish() -> void:
 		_pay_for(_general.read_all(_run.frame))
 
 
+## Has the list of holders kept from now on, even if nothing is recorded.
+func keep_holders() -> GoblinHolders:
+	if _holders == null:
+		_holders = GoblinHolders.new(_tree, [])
+	return _holders
+
+
 ## The data of an event that nothing came before. With no names, it has all that are recorded.
 func read(names: Array) -> Dictionary:
 	if _holders == null:
-		_holders = GoblinHolders.new(_tree, [])
-		_holders.update()
+		keep_holders().update()
 		_holders.find_classes()
 	var reply: GoblinReply = GoblinReply.new(_holders, _screen)
 	if names:
