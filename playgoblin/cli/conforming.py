@@ -45,7 +45,7 @@ def conform(
         for verdict in suite.conform(bench, upto.value):
             verdicts.append(verdict)
             if not as_json:
-                result = "pass" if verdict.passed else "FAIL"
+                result = "skip" if verdict.skipped else "pass" if verdict.passed else "FAIL"
                 print(
                     printable(f"{result}  {verdict.step:7}{verdict.trial}: {verdict.reason}".rstrip(": ")),
                     flush=True,

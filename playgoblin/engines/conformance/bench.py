@@ -29,6 +29,10 @@ class BreachError(Exception):
     """The writer does not do as the protocol says."""
 
 
+class NotSupportedError(Exception):
+    """The writer does without the optional part that a trial is about."""
+
+
 def require(holds: object, otherwise: str) -> None:
     if not holds:
         raise BreachError(otherwise)

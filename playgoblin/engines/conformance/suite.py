@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from playgoblin.engines.conformance import folder, link
-from playgoblin.engines.conformance.bench import Bench, BreachError
+from playgoblin.engines.conformance import changes, folder, link
+from playgoblin.engines.conformance.bench import Bench, BreachError, NotSupportedError
 
 WriterStage = Literal["events", "tape", "link"]
 
@@ -16,6 +16,7 @@ TRIALS: tuple[tuple[WriterStage, str, Callable[[Bench], None]], ...] = (
     ("link", "lets the pilot play, and answers each request", link.link),
     ("link", "ends when the pilot hangs up", link.hang_up),
     ("link", "keeps its last input through a kill", link.kill),
+    ("link", "tells what has changed, the same in two plays", changes.changes),
 )
 
 
@@ -24,6 +25,7 @@ class TrialResult(Struct):
     trial: str
     passed: bool
     reason: str = ""
+    skipped: bool = False
 
 
 def conform(bench: Bench, last: WriterStage) -> Iterator[TrialResult]:
@@ -32,5 +34,7 @@ def conform(bench: Bench, last: WriterStage) -> Iterator[TrialResult]:
         try:
             trial(bench)
             yield TrialResult(step, name, True)
+        except NotSupportedError as lack:
+            yield TrialResult(step, name, True, str(lack), skipped=True)
         except BreachError as breach:
             yield TrialResult(step, name, False, str(breach))

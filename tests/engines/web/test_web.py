@@ -117,4 +117,4 @@ def test_an_address_with_no_server_is_the_bots_trouble(tmp_path):
 @pytest.mark.long
 def test_it_conforms(tmp_path):
     done = goblin("conform", ORCHARD, "--json", cwd=tmp_path)
-    assert [trial["reason"] for trial in json.loads(done.stdout)["trials"]] == [""] * 5
+    assert [trial["reason"] for trial in json.loads(done.stdout)["trials"]] == [""] * 6

@@ -21,7 +21,9 @@ from tests.playing import play, settings, verify
 
 def test_it_conforms_in_german(game, german, tmp_path):
     done = goblin("conform", game.parent, "--json", cwd=tmp_path, env=os.environ | german)
-    assert [trial["reason"] for trial in json.loads(done.stdout)["trials"]] == [""] * 5
+    *trials, changes = json.loads(done.stdout)["trials"]
+    assert [trial["reason"] for trial in trials] == [""] * 5
+    assert (changes["passed"], changes["skipped"]) == (True, True)
     logs = [log.read_text() for log in tmp_path.rglob("engine.log")]
     assert all(log.startswith("One and a half is 1,5 here.") and "Sanitizer" not in log for log in logs)
 
