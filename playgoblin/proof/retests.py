@@ -16,8 +16,9 @@ from playgoblin.engines.launch import AS_REPLAY, RunPlan
 from playgoblin.engines.target import GameTarget
 from playgoblin.pilot.mission import Mission, play
 from playgoblin.project.swept import Swept
+from playgoblin.proof import lost_effect
 from playgoblin.proof.attempt import Replayer
-from playgoblin.protocol.events import OldWay
+from playgoblin.protocol.events import LostEffect, OldWay
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.start import Start
 from playgoblin.protocol.tape import to_frame
@@ -58,6 +59,10 @@ class Retests:
         if tape is None:
             return "not_reached", "its run is missing from the report's folder", 0
         old = read_run(tape)
+        display = "none" if old.start.drawn == "none" else self._replayer.display
+        plan = replace(self._plan(finding.id), display=display)
+        for effect in old.of(LostEffect):
+            return *lost_effect.retest(effect.data, old, plan, self._replayer.should_stop), 1
         lost = next(
             (way for way in old.of(OldWay) if digest(f"{finding.type}|{way.detail}") == finding.fingerprint),
             None,
@@ -68,10 +73,7 @@ class Retests:
             if is_cut_off(lost.detail, cause, swept.project):
                 return "still_there", f"it is still {cause}", 1
             return "fixed", f"it is no longer {cause}, or the game no longer has it", 1
-        plan = self._plan(finding.id)
-        display = "none" if old.start.drawn == "none" else self._replayer.display
-        start = Start.from_tape(old, to_frame(old.seconds))
-        plan = replace(plan, start=start, display=display)
+        plan = replace(plan, start=Start.from_tape(old, to_frame(old.seconds)))
         with open_session(plan, self._replayer.should_stop, supervised=True) as game:
             play(game, Mission(plan.seed, FRESH_TRY_S, plan.config, is_boxed=game.is_boxed))
         if lost.detail in behaviours(now := read_run(plan.folder)):

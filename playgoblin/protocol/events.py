@@ -519,6 +519,31 @@ class OldWay(Data):
     """The node whose signal was disconnected, as file:path."""
 
 
+class LostEffect(Data):
+    """Appended where an input changed a variable on an older build, and from the same state changes nothing.
+
+    `detail` names the button, the actions or the input, in a way that outlasts a build.
+    """
+
+    TYPE = "lost_effect"
+    input: str
+    frame: Count
+    """Of its first press. This run presses it once more, some seconds later."""
+    variable: str
+    effect_frame: Count
+    """By when the older build had changed it."""
+    old: Scalar = None
+    new: Scalar = None
+    """What it was then, on the older build and on this one."""
+    scene: str = ""
+    button: str = ""
+    """The label of the one that it clicks."""
+    actions: list[str] = []
+    changed: str = ""
+    """The likeliest edit, as file:line."""
+    doubt: str = ""
+
+
 class Ground(Data):
     """Centres of ground cells, as x, y, z one after another."""
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from msgspec.structs import replace as with_fields
+
 from playgoblin.protocol.events import CLICK_S, SAMPLE_S, Click, Input, Picture, PlayerFound, Vec
 from playgoblin.protocol.messages import Follow
 from playgoblin.protocol.run import TAPE_FPS, Run
@@ -80,6 +82,12 @@ class Tape:
             button = cue.button if given and "mouse:left" in given.hold else ""
             cues[frame] = replace(cue, input=given, button=button)
         return Tape(cues, self.frames)
+
+    def without_input(self, name: str, start: int) -> "Tape":
+        """That input is never held from that frame on. All else happens at the same frames."""
+        later = Tape({frame: cue for frame, cue in self.cues.items() if frame >= start}, self.frames)
+        later = later.changed(lambda given: with_fields(given, hold=[one for one in given.hold if one != name]))
+        return replace(self, cues=self.cues | later.cues)
 
     def with_pause(self, at: int, samples: int) -> "Tape":
         """The same play a little later, so that random events differ."""

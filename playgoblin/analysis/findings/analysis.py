@@ -56,7 +56,7 @@ from playgoblin.analysis.findings.timeline import Timeline
 from playgoblin.analysis.findings.timing import ALSO_CHECKED, TimedRuns
 from playgoblin.config import Config
 from playgoblin.protocol.differences import Difference
-from playgoblin.protocol.events import Replay, Timing, Vec
+from playgoblin.protocol.events import LostEffect, Replay, Timing, Vec
 from playgoblin.protocol.run import Ints, Run
 
 
@@ -182,6 +182,8 @@ def analyze_in_place_of(
         accounts.add(run)
         if run.of(Replay):
             replays.add(run)
+            if run.of(LostEffect):  # It is both the finding's evidence and its way.
+                take(run, [tally for tally in tallies if tally.check.id == LOST.id])
         elif run.of(Timing):
             timed.add(run)
         else:
