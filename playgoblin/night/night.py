@@ -114,7 +114,7 @@ class _Night:
                 survey.record_in(folders)
             comparison.after_waves(folders, time.monotonic() - play_began, self._stop_at(comparing_ends))
             evidence_s = None if minutes is None else minutes * 60
-            comparison.record_in(folders[0], evidence_s, self._stop_at(showing_ends))
+            losses = comparison.record_in(folders[0], evidence_s, self._stop_at(showing_ends))
             folders += dealer.after_waves(folders, self._stop_at(proving_ends))
             annotate(target, like.game, folders)
             name_build(target, folders, request.out)
@@ -123,7 +123,8 @@ class _Night:
             if not (request.tape or is_stopped()):
                 try_input(like, folders, self._stop_at(proving_ends))
             annotate(target, like.game, photographed := list(photograph(like, is_stopped)))
-            folders += photographed
+            annotate(target, like.game, losses)
+            folders += photographed + losses
             seconds = usual_budget(time.monotonic() - began) if minutes is None else minutes * 60
             if (seconds := min(seconds, self.limits.seconds_left(proving_ends))) > 0 and not is_stopped():
                 folders += self._prove(plan, folders, seconds, proving_ends)

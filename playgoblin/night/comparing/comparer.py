@@ -9,6 +9,7 @@ from playgoblin.engines.display import Display
 from playgoblin.errors import GoblinError
 from playgoblin.night.comparing.builds import Builds, OpenBuild
 from playgoblin.night.comparing.diffing import edits_between
+from playgoblin.night.comparing.lost_effects import LostEffects
 from playgoblin.night.comparing.picturing import picture_partings
 from playgoblin.night.comparing.presenting import present
 from playgoblin.night.comparing.route import Route
@@ -51,6 +52,13 @@ class Comparer:
 
     def take_routes(self, routes: Iterable[Route], is_time_up: Callable[[], bool]) -> None:
         self._search.try_routes(routes, is_time_up)
+
+    def find_lost_effects(self, out: Path, is_time_up: Callable[[], bool]) -> list[Path]:
+        """Gives the runs, in `out`, that show an input to have lost its effect."""
+        search = self._search
+        lost = LostEffects(self._builds, search.noise, is_time_up)
+        search.partings = {cause: lost.look_at(parting) for cause, parting in search.partings.items()}
+        return lost.keep(out)
 
     def finish(self, out: Path, is_time_up: Callable[[], bool]) -> Compared:
         """Shortens and films the differences for as long as there is time, and keeps their runs in `out`."""

@@ -68,16 +68,19 @@ class NightComparison:
             self._caller.say(f"Comparing with the last night, for up to {duration(seconds)}.")
             comparer.take(folders, _sooner(is_time_up, seconds))
 
-    def record_in(
-        self, folder: Path, evidence_s: float | None, is_time_up: Callable[[], bool]
-    ) -> None:
-        """Shortens and films for `evidence_s`, or else for the usual time, and writes what was found."""
-        compared = self._without_play
+    def record_in(self, folder: Path, evidence_s: float | None, is_time_up: Callable[[], bool]) -> list[Path]:
+        """Shortens and films for `evidence_s`, or else for the usual time, and writes what was found.
+
+        Returns the runs that show lost behaviour.
+        """
+        compared, losses = self._without_play, []
         if self._comparer:
-            seconds = self._evidence_s if evidence_s is None else evidence_s
-            compared = self._comparer.finish(self._out, _sooner(is_time_up, seconds))
+            is_time_up = _sooner(is_time_up, self._evidence_s if evidence_s is None else evidence_s)
+            losses = self._comparer.find_lost_effects(self._out, is_time_up)
+            compared = self._comparer.finish(self._out, is_time_up)
         if compared:
             write_differences(folder, compared)
+        return losses
 
     @property
     def _leave_out(self) -> list[Path]:

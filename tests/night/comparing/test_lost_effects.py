@@ -66,8 +66,9 @@ def compare(monkeypatch, tmp_path):
     def compare(new, edit=DROPPED, *, route=None, old=Shop):
         comparer = Comparer(builds := builds_of(old, new, edit, scratch=tmp_path), "HEAD")
         comparer.take_routes([route or pressing("HDBH")], never)
+        folders = comparer.find_lost_effects(tmp_path / "out", never)
         assert comparer.finish(tmp_path / "out", never).differences
-        return Outcome(analyze(map(read_run, comparer.folders)).findings, comparer.folders, builds)
+        return Outcome(analyze(map(read_run, folders)).findings, folders, builds)
 
     return compare
 

@@ -1,0 +1,1 @@
+"""Seeded edits of a game, at places chosen from its files: silent slips, and edits that keep behaviour."""
