@@ -1,4 +1,4 @@
-"""A game's clone in a benchmark's work folder, which is edited and compared. The game's own folder is only read."""
+"""A game's clone in a benchmark's work folder, which is edited and compared. The game is only read."""
 
 import argparse
 import shutil

@@ -31,9 +31,10 @@ def that_compile(
     bare = Clone(str(clone.game), clone.home.parent, (), "bare")
     for number, change in enumerate(changes, 1):
         trial = f"{clone.name}-{seed}-{number}"
-        if not (clone.game / PROJECT_FILE).is_file():
-            yield clone, trial, change
-        elif not journal.result_of(f"{trial} compiled", partial(_new_errors, bare, change))["errors"]:
+        if (
+            not (clone.game / PROJECT_FILE).is_file()
+            or not journal.result_of(f"{trial} compiled", partial(_new_errors, bare, change))["errors"]
+        ):
             yield clone, trial, change
 
 

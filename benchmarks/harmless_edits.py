@@ -52,7 +52,8 @@ def main() -> None:
         sum(bool(result[key]) for result in results) for key in ("differences", "seconds", "not_compared")
     )
     print(
-        f"{differing} of {len(results)} gave a difference. {played} were played, {failed} could not be compared."
+        f"{differing} of {len(results)} gave a difference. "
+        f"{played} were played, and {failed} could not be compared."
     )
 
 

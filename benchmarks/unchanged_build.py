@@ -65,7 +65,8 @@ def main() -> None:
     differences = sum(len(result["differences"]) for result in results)
     failed = sum(bool(result["not_compared"]) for result in results)
     print(
-        f"{differences} differences in {hours:.2f} game-hours. {failed} of {len(results)} tapes could not be compared."
+        f"{differences} differences in {hours:.2f} game-hours. "
+        f"{failed} of {len(results)} tapes could not be compared."
     )
 
 

@@ -148,7 +148,7 @@ def _without_comments(source: str) -> str:
 
 
 def _lines_of(function: Function) -> tuple[int, int] | None:
-    """Of a plain function, without the last line's end. None if anything stands before it or beside its body."""
+    """Of a plain function, without the last line's end. None if anything stands before or beside it."""
     source = function.owner.script.source
     if function.kind != "method" or function.annotations or not function.body:
         return None

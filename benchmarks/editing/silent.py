@@ -183,7 +183,8 @@ def _in_section(scene: TextResource, section: Section, sounds: Sequence[str]) ->
         yield slip("draw order", below, (below, below), f"z_index = {BEHIND_ALL}\n")
     if section.tag == "ext_resource" and (path := section.attribute("path")) in sounds and len(sounds) > 1:
         end = scene.source.index("]", max(value.start for value in section.attributes.values()))
-        header = f'[ext_resource type="AudioStream" path="{_next_after(path, sounds)}" id="{section.attribute("id")}"'
+        other = _next_after(path, sounds)
+        header = f'[ext_resource type="AudioStream" path="{other}" id="{section.attribute("id")}"'
         yield slip("sound", section.start, (section.start, end), header)
     for key, (written, start) in section.properties.items():
         whole = (start, start + len(written))

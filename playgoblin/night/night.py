@@ -156,7 +156,12 @@ class _Night:
         return lambda: self.caller.stop.is_set() or bool(self.limits.reached(share))
 
     def _explore(
-        self, plan: NightPlan, dealer: Dealer, comparison: NightComparison, share: float, comparing_share: float
+        self,
+        plan: NightPlan,
+        dealer: Dealer,
+        comparison: NightComparison,
+        share: float,
+        comparing_share: float,
     ) -> list[Path]:
         began, left = time.monotonic(), self.limits.seconds_left(share)
         length, total = duration(plan.like.seconds), plan.like.seconds * len(plan.seeds)

@@ -86,7 +86,9 @@ class Tape:
     def without_input(self, name: str, start: int) -> "Tape":
         """That input is never held from that frame on. All else happens at the same frames."""
         later = Tape({frame: cue for frame, cue in self.cues.items() if frame >= start}, self.frames)
-        later = later.changed(lambda given: with_fields(given, hold=[one for one in given.hold if one != name]))
+        later = later.changed(
+            lambda given: with_fields(given, hold=[one for one in given.hold if one != name])
+        )
         return replace(self, cues=self.cues | later.cues)
 
     def with_pause(self, at: int, samples: int) -> "Tape":

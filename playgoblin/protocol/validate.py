@@ -29,6 +29,8 @@ MAX_POS_GAP_S = 0.5
 _FRAME_SLACK_S = 0.1
 _ROOT = re.compile(r"\w+")
 _HOLDER = re.compile(r"\w+(#\d+)?")
+_AFTER_THE_END = ("process_exit", "replay", "timing", "setup_error", "input_trial", "lost_effect")
+"""What PlayGoblin adds to a run once the game has gone."""
 
 
 def validate_run(folder: Path) -> Iterator[str]:
@@ -88,7 +90,7 @@ class _Log:
             yield f"seq {line.seq} does not rise from {previous.seq}"
         if previous and line.t < previous.t and self.protocol != 1:
             yield f"t steps back from {previous.t} to {line.t}"
-        if self.ended and line.type not in ("process_exit", "replay", "timing", "setup_error", "input_trial"):
+        if self.ended and line.type not in _AFTER_THE_END:
             yield f"{line.type} comes after the end of the run"
 
     def _check_strings(self, line: StrictLine) -> Iterator[str]:

@@ -144,7 +144,9 @@ def write_comparison(
         "version": __version__,
     }
     with replacing_files(out) as fresh:
-        document = msgspec.json.format(msgspec.json.encode(as_json(comparison, differences)), indent=1) + b"\n"
+        document = (
+            msgspec.json.format(msgspec.json.encode(as_json(comparison, differences)), indent=1) + b"\n"
+        )
         (fresh / "compare.json").write_bytes(document)
         (fresh / JUNIT).write_bytes(comparison_as_junit(comparison))
         for name in ("compare.html", "compare.md"):

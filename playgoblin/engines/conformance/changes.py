@@ -67,5 +67,8 @@ def _answer(link: Listener, frame: int, told: Values) -> Changes:
         given = dict(Values(whole).items())
         require(not given or told.held, "its changes have none of the game's variables")
         for name, value in told.items():
-            require(given.get(name, value) == value, f"{name} is {given.get(name)!r}, and by its changes {value!r}")
+            require(
+                given.get(name, value) == value,
+                f"{name} is {given.get(name)!r}, and by its changes {value!r}",
+            )
     return answer

@@ -83,7 +83,9 @@ def _conditions(text: str) -> int:
 
 def _is_tuning(edit: Edit) -> bool:
     """A higher price or a longer cooldown rightly makes a press do nothing."""
-    return edit.old_text != edit.new_text and _NUMBER.sub("0", edit.old_text) == _NUMBER.sub("0", edit.new_text)
+    return edit.old_text != edit.new_text and _NUMBER.sub("0", edit.old_text) == _NUMBER.sub(
+        "0", edit.new_text
+    )
 
 
 def _names_another_input(edit: Edit, old: Control, new: Control) -> bool:
@@ -98,4 +100,6 @@ def _names_another_input(edit: Edit, old: Control, new: Control) -> bool:
     if device == "key" and is_dropped(key):
         return bool(edit.new_text.strip())
     others = (one.action for one in new.bindings if not is_in(edit.old_text, one.action))
-    return any(is_dropped(one.action) for one in old.bound) and any(is_in(edit.new_text, one) for one in others)
+    return any(is_dropped(one.action) for one in old.bound) and any(
+        is_in(edit.new_text, one) for one in others
+    )

@@ -229,7 +229,7 @@ def _snapshot(view: View, control: Control) -> Snapshot:
     state, own = view.state, f"{control.button.path}/" if control.button else None
     snapshot: Snapshot = {("variable", holder): dict(view.values.held[holder]) for holder in view.holders}
     snapshot["scene", ""] = {"": state.scene, "paused": state.paused, "loads": state.loads}
-    snapshot["position", PLAYER.owner] = {PLAYER.aspect: state.player and state.player.pos}
+    snapshot["position", PLAYER.owner] = {PLAYER.aspect: state.player.pos if state.player else None}
     for number, thing in view.things.items():
         is_own = own and f"{thing.path}/".startswith(own)
         snapshot["look", f"{thing.path}#{number}"] = {

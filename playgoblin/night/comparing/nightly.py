@@ -95,14 +95,18 @@ class NightComparison:
 
     def _open(self) -> Comparer | None:
         plan, like = self._plan, self._plan.like
-        opening = opened_old_build(plan.target, like.game, plan.changed_since, self._last_night, self._leave_out)
+        opening = opened_old_build(
+            plan.target, like.game, plan.changed_since, self._last_night, self._leave_out
+        )
         try:
             old = self._stack.enter_context(opening)
         except NoOldBuildError as error:
             self._without_play = Compared(against=self._against, not_compared=str(error))
             return None
         new = OpenBuild(plan.target, like.game)
-        self._comparer = Comparer.of(old, new, like.config, like.display, self._against, self._caller.stop.is_set)
+        self._comparer = Comparer.of(
+            old, new, like.config, like.display, self._against, self._caller.stop.is_set
+        )
         return self._comparer
 
 

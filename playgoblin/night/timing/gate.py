@@ -70,7 +70,9 @@ class Gated:
     def exit_code(self) -> int:
         codes = {"fail": GATE_FAILED if self.percents is None else 0, "not_comparable": NO_EVIDENCE}
         code = codes.get(self.comparison.verdict, 0)
-        is_same = sameness(self.differences.differences, self.differences.compared) if self.expect_same else True
+        is_same = (
+            sameness(self.differences.differences, self.differences.compared) if self.expect_same else True
+        )
         if is_same is False:
             return GATE_FAILED
         return code or (0 if is_same else NO_EVIDENCE)
@@ -103,7 +105,9 @@ def compare_builds(request: AbRequest, caller: Caller) -> Gated | Path:
     if calibrate and request.runs < 2:
         raise GoblinError("--calibrate needs at least two runs a side, to see the noise")
     if request.expect_same and (saved or not candidate or OUT in request.base + candidate):
-        raise GoblinError("--expect-same needs two games; a saved baseline or a command cannot be compared so")
+        raise GoblinError(
+            "--expect-same needs two games; a saved baseline or a command cannot be compared so"
+        )
     if request.save:
         check_name(request.save)
     newest = candidate or request.base
@@ -160,7 +164,14 @@ def _play(request: AbRequest, saved: list[Run], config: Config, caller: Caller) 
             new, old = games
             tapes = {scenario_of(run): run for run in map(read_run, folders["candidate"])}.values()
             compared = differences_between(
-                old, new, tapes, config, request.out, caller, headless=request.headless, explores=not request.tape
+                old,
+                new,
+                tapes,
+                config,
+                request.out,
+                caller,
+                headless=request.headless,
+                explores=not request.tape,
             )
             write_differences(folders["candidate"][0], compared)
         return folders
