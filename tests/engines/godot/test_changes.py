@@ -10,14 +10,14 @@ from playgoblin.engines.launch import RunPlan
 from playgoblin.engines.targets import find_target
 from playgoblin.night.comparing.view import View
 from playgoblin.protocol.messages import Changes, GetChanges
+from playgoblin.protocol.run import TAPE_FPS
 from playgoblin.session.launching import open_session
 from tests.helpers import GAMES
 from tests.playing import godot
 
-pytestmark = pytest.mark.long
-
 ACTS = 37
 ACT_FRAMES = 12
+ACT_S = ACT_FRAMES / TAPE_FPS
 CAST = ("Hero", "Rival", "Extra")
 CHANGED_FACTS = {
     "pay": {},
@@ -39,7 +39,6 @@ CHANGED_FACTS = {
     "disable": {"Buy": {"disabled": True}},
     "speak": {"Line": {"text": "or not"}},
     "turn": {"Box": {"rotation": (0, -1, 0)}},
-    "paint": {"Box": {"mesh": "BoxMesh(material=StandardMaterial3D(albedo_color=[0.0, 1.0, 0.0, 1.0]))"}},
     "dim": {"Sun": {"energy": 0.5}},
     "slow": {"root": {"time_scale": 0.5}},
 }
@@ -54,13 +53,13 @@ class Act:
 
 
 def act_once(game):
-    game.step(ACT_FRAMES // 2, hold=["key:N"])
-    game.step(ACT_FRAMES // 2)
+    game.hold(["key:N"], ACT_S / 2)
+    game.wait(ACT_S / 2)
 
 
 def play_acts(game, *, reads_every=1):
     view, acts = View(game.state), {}
-    game.step(ACT_FRAMES)
+    game.wait(ACT_S)
     for number in range(ACTS + 1):
         if number:
             act_once(game)
@@ -130,6 +129,7 @@ def test_an_act_changes_these_facts_and_no_others(acts, name):
         ("crop", "Hero", "image", "region=[32.0, 0.0, 32.0, 64.0]"),
         ("glow", "Hero", "material", "2.0"),
         ("edit shader", "Hero", "material", "Shader("),
+        ("paint", "Box", "mesh", "albedo_color=[0.0, 1.0, 0.0, 1.0]"),
         ("curtain", "Curtain", "animation", "rise"),
         ("tile", "Floor", "tiles", "2 tiles"),
     ],
@@ -166,7 +166,7 @@ def test_a_watched_block_is_told_of_each_time(acts, roll_block):
 
 def test_the_game_plays_the_same_when_it_is_not_compared(acts, launch):
     with launch({}) as game:
-        game.step(ACT_FRAMES)
+        game.wait(ACT_S)
         for name, act in acts.items():
             assert game.values().held["Main"] == act.values, name
             act_once(game)
@@ -184,11 +184,11 @@ def test_answers_do_not_depend_on_how_often_they_are_asked_for(acts, launch):
 @pytest.mark.parametrize("name", ["roll", "roll seeded"])
 def test_draws_tell_of_one_more_random_number(acts, launch, name):
     with launch({"compared": "true"}) as game:
-        game.step(ACT_FRAMES)
+        game.wait(ACT_S)
         for _ in range(list(acts).index(name) - 1):
             act_once(game)
-        game.step(ACT_FRAMES // 2, hold=["key:N", "key:R"])
-        game.step(ACT_FRAMES // 2)
+        game.hold(["key:N", "key:R"], ACT_S / 2)
+        game.wait(ACT_S / 2)
         assert game.ask(GetChanges()).draws != acts[name].changes.draws
 
 

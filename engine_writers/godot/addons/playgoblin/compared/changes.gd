@@ -31,7 +31,7 @@ func _init(game: GoblinGame, options: GoblinOptions) -> void:
 	_code = game.code
 	var holders: GoblinHolders = game.variables.keep_holders()
 	_draws = GoblinDraws.new(options)
-	_hearing = GoblinHearing.new(game.tree, game.census)
+	_hearing = GoblinHearing.new(game.census)
 	_scenery = GoblinScenery.new(game.tree, holders)
 	_values = GoblinValues.new(holders)
 	for block: String in options.text("watch").split(",", false):

@@ -17,9 +17,8 @@ var _playbacks: Dictionary[int, int] = {}
 var _begun: Array[Array] = []
 
 
-func _init(tree: SceneTree, census: GoblinCensus) -> void:
+func _init(census: GoblinCensus) -> void:
 	_census = census
-	tree.node_removed.connect(_on_node_removed)
 
 
 func tick() -> void:
@@ -37,12 +36,6 @@ func take() -> Array[Array]:
 	return begun
 
 
-func _on_node_removed(node: Node) -> void:
-	if node is AudioStreamPlayer or node is AudioStreamPlayer2D or node is AudioStreamPlayer3D:
-		if node.has_stream_playback():
-			_listen_to(node)
-
-
 func _listen_to(player: Node) -> void:
 	var playback: int = player.get_stream_playback().get_instance_id()
 	if _playbacks.get(player.get_instance_id(), 0) == playback:
@@ -56,7 +49,7 @@ func _listen_to(player: Node) -> void:
 	_begun.append(
 		[
 			_descriptions.of(player.get_stream()),
-			str(player.get_path() if player.is_inside_tree() else player.get_name()),
+			str(player.get_path()),
 			GoblinFacts.rounded(
 				minf(volume_db, -SILENT_DB) if volume_db > SILENT_DB else SILENT_DB
 			),

@@ -40,9 +40,10 @@ func _digest(code: String) -> Array:
 	var numbers: Dictionary[String, int] = {}
 	var tokens: Array = _tokens(_uniform.sub(code, "", true), declared, numbers)
 	var uniforms: Array = []
-	for name: String in numbers.keys().filter(declarations.has):
-		uniforms.append(StringName(name))
-		tokens += _tokens(declarations[name], declared, numbers)
+	for name: String in numbers.keys():
+		if declarations.has(name):
+			uniforms.append(StringName(name))
+			tokens += _tokens(declarations[name], declared, numbers)
 	return ["%08x" % tokens.hash(), uniforms]
 
 

@@ -56,7 +56,7 @@ func _read_own() -> bool:
 		values[_kind.text] = node.atr(values[_kind.text])
 	if _details:
 		var more: Dictionary = {}
-		if not _details.add_to(more):
+		if not _details.add_to.call(more):
 			return false
 		if more != _more:
 			_tell_more(more)

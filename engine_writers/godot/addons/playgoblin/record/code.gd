@@ -48,7 +48,7 @@ func take_untold() -> Array[int]:
 ## How often each block has come to be noted so far, which for a watched one is every time.
 func times_of(blocks: Array) -> Array:
 	_lock.lock()
-	var times: Array = blocks.map(_times.get)
+	var times: Array = blocks.map(func(block: int) -> int: return _times.get(block, 0))
 	_lock.unlock()
 	return times
 
