@@ -37,6 +37,7 @@ func _init(game: GoblinGame, options: GoblinOptions) -> void:
 	for block: String in options.text("watch").split(",", false):
 		_watched.append(block.to_int())
 	_times.resize(_watched.size())
+	_times.fill(0)
 
 
 ## Called at the start of each frame, for what would be over by the next reading.
