@@ -7,6 +7,7 @@ from pathlib import Path
 from playgoblin.config import Config
 from playgoblin.engines.display import Display
 from playgoblin.errors import GoblinError
+from playgoblin.night.comparing.arrivals import route_of_an_earlier_night, route_of_tonight
 from playgoblin.night.comparing.builds import Builds, OpenBuild
 from playgoblin.night.comparing.diffing import edits_between
 from playgoblin.night.comparing.lost_effects import LostEffects
@@ -16,7 +17,7 @@ from playgoblin.night.comparing.route import Route
 from playgoblin.night.comparing.search import Search
 from playgoblin.protocol.differences import MAX_DIFFERENCES, Compared
 from playgoblin.protocol.reader import read_run
-from playgoblin.protocol.run import TAPE_FPS
+from playgoblin.protocol.run import TAPE_FPS, Run
 
 
 class Comparer:
@@ -45,10 +46,16 @@ class Comparer:
         has_all_run = all(edit in search.ran for edit in search.unexplained if edit.is_code)
         return self._is_unchanged or (bool(search.partings) and has_all_run)
 
-    def take(self, folders: Iterable[Path], is_time_up: Callable[[], bool]) -> None:
-        """Tries the tapes of these runs, which the new build has played."""
-        if not self._is_unchanged:
-            self._search.try_routes(self._routes(folders), is_time_up)
+    def take(
+        self, folders: Iterable[Path], is_time_up: Callable[[], bool], earlier: Iterable[Path] = ()
+    ) -> None:
+        """Tries the tapes of runs that the new build has played, and of `earlier` ones that met an edit."""
+        if self._is_unchanged:
+            return
+        old_routes = (route_of_an_earlier_night(run, self._builds) for run in _explored(earlier))
+        files = {edit.file for edit in self._builds.edits.listed if not edit.is_code}
+        routes = [route for route in old_routes if route.first_ran or files & route.first_met.keys()]
+        self._search.try_routes([*map(route_of_tonight, _explored(folders)), *routes], is_time_up)
 
     def take_routes(self, routes: Iterable[Route], is_time_up: Callable[[], bool]) -> None:
         self._search.try_routes(routes, is_time_up)
@@ -83,12 +90,6 @@ class Comparer:
     def _is_unchanged(self) -> bool:
         return self._builds.edits.are_known and not self._builds.edits.listed
 
-    def _routes(self, folders: Iterable[Path]) -> Iterator[Route]:
-        for folder in folders:
-            with suppress(GoblinError):
-                if (run := read_run(folder)).has_tape and run.start.purpose == "explore":
-                    yield Route.of(run, is_of_the_new_build=True)
-
     def _obstacle(self) -> str:
         search = self._search
         if search.tapes or self._is_unchanged:
@@ -98,3 +99,10 @@ class Comparer:
         if search.failure:
             return search.failure
         return "no run came to a changed line" if search.passed_over else "there was no time left"
+
+
+def _explored(folders: Iterable[Path]) -> Iterator[Run]:
+    for folder in folders:
+        with suppress(GoblinError):
+            if (run := read_run(folder)).has_tape and run.start.purpose == "explore":
+                yield run

@@ -22,6 +22,8 @@ from playgoblin.protocol.reader import read_run
 SEARCH_SHARE, EVIDENCE_SHARE = 0.12, 0.06
 """Of the processor time that a whole night's play took. Two games run at once, so each counts twice."""
 LEAST_SECONDS = 3.0
+MAX_EARLIER_RUNS = 64
+"""Of the latest in the last report's folder, whose tapes `--changed` may use. Each has to be read."""
 
 
 class NightComparison:
@@ -41,9 +43,11 @@ class NightComparison:
         self._without_play: Compared | None = None
         self._kept = KeptBuild()
         self._evidence_s = float("inf")
+        self._earlier_runs: list[Path] = []
 
     def before_waves(self) -> None:
         if self._is_wanted and self._plan.changed_since:
+            self._earlier_runs = sorted((self._plan.last_report / RUNS).glob("*/"))[-MAX_EARLIER_RUNS:]
             self._open()
         elif self._is_wanted:
             self._kept = keep_for_next_night(self._plan.target, self._plan.like.game, self._leave_out)
@@ -52,7 +56,8 @@ class NightComparison:
         """Returns whether more play is unlikely to show more."""
         if self._comparer is None:
             return True
-        self._comparer.take(folders, is_time_up)
+        earlier, self._earlier_runs = self._earlier_runs, []
+        self._comparer.take(folders, is_time_up, earlier)
         return self._comparer.has_enough
 
     def after_waves(self, folders: Sequence[Path], played_s: float, is_time_up: Callable[[], bool]) -> None:

@@ -97,14 +97,10 @@ def _best_routes(routes: Sequence[Route], sittings: Sittings) -> Iterator[Route]
 
 
 def _promise(route: Route, sittings: Sittings) -> tuple[int, int, int, int]:
-    scenes = {scene: frame for frame, (scene, _) in sorted(route.tape.path.items(), reverse=True)}
-    arrivals = []
-    for edit in filter(None, sittings.waiting):
-        frames = [route.first_ran[block] for block in edit.new_blocks & route.first_ran.keys()]
-        if frames := frames + ([scenes[edit.file]] if edit.file in scenes else []):
-            arrivals.append(min(frames))
+    scenes = {scene for scene, _ in route.tape.path.values()}
+    arrivals = [frame for frame in map(route.arrival_at, filter(None, sittings.waiting)) if frame is not None]
     is_any_unplaced = any(edit is None or not edit.new_blocks for edit in sittings.waiting)
-    new_scenes = len(scenes.keys() - sittings.scenes) if is_any_unplaced else 0
+    new_scenes = len(scenes - sittings.scenes) if is_any_unplaced else 0
     if len(arrivals) == len(sittings.waiting):
         new_scenes = 0
     return len(arrivals), new_scenes, -max(arrivals, default=0), len(route.first_ran)

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from playgoblin.protocol.events import CodeReached, Event, Learned
-from playgoblin.protocol.run import TAPE_FPS, Run
+from playgoblin.night.comparing.edits import Edit
+from playgoblin.protocol.events import Event, Learned
+from playgoblin.protocol.run import Run
 from playgoblin.protocol.start import Start
-from playgoblin.protocol.tape import Tape, to_frame
+from playgoblin.protocol.tape import Tape
 
 
 @dataclass(frozen=True)
@@ -19,19 +20,25 @@ class Route:
     controls: Sequence[Event[Learned]] = ()
     """What the pilot had learned, by which the steps tell a walk from other presses."""
     first_ran: Mapping[int, int] = field(default_factory=dict)
-    """The frame in which each block of the new build first ran. Empty if another build played the tape."""
+    """The frame in which each block of the new build first runs, as far as that is known."""
+    first_met: Mapping[str, int] = field(default_factory=dict)
+    """The same for each script and scene."""
 
     @classmethod
-    def of(cls, run: Run, frames: int | None = None, *, is_of_the_new_build: bool = False) -> "Route":
-        reached = run.of(CodeReached) if is_of_the_new_build else ()
+    def of(cls, run: Run) -> "Route":
         return cls(
             replace(Start.from_tape(run), tape=None),
             run.start.seed,
-            Tape.of(run, run.seconds if frames is None else frames / TAPE_FPS),
+            Tape.of(run, run.seconds),
             run.start.drawn != "none",
             run.of(Learned),
-            {block: to_frame(event.t) for event in reached for block in event.data.blocks},
         )
 
+    def arrival_at(self, edit: Edit) -> int | None:
+        """The frame in which its code first runs, or else its file is first met."""
+        if not edit.is_code:
+            return self.first_met.get(edit.file)
+        return min((self.first_ran[block] for block in edit.new_blocks & self.first_ran.keys()), default=None)
+
     def with_tape(self, tape: Tape) -> "Route":
-        return replace(self, tape=tape, first_ran={})
+        return replace(self, tape=tape, first_ran={}, first_met={})

@@ -54,11 +54,7 @@ class Search:
 
     def _cost(self, route: Route) -> tuple[int, float]:
         """Edits that have not run yet count first, and then the time until one that has not shown."""
-        reached = {
-            edit: min(route.first_ran[block] for block in blocks)
-            for edit in self.unexplained
-            if (blocks := edit.new_blocks & route.first_ran.keys())
-        }
+        reached = {edit: frame for edit in self.unexplained if (frame := route.arrival_at(edit)) is not None}
         return -len(reached.keys() - self.ran), min(reached.values(), default=route.tape.frames)
 
     def _try(self, route: Route, is_time_up: Callable[[], bool]) -> None:
