@@ -43,13 +43,15 @@ def states_of(entries: Iterable[os.DirEntry[str]]) -> dict[str, FileState]:
     return states
 
 
-def are_unchanged(entries: Iterable[os.DirEntry[str]], states: Mapping[str, FileState]) -> bool:
-    """Whether these are the same files as were noted, each as it was."""
+def changed_paths(entries: Iterable[os.DirEntry[str]], states: Mapping[str, FileState]) -> set[str]:
+    """Of those that have come, gone or changed since they were noted."""
     present = {entry.path: entry for entry in entries}
-    return present.keys() == states.keys() and all(
-        _stamp(present[path]) == stamp and (not digest or _digest(present[path]) == digest)
+    return present.keys() ^ states.keys() | {
+        path
         for path, (stamp, digest) in states.items()
-    )
+        if path in present
+        and (_stamp(present[path]) != stamp or (digest and _digest(present[path]) != digest))
+    }
 
 
 def settled_stamp(path: Path) -> str:

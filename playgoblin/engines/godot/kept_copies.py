@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from filelock import FileLock
@@ -23,7 +23,7 @@ from playgoblin.engines.game_files import files_of_game
 from playgoblin.engines.godot.game import GodotGame
 from playgoblin.engines.godot.locate import version_of
 from playgoblin.engines.godot.mirrors import Stamp, stamps_below
-from playgoblin.engines.listing import FileState, are_unchanged, entries_below, states_of
+from playgoblin.engines.listing import FileState, changed_paths, entries_below, states_of
 from playgoblin.project.godot.edits import encoded
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.protocol.files import write_whole
@@ -54,9 +54,19 @@ class _Label(msgspec.Struct):
     size: int = 0
 
 
+class EarlierCopy(NamedTuple):
+    game: GodotGame
+    changed: set[str]
+    """The paths of the files that have come, gone or changed since, the project's and ours."""
+
+
+Prepare = Callable[[Path, EarlierCopy | None], GodotGame]
+"""Makes the game in a folder. It is given the project's earlier copy, if there is one."""
+
+
 @contextmanager
 def kept_copy(
-    project: Path, leave_out: Collection[Path], godot: str, prepare: Callable[[Path], GodotGame]
+    project: Path, leave_out: Collection[Path], godot: str, prepare: Prepare
 ) -> Iterator[GodotGame | None]:
     """Gives the game that `prepare` makes in a folder, or has made there before with the same Godot.
 
@@ -105,20 +115,22 @@ class _Slot:
         return True
 
     def game(
-        self, project: Path, leave_out: Collection[Path], godot: str, prepare: Callable[[Path], GodotGame]
+        self, project: Path, leave_out: Collection[Path], godot: str, prepare: Prepare
     ) -> GodotGame | None:
         try:
             sources = [*files_of_game(project, leave_out).values(), *_our_sources()]
-            if game := self._kept_game(sources, godot):
-                return game
+            earlier = self._kept_game(project, sources, godot)
+            if earlier and not earlier.changed:
+                return earlier.game
             self.forget()
-            self.tidy()
+            if earlier is None:
+                self.tidy()
             if not self._has_room_for(sources):
                 return None
             states, folder = states_of(sources), Path(tempfile.mkdtemp(prefix="", dir=self.folder))
         except OSError:
             return None
-        game = prepare(folder)
+        game = prepare(folder, earlier)
         if game.is_fully_imported:
             with suppress(OSError, UnicodeEncodeError):  # A file's name may be no text.
                 self._keep(game, states, godot)
@@ -139,18 +151,19 @@ class _Slot:
         for folder in unused:
             shutil.rmtree(folder, ignore_errors=True)
 
-    def _kept_game(self, sources: list[os.DirEntry[str]], godot: str) -> GodotGame | None:
-        """The kept game, if it was made of just these files and nothing has touched it."""
+    def _kept_game(self, project: Path, sources: list[os.DirEntry[str]], godot: str) -> EarlierCopy | None:
+        """The kept game, if it is of this project and nothing has touched it."""
+        if self.label.project != str(project):
+            return None
         with suppress(OSError, msgspec.DecodeError):
             record = msgspec.msgpack.decode((self.folder / _RECORD).read_bytes(), type=_Record)
-            if not are_unchanged(sources, record.sources):
-                return None
+            changed = changed_paths(sources, record.sources)
             game = msgspec.msgpack.decode(record.game, type=GodotGame, dec_hook=_decoded)
             is_in_place = game.scratch == self.folder / self.label.folder
             if is_in_place and game.mirrors.are_free() and _made(game) == record.made:
                 os.utime(self.folder / _LABEL)
                 # Last, since Godot may still be answering.
-                return game if version_of(godot) == record.godot_version else None
+                return EarlierCopy(game, changed) if version_of(godot) == record.godot_version else None
         return None
 
     def _has_room_for(self, sources: list[os.DirEntry[str]]) -> bool:

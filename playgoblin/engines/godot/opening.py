@@ -9,7 +9,7 @@ from pathlib import Path
 from playgoblin.engines.box.scratch import scratch_folder
 from playgoblin.engines.git import commit_of
 from playgoblin.engines.godot.game import GodotGame
-from playgoblin.engines.godot.kept_copies import kept_copy
+from playgoblin.engines.godot.kept_copies import EarlierCopy, kept_copy
 from playgoblin.engines.godot.locate import runs_isolated
 
 
@@ -19,11 +19,11 @@ def opened_project(
 ) -> Iterator[GodotGame]:
     """Gives the game, which can be launched until the block is left. `seed` is as for `prepare`."""
 
-    def prepare_in(folder: Path) -> GodotGame:
+    def prepare_in(folder: Path, earlier: EarlierCopy | None = None) -> GodotGame:
         # The parsers and the importer take longer to load than a kept copy takes to open.
         from playgoblin.engines.godot.preparing import prepare
 
-        return prepare(godot, project, folder, leave_out, seed)
+        return prepare(godot, project, folder, leave_out, seed, earlier)
 
     with ExitStack() as stack:
         scratch = stack.enter_context(scratch_folder())

@@ -8,6 +8,7 @@ from pathlib import Path
 from playgoblin.engines.godot.editor import IMPORT_SECONDS
 from playgoblin.engines.godot.game import GodotGame
 from playgoblin.engines.godot.importing import import_assets
+from playgoblin.engines.godot.kept_copies import EarlierCopy
 from playgoblin.engines.godot.kept_imports import kept_import
 from playgoblin.engines.godot.locate import OLDEST, major_minor, runs_isolated, version_of
 from playgoblin.engines.godot.marks import file_for_marks, marks_before
@@ -19,7 +20,7 @@ from playgoblin.engines.godot.writer import hide_writer_in
 from playgoblin.errors import GoblinError
 from playgoblin.project.godot import needs
 from playgoblin.project.godot.edits import edited_files, write_files
-from playgoblin.project.godot.files import hash_of_sources
+from playgoblin.project.godot.files import address_of, hash_of_sources
 from playgoblin.project.godot.letter_case import with_true_letter_case
 from playgoblin.project.godot.levels import find_levels
 from playgoblin.project.godot.model import FEATURES, GodotProject, read_settings
@@ -33,9 +34,14 @@ _MARKED = "marked"
 
 
 def prepare(
-    godot: str, project: Path, scratch: Path, leave_out: Collection[Path], seed: GodotGame | None = None
+    godot: str,
+    project: Path,
+    scratch: Path,
+    leave_out: Collection[Path],
+    seed: GodotGame | None = None,
+    earlier: EarlierCopy | None = None,
 ) -> GodotGame:
-    """Makes it in `scratch`. `seed` is another build of the game, whose import it starts from."""
+    """Makes it in `scratch`. Its import starts from `seed`, another build, or from an `earlier` copy."""
     version, settings = version_of(godot), read_settings(project)
     _check_project(project, settings, godot, version)
     copy = scratch / "game"
@@ -49,9 +55,10 @@ def prepare(
     kept = SeededImport(copy, model, seed) if seed else kept_import(copy, version, model)
     if "mono" in version:
         _build_c_sharp(copy, settings)
-    is_whole = kept.restore_or_make(
-        lambda: import_assets(godot, copy, project, model, isolate=can_be_isolated)
-    )
+    run_import = partial(import_assets, godot, copy, project, model, isolate=can_be_isolated)
+    if not seed and earlier and (seeded := _seeded_by(earlier, copy, model)):
+        run_import = partial(seeded.restore_or_make, run_import)
+    is_whole = kept.restore_or_make(run_import)
     model.note_import(copy)
     code = _change_scripts(model, copy, scratch / _MARKED)
     name = settings.setting("application/config/name") or project.name
@@ -78,6 +85,16 @@ def prepare(
         custom_user_folder=_custom_user_folder(settings, name),
         made_with=if_older(settings.setting(FEATURES), version),
     )
+
+
+def _seeded_by(earlier: EarlierCopy, copy: Path, model: GodotProject) -> SeededImport | None:
+    """None once a file is gone, since its import would go on standing in for it."""
+    project = earlier.game.source
+    paths = [path for path in map(Path, earlier.changed) if path.is_relative_to(project)]
+    outdated = {address_of(project, path) for path in paths if not path.is_relative_to(project / ".godot")}
+    if any(name in earlier.game.model.files and name not in model.files for name in outdated):
+        return None
+    return SeededImport(copy, model, earlier.game, outdated)
 
 
 def _check_project(project: Path, settings: TextResource, godot: str, version: str) -> None:

@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -11,14 +11,12 @@ from playgoblin.engines.game_files import copy_file
 from playgoblin.engines.godot.game import GodotGame
 from playgoblin.project.build_sources import are_same_files
 from playgoblin.project.godot.build_sources import SIDECARS
-from playgoblin.project.godot.imports import declarations_in, import_records
+from playgoblin.project.godot.imports import declarations_in, import_records, scripts_that_import
 from playgoblin.project.godot.model import SETTINGS, GodotProject
 
 _NOT_THE_IMPORT = ("playgoblin", "mono", "shader_cache", "exported")
 _KNOWN_TO_THE_EDITOR = (".gd", ".cs", ".gdextension")
 """It keeps lists of their classes."""
-_IMPORTER = re.compile(r"\b(extends\s|:)\s*Editor\w*Import\w*")
-"""A script that makes assets. If it differs, so may every asset."""
 _SECONDS_APART = 2
 
 
@@ -27,11 +25,13 @@ class SeededImport:
     copy: Path
     model: GodotProject
     seed: GodotGame
+    outdated: Collection[str] = ()
+    """The files in the seed's source that have come, gone or changed since it was made."""
 
     def restore_or_make(self, run_import: Callable[[], bool]) -> bool:
         """Returns whether it is whole, as `run_import` does."""
         try:
-            is_whole = _seed(self.copy, self.model, self.seed)
+            is_whole = _seed(self.copy, self.model, self.seed, self.outdated)
         except OSError:
             shutil.rmtree(self.copy / ".godot" / "editor", ignore_errors=True)
             shutil.rmtree(self.copy / ".godot" / "imported", ignore_errors=True)
@@ -39,12 +39,12 @@ class SeededImport:
         return is_whole or run_import()
 
 
-def _seed(copy: Path, model: GodotProject, seed: GodotGame) -> bool:
+def _seed(copy: Path, model: GodotProject, seed: GodotGame, outdated: Collection[str]) -> bool:
     """Returns whether that is all the import that the copy needs."""
     ours, theirs = model.files, seed.model.files
-    made = {name for name in theirs if not _in(seed.source, name).exists()}
-    differing = {name for name in ours if not _is_same(name, model, seed)}
-    if any(_IMPORTER.search(model.texts.get(name, "")) for name in differing):
+    made = {name for name in theirs if not (name in outdated or _in(seed.source, name).exists())}
+    differing = {name for name in ours if not _is_same(name, model, seed, outdated)}
+    if not differing.isdisjoint(scripts_that_import(model)):  # Every asset may differ.
         return False
     stale = {name.removesuffix(".import") for name in differing}
     # A model's buffers and materials lie beside it, and the editor does not look at them.
@@ -77,12 +77,12 @@ def _in(folder: Path, address: str) -> Path:
     return folder / address.removeprefix("res://")
 
 
-def _is_same(name: str, model: GodotProject, seed: GodotGame) -> bool:
+def _is_same(name: str, model: GodotProject, seed: GodotGame, outdated: Collection[str]) -> bool:
     """The seed's import may have rewritten the file in its copy."""
     if name in model.texts:
         return model.texts[name] == seed.model.texts.get(name)
-    both = (_in(seed.project, name), _in(seed.source, name))
-    return any(are_same_files(model.files[name], other) for other in both)
+    folders = [seed.project] if name in outdated else [seed.project, seed.source]
+    return any(are_same_files(model.files[name], _in(folder, name)) for folder in folders)
 
 
 def _is_of_use(made: str, model: GodotProject) -> bool:

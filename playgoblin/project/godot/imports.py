@@ -12,6 +12,7 @@ from playgoblin.project.godot.resources import TextResource
 
 _DECLARATION = re.compile(r"(?:\bclass_name\b|\bextends\b|@icon|@abstract)(?:.*\\\r?\n)*.*")
 _CLASS_NAME = re.compile(r"^[^#\n]*\bclass_name\s+(\w+)", re.MULTILINE)
+_IMPORTER = re.compile(r"\b(extends\s|:)\s*Editor\w*Import\w*")
 _WORD = re.compile(r"\w+")
 
 
@@ -49,17 +50,30 @@ def declarations_for_import(project: GodotProject) -> dict[str, str]:
     The editor runs tool scripts, and those can call whatever they name.
     """
     sources = project.script_sources
-    resting = {address: _names_of(project, address) for address in sources if "@tool" not in sources[address]}
-    running = [sources[address] for address in sources.keys() - resting.keys()]
-    running += [project.texts[address] for address in project.addresses(".cs")]
+    tools = [address for address in sources if "@tool" in sources[address]]
+    files = project.files.keys() & _out_of_reach(project, [*tools, *project.addresses(".cs")])
+    return {address: declarations_in(sources[address]) for address in files}
+
+
+def scripts_that_import(project: GodotProject) -> set[str]:
+    """Those that make assets, and all that they can call."""
+    scripts = project.addresses(".gd", ".cs")
+    importers = [address for address in scripts if _IMPORTER.search(project.texts[address])]
+    return {*importers, *project.script_sources} - _out_of_reach(project, importers)
+
+
+def _out_of_reach(project: GodotProject, callers: Collection[str]) -> set[str]:
+    """The scripts that neither the callers name, nor a script that they name, and so on."""
+    sources = project.script_sources
+    resting = {address: _names_of(project, address) for address in sources if address not in callers}
+    running = [sources.get(address) or project.texts[address] for address in callers]
     while running:
         words = set(_WORD.findall("\n".join(running)))
         named = [address for address, names in resting.items() if any(name <= words for name in names)]
         running = [sources[address] for address in named]
         for address in named:
             del resting[address]
-    files = (address for address in resting if address in project.files)
-    return {address: declarations_in(sources[address]) for address in files}
+    return set(resting)
 
 
 def declarations_in(script: str) -> str:

@@ -278,6 +278,27 @@ def test_a_godot_project_is_imported_only_where_it_differs(tmp_path, monkeypatch
         assert "swords += 1" in old.game.model.texts["res://shop.gd"]
 
 
+@pytest.mark.long
+def test_an_edited_project_starts_from_its_last_import(tmp_path, monkeypatch):
+    def imported(edits):
+        write(folder, edits)
+        with find_target(folder, None).opened() as game:
+            paths = sorted(game.project.glob(".godot/imported/*.ctex"))
+            return [(path.stat().st_mtime_ns, path.read_bytes()) for path in paths]
+
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="4"/>'.format
+    folder = shutil.copytree(GAMES / "shop", tmp_path / "shop")
+    a, b = imported({"a.svg": picture(4), "b.svg": picture(4)})
+    wider, same = imported({"a.svg": picture(8)})
+    assert wider[1] != a[1]
+    assert same == b
+    with monkeypatch.context() as patch:
+        patch.setattr(importing, "run_editor", lambda *_: pytest.fail("imported again"))
+        assert imported({"cave.tscn": (folder / "cave.tscn").read_text() + "\n"}) == [wider, b]
+    (folder / "a.svg").unlink()
+    assert [content for _, content in imported({})] == [b[1]]
+
+
 def test_a_browser_folder_gives_its_edits(game):
     write(game, {"game.js": "gold = 2"})
     target = find_target(game, None)
