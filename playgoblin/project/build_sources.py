@@ -27,6 +27,8 @@ class Passage(NamedTuple):
     node: str = ""
     is_verbatim: bool = False
     """Its spacing counts, as in a level that is drawn in letters."""
+    references: tuple[tuple[str, str, int], ...] = ()
+    """Of each file that it names by an id: the id, the file, and the line that ties them."""
 
 
 class Part(NamedTuple):

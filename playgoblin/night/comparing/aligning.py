@@ -120,7 +120,7 @@ class _Aligner:
             respelled = before._replace(text=self._renamed(old_text))
             is_only_renamed = _keys([respelled]) == _keys([after])
             old_text, new_text, lines_down = _narrowed(old_text, new_text)
-            line += lines_down
+            line = _line_of_another_file(before, after) or line + lines_down
         return Edit(
             file=file,
             line=line,
@@ -140,6 +140,12 @@ class _Aligner:
         line = new_before + old_line - old_before
         after = self.same_lines[at][1] if at < len(self.same_lines) else line
         return max(1, min(line, after) if after > new_before else line)
+
+
+def _line_of_another_file(before: Passage, after: Passage) -> int | None:
+    """Where an id has come to stand for another file, it is that line which was edited."""
+    files = {name: file for name, file, _ in before.references}
+    return next((line for name, file, line in after.references if files.get(name, file) != file), None)
 
 
 def _plain(word: str) -> str:

@@ -15,6 +15,8 @@ from playgoblin.protocol.messages import Fact
 NAMES_IT, HAS_ITS_VALUE, IS_ITS_FILE, IS_OF_ITS_OWNER, NAMES_ITS_OWNER = 4.0, 3.0, 6.0, 2.0, 1.5
 RAN_FIRST_NOW, RAN_NOW, RAN_EARLIER = 5.0, 3.0, 1.0
 DATA_AT_ARRIVAL, DATA_LATER = 2.0, 0.5
+ONLY_RENAMED = 0.02
+"""The share of its points that an edit keeps if it only follows a new name. Any other edit is likelier."""
 SURE = 6.0
 """An edit with so many points is a cause of its own, though the plays differed already."""
 TELLS: dict[DifferenceKind, float] = {
@@ -87,7 +89,10 @@ def _likeliest(mismatch: Mismatch, suspects: Suspects) -> Blame:
     best = Blame(mismatch, None)
     for timing, edits in groups:
         for edit in edits:
-            if (points := timing + (ties := _ties(mismatch, edit))) > best.points:
+            points = (timing + (ties := _ties(mismatch, edit))) * (
+                ONLY_RENAMED if edit.is_only_renamed else 1
+            )
+            if points > best.points:
                 best = Blame(mismatch, edit, points, is_tied=ties > 0)
     return best
 

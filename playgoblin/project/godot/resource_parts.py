@@ -116,7 +116,13 @@ class _Divider:
 
     def _property(self, name: str, value: Value, key: str, node: str) -> Passage:
         text = f"{name} = {self._plain(value.written, key, node)}"
-        return Passage(text, self._lines[value.start], node=node)
+        resource = self._resource
+        references = tuple(
+            (each, self._project.file_of(resource, external), self._lines[external.start])
+            for each in value.references()
+            if (external := resource.external.get(each))
+        )
+        return Passage(text, self._lines[value.start], node=node, references=references)
 
     def _plain(self, written: str, key: str, node: str) -> str:
         """The value as it would be after any saving."""

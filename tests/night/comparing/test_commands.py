@@ -65,9 +65,9 @@ def test_expect_same_fails_a_difference_and_lines_that_never_ran(game, tmp_path,
 def test_a_button_that_no_longer_changes_anything_is_lost_behaviour(game, tmp_path):
     commit(game, "Open the shop")
     slip(game, "shop.gd", f"\t{PAYING}\n\tStats.swords += 1\n", "")
-    night = play(game, tmp_path, "--headless", "--changed", "HEAD", **SHORT)
-    (lost,) = night.confirmed("lost_behaviour")
-    assert "Buy" in lost["title"]
+    night = play(game, tmp_path, "--headless", "--changed", "HEAD", proof=True, **SHORT)
+    (lost,) = night.confirmed()
+    assert (lost["type"], lost["title"]) == ("lost_behaviour", "The button “Buy” no longer does anything")
     assert "Stats.gold" in lost["detail"]
 
 
@@ -79,3 +79,16 @@ def test_ab_tells_the_differences_between_two_folders(game, tmp_path):
     done = goblin("ab", game, new, "--json", "--expect-same", "--out", tmp_path / "out", *flags)
     assert done.returncode == 1, done.stderr
     assert_the_shop_pays(json.loads(done.stdout)["differences"])
+
+
+@pytest.mark.long
+def test_changed_takes_the_last_nights_way_to_a_line_though_that_was_another_build(game, tmp_path):
+    play(game, tmp_path, "--headless", **SHORT)
+    shutil.rmtree(tmp_path / "out" / "playgoblin-archive")
+    with (game / "boss.gd").open("a") as script:
+        script.write("\n\nfunc renumber_the_blocks() -> void:\n\tpass\n")
+    commit(game, "Open the shop")
+    slip(game, "shop.gd", PAYING, "Stats.gold += PRICE")
+    report = play(game, tmp_path, "--headless", "--changed", "HEAD", minutes=0.05).report
+    assert report["met"]["change"]["lines_run"] == []
+    assert_the_shop_pays(report["differences"])

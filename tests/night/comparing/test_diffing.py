@@ -292,3 +292,13 @@ def test_a_commit_of_many_files_gives_a_bounded_list(edits_to):
 def test_builds_without_sources_have_unknown_edits(tmp_path):
     build = OpenBuild(GameTarget.of_program(tmp_path / "game"), None)
     assert not edits_between(build, build).are_known
+
+
+def test_an_id_that_stands_for_another_file_is_an_edit_of_the_line_that_says_so(edits_to):
+    def scene(file):
+        header = f'[gd_scene format=3]\n\n[ext_resource type="AudioStream" path="res://{file}" id="1"]\n\n'
+        node = '[node name="Bell" type="AudioStreamPlayer"]\nstream = ExtResource("1")\n'
+        return GAME | {"town.tscn": header + node, "ring.ogg": "\0ring", "thud.ogg": "\0thud"}
+
+    (edit,) = edits_to(scene("thud.ogg"), scene("ring.ogg")).listed
+    assert (edit.file, edit.line, edit.node) == ("res://town.tscn", 3, ".")
