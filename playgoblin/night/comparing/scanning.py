@@ -18,6 +18,7 @@ WORK_A_FRAME = 100
 """Readings may take so many microseconds for each frame between them."""
 NOTED_WITHIN_FRAMES = 30
 """A run notes that a block has run up to so much later."""
+MAX_CLOSE_LOOKS = 12
 SHOWS_WITHIN_FRAMES = 5 * TAPE_FPS
 """How long a difference is followed, to see what a player notices of it."""
 MAX_SEQUELS = 12
@@ -113,6 +114,8 @@ class _Scanner:
         self._data = [edit for edit in edits.listed if not edit.is_code]
         self._code = [edit for edit in edits.listed if edit.is_code]
         self._other_draws_from: int | None = None
+        arrivals = (route.arrival_at(edit) for edit in self._code if edit.place in self._unexplained)
+        self._arrivals = sorted({frame for frame in arrivals if frame is not None})[:MAX_CLOSE_LOOKS]
 
     def run(self, is_time_up: Callable[[], bool]) -> Scan:
         last, end = 0, self._route.tape.frames
@@ -123,7 +126,14 @@ class _Scanner:
                 return self._scan
             work = max(self._pair.old.view.work, self._pair.new.view.work)
             gap = min(max(LEAST_GAP_FRAMES, work // WORK_A_FRAME), MOST_GAP_FRAMES)
-            last, frame = frame, min(end, frame + gap)
+            last, frame = frame, min(end, frame + gap, self._next_near_an_edit(frame))
+
+    def _next_near_an_edit(self, frame: int) -> int:
+        """Where an edit first runs every frame is read, since what it does may be undone in the next."""
+        for noted in self._arrivals:
+            if frame < noted + 1:
+                return max(frame + 1, noted - NOTED_WITHIN_FRAMES)
+        return self._route.tape.frames
 
     def _is_done(self, frame: int) -> bool:
         partings = self._scan.partings

@@ -4,13 +4,12 @@ extends RefCounted
 ## It keeps only ids and texts. A resource that it kept alive would stay in the engine's cache,
 ## with whatever the game had done to it.
 
+const GoblinSpelling := preload("../variables/spelling.gd")
 const GoblinFacts := preload("facts.gd")
 const GoblinShaders := preload("shaders.gd")
 
 const MAX_DEPTH: int = 5
 const MAX_KNOWN: int = 20000
-## The files of resources that a maker edits in Godot.
-const EDITED: PackedStringArray = ["tres", "res", "gdshader", "material", "theme"]
 ## Where a resource is kept, or what it is called, is not seen.
 const UNSEEN: PackedStringArray = ["resource_local_to_scene", "resource_name", "script"]
 ## In microseconds.
@@ -83,7 +82,7 @@ func _begin(resource: Resource) -> GoblinDescription:
 	var path: String = resource.get_path()
 	if path:
 		known.files[path.get_slice("::", 0)] = true
-	if path and "::" not in path and path.get_extension() not in EDITED:
+	if GoblinSpelling.file_of_asset(resource):
 		known.text = path
 		known.is_fixed = true
 	return known

@@ -26,6 +26,7 @@ var _held: Dictionary[String, GoblinHeldValues] = {}
 
 func _init(holders: GoblinHolders) -> void:
 	_holders = holders
+	_walk.names_assets = true
 
 
 ## Only a holder's own kind can take its place, so one that was added elsewhere pushes out none.

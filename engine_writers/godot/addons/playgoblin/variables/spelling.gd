@@ -27,6 +27,7 @@ const FIELDS: Dictionary[int, Array] = {
 ## The low bits of an instance id are the object's place in the engine's table.
 const ID_SLOT_MASK: int = (1 << 24) - 1
 const UNWRITABLE_NUMBERS: Array[String] = ["NaN", "Infinity", "-Infinity"]
+const EDITED: PackedStringArray = ["tres", "res", "gdshader", "material", "theme"]
 const MAX_SPELLED_KEYS: int = 20000
 
 static var _step: RegEx = RegEx.create_from_string(
@@ -73,6 +74,12 @@ static func word(text: String) -> String:
 static func kind_of(object: Object) -> String:
 	var kind: String = GoblinMembers.of(object).kind if object.get_script() else ""
 	return kind if kind else "<%s>" % object.get_class()
+
+
+## Empty for what a maker edits in Godot, which may as well lie in a scene as in a file of its own.
+static func file_of_asset(object: Object) -> String:
+	var path: String = object.get_path() if object is Resource else ""
+	return "" if "::" in path or path.get_extension() in EDITED else path
 
 
 ## A number, a text, a flag or null, as JSON can hold it.

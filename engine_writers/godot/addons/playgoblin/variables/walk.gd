@@ -39,6 +39,8 @@ var opens_named_nodes: bool = false
 var lists_whole_objects: bool = true
 ## Whether it says which collections are dictionaries. Keys 0, 1, 2 look like an array.
 var marks_dictionaries: bool = false
+## Whether an asset is given by its file, and not by its kind.
+var names_assets: bool = false
 var lets_collections_rest: bool = false
 ## Another thread may be changing them.
 var avoids_collections: bool = false
@@ -174,7 +176,8 @@ func _read_object(
 		_close(branch)
 		return
 	var object: Object = value
-	_summarize(branch, GoblinSpelling.kind_of(object))
+	var file: String = GoblinSpelling.file_of_asset(object) if names_assets else ""
+	_summarize(branch, file if file else GoblinSpelling.kind_of(object))
 	var is_closed: bool = object.get_script() == null or not opens_objects
 	if object is Node and not (opens_named_nodes and _way.size() == 1):
 		is_closed = true
