@@ -122,7 +122,10 @@ class _Scanner:
         frame = int(min(end, max(1, first_frame_to_read(self._route, self._edits))))
         while True:
             self._read(last, frame)
-            if frame >= end or self._pair.has_ended or self._is_done(frame) or is_time_up():
+            if frame >= end or self._pair.has_ended or self._is_done(frame):
+                return self._scan
+            # The way to an edit is paid for, and the look at it costs little.
+            if is_time_up() and self._next_near_an_edit(frame) > frame + 1:
                 return self._scan
             work = max(self._pair.old.view.work, self._pair.new.view.work)
             gap = min(max(LEAST_GAP_FRAMES, work // WORK_A_FRAME), MOST_GAP_FRAMES)
