@@ -15,8 +15,8 @@ from playgoblin.protocol.messages import Fact
 NAMES_IT, HAS_ITS_VALUE, IS_ITS_FILE, IS_OF_ITS_OWNER, NAMES_ITS_OWNER = 4.0, 3.0, 6.0, 2.0, 1.5
 RAN_FIRST_NOW, RAN_NOW, RAN_EARLIER = 5.0, 3.0, 1.0
 DATA_AT_ARRIVAL, DATA_LATER = 2.0, 0.5
-ONLY_RENAMED = 0.02
-"""The share of its points that an edit keeps if it only follows a new name. Any other edit is likelier."""
+UNLIKELY, OF_ANOTHER_SCENE = 0.02, 0.3
+"""A new name, or an asset that has nothing to do with the mismatch, is blamed for want of another edit."""
 SURE = 6.0
 """An edit with so many points is a cause of its own, though the plays differed already."""
 TELLS: dict[DifferenceKind, float] = {
@@ -33,6 +33,8 @@ TELLS: dict[DifferenceKind, float] = {
 """Points for a mismatch, by how much its kind says to a person."""
 A_STEP_DEEPER = 0.1
 """What a mismatch loses for each step of its name."""
+NO_PLACE = 1.0
+"""What it loses if its thing is seen only through others, as a player of animations is."""
 MAX_WEIGHED = 200
 
 _WORD = re.compile(r"[^\W\d]\w*|\d+(?:\.\d+)?")
@@ -76,7 +78,8 @@ def has_value(text: str, value: Fact) -> bool:
 
 def _telling(mismatch: Mismatch) -> float:
     kind, owner, aspect = mismatch.subject
-    return TELLS[kind] - A_STEP_DEEPER * (aspect.count(".") + aspect.count("[") + owner.count("/"))
+    depth = aspect.count(".") + aspect.count("[") + owner.count("/")
+    return TELLS[kind] - A_STEP_DEEPER * depth - (0 if mismatch.has_a_place else NO_PLACE)
 
 
 def _likeliest(mismatch: Mismatch, suspects: Suspects) -> Blame:
@@ -89,12 +92,22 @@ def _likeliest(mismatch: Mismatch, suspects: Suspects) -> Blame:
     best = Blame(mismatch, None)
     for timing, edits in groups:
         for edit in edits:
-            points = (timing + (ties := _ties(mismatch, edit))) * (
-                ONLY_RENAMED if edit.is_only_renamed else 1
-            )
+            ties = _ties(mismatch, edit)
+            points = (timing + ties) * _likelihood(mismatch, edit, is_tied=ties > 0)
             if points > best.points:
                 best = Blame(mismatch, edit, points, is_tied=ties > 0)
     return best
+
+
+def _likelihood(mismatch: Mismatch, edit: Edit, *, is_tied: bool) -> float:
+    """The share of its points that the edit keeps."""
+    if edit.is_only_renamed or (edit.line is None and not is_tied):
+        return UNLIKELY
+    # Nodes of all scenes have the same properties, so a shared word says little.
+    is_of_a_thing = mismatch.files and mismatch.subject.kind not in ("sound", "scene")
+    if is_of_a_thing and edit.node and edit.file not in mismatch.files:
+        return OF_ANOTHER_SCENE
+    return 1
 
 
 def _ties(mismatch: Mismatch, edit: Edit) -> float:

@@ -18,6 +18,7 @@ Respelling = Callable[[str], str]
 
 KINDS_OF_FACTS: dict[str, DifferenceKind] = {"text": "text", "position": "position", "rotation": "position"}
 
+_FACTS_OF_PLACE = ("position", "rotation", "scale", "size")
 _NODE_NUMBER = re.compile(r"(?<=\w@)\d+")
 
 
@@ -33,6 +34,7 @@ class Contrast:
         self._things = Pairing(
             partial(_thing_likenesses, old, respell_old), partial(_thing_likenesses, new, respell_new)
         )
+        self._has_moved = False
 
     def update(self) -> list[Mismatch]:
         """Gives the mismatches among all that has changed in the latest readings."""
@@ -95,9 +97,16 @@ class Contrast:
         things.remove(old.things_went, new.things_went)
         fresh = dict(_pair_newcomers(things, old.things, old.things_came, new.things, new.things_came))
         touched = [*fresh, *old.replaced_facts, *map(things.old_of.get, new.replaced_facts)]
-        for number in dict.fromkeys(touched):
-            if number is not None and (partner := things.new_of.get(number)) is not None:
-                yield from self._facts(number, partner, is_fresh=number in fresh)
+        facts = [
+            mismatch
+            for number in dict.fromkeys(touched)
+            if number is not None and (partner := things.new_of.get(number)) is not None
+            for mismatch in self._facts(number, partner, is_fresh=number in fresh)
+        ]
+        # What a thing covers tells of the order of drawing only while all things are where they were.
+        self._has_moved |= any(one.subject.aspect in _FACTS_OF_PLACE for one in facts)
+        is_rearranged = self._has_moved or things.lone_old or things.lone_new
+        yield from (one for one in facts if not (is_rearranged and one.subject.aspect == "covers"))
         if old.is_whole and new.is_whole:
             for number in things.lone_old:
                 if number not in were_lone[0]:
@@ -194,6 +203,7 @@ def _presence(view: View, number: int, *, is_old: bool) -> Mismatch:
         names=(*view.values.roots_of(thing.holder), thing.kind),
         files=(*thing.files, str(view.facts[number].get("image") or "")),
         text=str(view.facts[number].get("text") or ""),
+        has_a_place="position" in view.facts[number],
     )
 
 

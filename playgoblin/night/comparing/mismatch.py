@@ -51,6 +51,7 @@ class Mismatch:
     files: tuple[str, ...] = ()
     text: str = ""
     """What a thing that only one build shows has written on it."""
+    has_a_place: bool = True
 
     @property
     def outcome(self) -> tuple[Subject, Fact, Fact]:

@@ -219,3 +219,24 @@ def test_a_writer_with_no_variables_cannot_be_compared(search):
 def test_an_edit_shows_on_any_tape_that_runs_it_and_on_no_other(search, seed):
     keys = "".join(random.Random(seed).choices("BHDR", k=4))
     assert told(search(Pays, PAYS, tapes=[keys])) == ({GOLD: PAYS} if "B" in keys else {})
+
+
+def test_what_a_thing_covers_counts_only_where_nothing_has_come_or_moved(search):
+    class Plain(Stall):
+        covers, extra = 0, ()
+
+        def things(self):
+            return {"/root/Town/Sign": {"covers": self.covers}} | {path: {} for path in self.extra}
+
+    class Reordered(Plain):
+        covers = 1
+
+    class WithAHat(Reordered):
+        extra = ("/root/Town/Hat",)
+
+    def aspects(new):
+        (parting,) = search(new, PAYS, old=Plain).partings.values()
+        return [blamed.mismatch.subject.aspect for blamed in parting.blames]
+
+    assert aspects(Reordered) == ["covers"]
+    assert aspects(WithAHat) == [""]
