@@ -179,8 +179,14 @@ class _Presenter:
     def _then(self, first: Mismatch, others: Sequence[Mismatch], setting: Setting) -> list[str]:
         """Tells first what a player would notice, and of each kind only the best."""
         told, best = stand_in(first, setting.beside), dict[str, Mismatch]()
+        # A label's size only follows its text.
+        needless = {
+            Subject("look", one.subject.owner, "size")
+            for one in (first, *others)
+            if one.subject.kind == "text"
+        }
         for other in others:
-            if other is not told and other.subject.sort not in self.noise:
+            if other is not told and other.subject not in needless and other.subject.sort not in self.noise:
                 best.setdefault(other.subject.kind, other)
         chosen = sorted(
             best.values(), key=lambda one: (one.subject.kind == "variable", -TELLS[one.subject.kind])

@@ -32,6 +32,7 @@ def test_changed_needs_only_git_and_a_difference_fails_nothing(game, tmp_path):
     slip(game, "shop.gd", PAYING, "Stats.gold += PRICE")
     report = play(game, tmp_path, "--headless", "--changed", "HEAD", **SHORT).report
     assert_the_shop_pays(report["differences"])
+    assert report["differences"][0]["then"] == ["`Gold` read “Gold: 90”; now it reads “Gold: 110”."]
     assert report["findings"] == []
 
 
