@@ -36,6 +36,7 @@ const PROTOCOL_TYPES: PackedStringArray = [
 	"broken_reference",
 	"text_outgrown",
 	"old_way",
+	"lost_effect",
 	"click",
 	"prototype_look",
 	"probe",
