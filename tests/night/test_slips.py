@@ -120,6 +120,7 @@ def test_what_worked_last_night_and_no_longer_does_is_reported_with_its_commits(
     ]
 
 
+@pytest.mark.long
 def test_a_cut_signal_is_found_by_playing_only_the_change(first, game, tmp_path):
     slip(
         game, "hall.tscn", '[connection signal="timeout" from="Clock" to="." method="_on_clock_timeout"]', ""
@@ -134,6 +135,7 @@ def test_a_cut_signal_is_found_by_playing_only_the_change(first, game, tmp_path)
     assert next(kept) == next(kept)
 
 
+@pytest.mark.long
 def test_a_cut_signal_that_the_bot_never_met_is_confirmed_by_the_files_and_verified(first, game, tmp_path):
     wire = '[connection signal="pressed" from="Vault" to="." method="_on_vault_pressed"]'
     slip(game, "hall.tscn", wire, "")
@@ -150,6 +152,7 @@ def test_a_cut_signal_that_the_bot_never_met_is_confirmed_by_the_files_and_verif
     ]
 
 
+@pytest.mark.long
 def test_text_that_outgrew_a_screen_which_the_bot_never_met_is_confirmed_until_it_fits(first, game, tmp_path):
     longer = ", and of silver" * 9
     slip(game, "vault.tscn", "Heaps of gold", f"Heaps of gold{longer}")
@@ -202,6 +205,7 @@ def test_a_change_from_what_is_no_commit_is_refused(game, tmp_path):
     assert "nowhere, which is no commit" in done.stderr
 
 
+@pytest.mark.long
 def test_a_lost_option_and_wrong_text_are_confirmed_and_replay(game, tmp_path):
     slip(game, "options.gd", 'Prefs.kept("music", true)', "true")
     slip(game, "title.tscn", "every traveller", "every traveller" + ", and for a horse" * 8)

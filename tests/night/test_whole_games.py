@@ -69,6 +69,7 @@ func _ready() -> void:
     assert first[0] == pytest.approx(10_000, abs=50)
 
 
+@pytest.mark.long
 def test_later_runs_continue_from_a_save_and_begin_in_a_level_that_play_never_reached(tmp_path):
     script = """extends Node
 const CELLAR := "res://cellar.tscn"

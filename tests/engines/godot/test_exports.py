@@ -30,6 +30,7 @@ def test_the_project_is_clean(project, tmp_path):
     assert night.report["met"]["code"]["met"] == night.report["met"]["code"]["of"]
 
 
+@pytest.mark.long
 def test_its_export_has_three_bugs_and_is_verified_as_an_export(project, tmp_path):
     night = play(project, tmp_path, "--headless", "--export", "Careless", minutes=0.5)
     assert [bug for bug in BUGS if bug not in said(night)] == []

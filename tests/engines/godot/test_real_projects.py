@@ -11,6 +11,7 @@ from tests.playing import play, with_autoload
 HEALTHY = GAMES / "healthy"
 
 
+@pytest.mark.long
 def test_a_game_is_drawn_with_its_own_renderer(tmp_path):
     night = play(HEALTHY / "forward-plus", tmp_path, minutes=0.1, code=3)
     assert night.runs[0].start.display["renderer"] == "forward_plus"
@@ -27,6 +28,7 @@ def test_what_follows_from_the_lack_of_it_is_the_bots_fault(tmp_path, monkeypatc
     assert ("own renderer did not start" in str(night.report["findings"])) == (not flags)
 
 
+@pytest.mark.long
 def test_windows_and_dialogs_of_the_system_do_not_stop_play(tmp_path):
     night = play(HEALTHY / "native-dialog", tmp_path, minutes=0.5)
     assert {"Continue", "Root", "Sub"} <= {click.detail for click in night.runs[0].of(Click)}

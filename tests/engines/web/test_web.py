@@ -42,6 +42,7 @@ def test_with_hooks_the_pilot_steers_and_a_finding_replays(tmp_path):
     ]
 
 
+@pytest.mark.long
 def test_without_hooks_it_plays_blindly_and_the_tape_repeats(tmp_path):
     night = run(tmp_path / "broken", "hooks=0", minutes=0.6)
     assert types(night) == ["dead_button", "dead_button", "exception", "missing_asset"]
