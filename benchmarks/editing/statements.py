@@ -114,7 +114,7 @@ def javascript_statements(file: str, source: str, root: Node) -> Iterator[Editab
 
 
 def _javascript_statement(file: str, source: str, node: Node) -> EditableStatement:
-    found, first = EditableStatement(file, source, _span(node)), node.named_child(0) or node
+    found, first = EditableStatement(file, source, _span(node)), next(iter(node.named_children), node)
     around = node.parent.type if node.parent else ""
     if first.type == "variable_declarator" and around == "program" and node.named_child_count == 1:
         found.declares = text_of(first.child_by_field_name("name"))
