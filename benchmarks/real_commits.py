@@ -11,6 +11,7 @@ from statistics import median
 
 from benchmarks.clones import Clone, git, parser_for, told
 from benchmarks.journal import Journal, Result, in_turn
+from playgoblin.analysis.derived.words import plural
 
 GAMES_HELP = "each as FOLDER=COMMIT,COMMIT..."
 
@@ -37,7 +38,8 @@ def main() -> None:
         result = journal.result_of(f"{clone.name} {commit}", partial(measure, clone, commit))
         print(f"{result['trial']}: {result['message']}")
         print(
-            f"  {len(result['differences'])} differences, {result['wall_s']:.0f} s{told(result)}", flush=True
+            f"  {plural(len(result['differences']), 'difference')}, {result['wall_s']:.0f} s{told(result)}",
+            flush=True,
         )
         if result["not_compared"]:
             failed += 1

@@ -59,6 +59,10 @@ class BuildSources:
         """The names that it gives to what a play can show: members, functions, nodes. No local variables."""
         return ()
 
+    def files_by_id(self) -> Mapping[str, str]:
+        """By the ids that the engine gives them, which outlast a move."""
+        return {}
+
     def is_used(self, file: str) -> bool:
         """Whether the game may load it. Any doubt means yes."""
         return True

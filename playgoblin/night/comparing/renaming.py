@@ -1,5 +1,6 @@
 """Finds the files and the names of the old build that go by others in the new."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -27,7 +28,7 @@ class FilePair(NamedTuple):
 
 
 def moved_files(old: BuildSources, new: BuildSources) -> dict[str, str]:
-    """The new name of each file that only the old build has: by its content, or by most of its lines."""
+    """The new name of each file that only the old build has: by its id, its content or most of its lines."""
     gone, come = sorted(old.files.keys() - new.files.keys()), sorted(new.files.keys() - old.files.keys())
     if not (gone and come):
         return {}
@@ -36,7 +37,12 @@ def moved_files(old: BuildSources, new: BuildSources) -> dict[str, str]:
     for file in come:
         for trait in traits[file]:
             having[trait].append(file)
-    likenesses: list[tuple[float, str, str]] = []
+    now_by_id = new.files_by_id()
+    likenesses: list[tuple[float, str, str]] = [
+        (math.inf, file, now_by_id[key])
+        for key, file in old.files_by_id().items()
+        if file not in new.files and now_by_id.get(key) in traits
+    ]
     for file in gone:
         own, path = _traits(old, file), PurePosixPath(file)
         rivals = {other for trait in own if len(having[trait]) <= MAX_RIVALS for other in having[trait]}

@@ -14,6 +14,7 @@ DEFAULT = "its default"
 _DESCRIPTION = re.compile(r"[A-Z]\w*\(.*\)", re.DOTALL)
 _PART = re.compile(r"(?:([\w/]+)=)?(?:([A-Z]\w*)\(|(\[[^\[\]]*\]|[^,()\s][^,()]*))")
 _DIGEST = re.compile(r"(?:.*\s)?[0-9a-f]{8}")
+_SUMMED_UP = re.compile(r"(\d+ \w+.*), [0-9a-f]{8}")
 
 
 class Detail(NamedTuple):
@@ -26,6 +27,12 @@ class Detail(NamedTuple):
 def is_described(fact: Fact) -> bool:
     """Whether it is too long or too cryptic to be quoted."""
     return isinstance(fact, str) and bool(_DESCRIPTION.fullmatch(fact) or _DIGEST.fullmatch(fact))
+
+
+def summary_of(fact: Fact) -> str:
+    """Gives the words before a long list's digest, such as "40 tiles", or none for any other fact."""
+    found = _SUMMED_UP.fullmatch(fact) if isinstance(fact, str) else None
+    return found[1] if found else ""
 
 
 def differing_detail(old: Fact, new: Fact) -> Detail | None:

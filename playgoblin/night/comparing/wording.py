@@ -8,7 +8,7 @@ from typing import NamedTuple
 from playgoblin.analysis.derived.space import Axes
 from playgoblin.analysis.derived.words import duration, plural
 from playgoblin.night.comparing.mismatch import PLAYER, Mismatch, Subject
-from playgoblin.night.comparing.resources import DEFAULT, differing_detail, files_in, is_described
+from playgoblin.night.comparing.resources import DEFAULT, differing_detail, files_in, is_described, summary_of
 from playgoblin.night.comparing.spelling import (
     FILE,
     code,
@@ -203,9 +203,13 @@ def _look(mismatch: Mismatch, _: Setting) -> tuple[str, str]:
         state = aspect.replace("_", " ")
         return f"{name} was {state if old else f'not {state}'}", "it is" if new else "it is not"
     subject = f"the {_aspect(aspect)} of {name}"
+    if (had := summary_of(old)) and (has := summary_of(new)):
+        owner = name if aspect in had else subject
+        return f"{owner} had {had}", f"it has {has}" if had != has else "some of them are other ones"
     if is_described(old) or is_described(new):
         if (detail := differing_detail(old, new)) is None:
-            return f"{subject} looked one way", "it looks another"
+            held = "shader" if "Shader(" in str(old) else "list of values"
+            return f"{subject} had one {held}", "it has another"
         subject = f"{code(detail.name)} in {subject}" if detail.name else subject
         aspect, old, new = detail.name or aspect, detail.old, detail.new
     elif not (isinstance(old, str | bool) or _is_colour(aspect, old)):

@@ -1,7 +1,7 @@
 """A Godot project's sources, to be compared with another build's."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -49,6 +49,9 @@ class GodotSources(BuildSources):
         resource = self._project.resource(file)
         scripts = (self._project.script(f"{file}::{each.id}") for each in resource.built_in_scripts())
         return names_in_resource(resource).union(*(names_in_script(each) for each in scripts if each))
+
+    def files_by_id(self) -> Mapping[str, str]:
+        return self._project.by_uid
 
     def is_used(self, file: str) -> bool:
         path = PurePosixPath(file.removeprefix("res://"))

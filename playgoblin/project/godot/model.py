@@ -50,7 +50,7 @@ class GodotProject:
     def note_import(self, folder: Path) -> None:
         """An import adds files, such as translations, and gives the others their uids."""
         self.files = _files_in(folder)
-        vars(self).pop("_by_uid", None)
+        vars(self).pop("by_uid", None)
 
     def addresses(self, *suffixes: str) -> list[str]:
         return sorted(name for name in self.texts if name.endswith(suffixes))
@@ -110,13 +110,13 @@ class GodotProject:
     def resolve(self, written: str, beside: str = SETTINGS) -> str:
         """The address that a uid or a relative path stands for. The file need not exist."""
         if "://" in written or not written:
-            return self._by_uid.get(written, written) if written.startswith("uid://") else written
+            return self.by_uid.get(written, written) if written.startswith("uid://") else written
         folder = posixpath.dirname(beside.partition("::")[0].removeprefix("res://"))
         return f"res://{posixpath.normpath(posixpath.join(folder, written))}"
 
     def file_of(self, resource: TextResource, external: Section) -> str:
         """Godot goes by an ext_resource's uid, and only falls back on its path."""
-        by_uid = self._by_uid.get(external.attribute("uid"))
+        by_uid = self.by_uid.get(external.attribute("uid"))
         return by_uid or self.resolve(external.attribute("path"), resource.address)
 
     def files_in(self, resource: TextResource, value: Value) -> list[str]:
@@ -161,7 +161,7 @@ class GodotProject:
         return ""
 
     @cached_property
-    def _by_uid(self) -> dict[str, str]:
+    def by_uid(self) -> dict[str, str]:
         heads = {name: self.texts[name] for name in self.addresses(*RESOURCES)}
         for name, path in self.files.items():
             if (

@@ -260,6 +260,12 @@ def test_moved_files_are_found_by_their_content(edits_to):
     assert real == [("res://town/stall.gd", 17)]
 
 
+def test_a_scene_that_was_moved_and_rewritten_is_found_by_its_uid(edits_to):
+    village = '[gd_scene format=3 uid="uid://town"]\n\n[node name="Village" type="Node3D"]\n'
+    files = {name: text for name, text in GAME.items() if name != "town.tscn"} | {"village.tscn": village}
+    assert edits_to(files).renames["res://town.tscn"] == "res://village.tscn"
+
+
 @pytest.mark.parametrize(("kept", "before"), [("var gold", ""), ("", "var coins")])
 def test_a_name_that_both_builds_declare_is_not_renamed(edits_to, kept, before):
     other = {"other.gd": kept + before}

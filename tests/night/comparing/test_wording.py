@@ -77,8 +77,18 @@ SENTENCES = {
     "now it is green (#00ff00).": look(
         "style.panel", None, BOX.format("[0.0, 0.0, 0.0, 1.0]"), BOX.format("[0.0, 1.0, 0.0, 1.0]")
     ),
-    "The tiles of `Sprite2D` in `Slime` looked one way; now it looks another.": look(
+    "`Sprite2D` in `Slime` had 40 tiles; now some of them are other ones.": look(
         "tiles", None, "40 tiles, 0badf00d", "40 tiles, 12345678"
+    ),
+    "`Sprite2D` in `Slime` had 20 points between (0.0, 0.0) and (8.0, 4.0); "
+    "now it has 20 points between (0.0, 0.0) and (9.5, 4.0).": look(
+        "points",
+        None,
+        "20 points between (0.0, 0.0) and (8.0, 4.0), 0badf00d",
+        "20 points between (0.0, 0.0) and (9.5, 4.0), 12345678",
+    ),
+    "The material of `Sprite2D` in `Slime` had one shader; now it has another.": look(
+        "material", None, "ShaderMaterial(Shader(0badf00d), 1)", "ShaderMaterial(Shader(12345678), 1)"
     ),
     "`Sprite2D` in `Slime` was at (10, 20); now it is at (40, 15), which is 30 px right and 5 px up.": look(
         "position", None, (10.0, 20.0), (40.0, 15.0), "position", is_initial=True

@@ -6,7 +6,7 @@ const GoblinSpelling := preload("../variables/spelling.gd")
 ## The engine keeps most numbers in 32 bits, and the digits after these are noise.
 const PARTS_OF_ONE: float = 10000.0
 const MAX_LETTERS: int = 4000
-## A longer list is given by its length and a digest.
+## A longer list is given by a summary and a digest.
 const MAX_LISTED: int = 12
 
 
@@ -32,8 +32,18 @@ static func spelled(value: Variant) -> Variant:
 			value = _numbers([value.position.x, value.position.y, value.size.x, value.size.y])
 		_:
 			var is_long: bool = typeof(value) >= TYPE_DICTIONARY and value.size() > MAX_LISTED
-			value = "%d values, %08x" % [value.size(), hash(value)] if is_long else str(value)
+			value = "%s, %08x" % [_summary(value), hash(value)] if is_long else str(value)
 	return value
+
+
+static func _summary(list: Variant) -> String:
+	if list is not PackedVector2Array:
+		return "%d values" % list.size()
+	var box: Rect2 = Rect2(list[0], Vector2.ZERO)
+	for point: Vector2 in list:
+		box = box.expand(point)
+	var corners: Array = [box.position.x, box.position.y, box.end.x, box.end.y]
+	return "%d points between (%.1f, %.1f) and (%.1f, %.1f)" % ([list.size()] + corners)
 
 
 static func _numbers(numbers: Array) -> Variant:
