@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from playgoblin.analysis.derived import vocabulary as vocab
+from playgoblin.analysis.derived.vocabulary import words
 from playgoblin.analysis.derived.words import short_name
 from playgoblin.config import PilotSettings
 from playgoblin.pilot.memory import Memory
-from playgoblin.pilot.world import vocabulary as vocab
-from playgoblin.pilot.world.vocabulary import words
 from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Binding, Button
 from playgoblin.session.lockstep import Lockstep

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from playgoblin.analysis.derived.vocabulary import RESUMES, Leads, leads, words
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.skill import Offer, Priority
@@ -14,7 +15,6 @@ from playgoblin.pilot.world.senses import Senses
 from playgoblin.pilot.world.sight import Eyes, name_of
 from playgoblin.pilot.world.temper import Temper
 from playgoblin.pilot.world.trail import LastAnswer, Trail
-from playgoblin.pilot.world.vocabulary import RESUMES, Leads, leads, words
 from playgoblin.protocol.messages import Button
 
 EAGER_S = 20.0

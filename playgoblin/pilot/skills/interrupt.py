@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
+from playgoblin.analysis.derived.vocabulary import Leads, leads
 from playgoblin.pilot import shares
 from playgoblin.pilot.skill import Offer, Priority, Skill
 from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.pointer import PRESS_S, QUICK_S
 from playgoblin.pilot.world.temper import Temper
-from playgoblin.pilot.world.vocabulary import Leads, leads
 from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Button
 from playgoblin.protocol.run import TAPE_FPS

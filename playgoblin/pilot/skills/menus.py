@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from playgoblin.analysis.derived.vocabulary import RESTARTS, Leads, leads, words_of
 from playgoblin.pilot import shares
 from playgoblin.pilot.skill import Offer, Skill
 from playgoblin.pilot.world.observation import Menu, Observation
 from playgoblin.pilot.world.pointer import Pointer
 from playgoblin.pilot.world.sight import Eyes
-from playgoblin.pilot.world.vocabulary import RESTARTS, Leads, leads, words_of
 from playgoblin.protocol.messages import Button
 
 CHANCES = {Leads.INTO_PLAY: 6, Leads.BACK: 3, Leads.NOWHERE: 1, Leads.TO_TITLE: 0.1}

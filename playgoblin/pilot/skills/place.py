@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from playgoblin.analysis.derived.vocabulary import Leads, leads
 from playgoblin.pilot import shares
 from playgoblin.pilot.novelty import Novelty
 from playgoblin.pilot.skill import Offer, Skill
@@ -11,7 +12,6 @@ from playgoblin.pilot.world.observation import Menu, Observation
 from playgoblin.pilot.world.pointer import Pointer
 from playgoblin.pilot.world.screen_graph import worth_of_change
 from playgoblin.pilot.world.sight import Eyes
-from playgoblin.pilot.world.vocabulary import Leads, leads
 from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Flat, Target
 

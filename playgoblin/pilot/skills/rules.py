@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from playgoblin.analysis.derived.vocabulary import leads, words
 from playgoblin.pilot import shares
 from playgoblin.pilot.skill import Offer, Priority, Skill
 from playgoblin.pilot.world.levers import READ_EVERY_S, Deed, Lever, LeverFinder
@@ -16,7 +17,6 @@ from playgoblin.pilot.world.presses import Press, Presser
 from playgoblin.pilot.world.rule_gauge import RuleGauge, RuleReading
 from playgoblin.pilot.world.screen_graph import MAX_ALIKE
 from playgoblin.pilot.world.sight import family_of, name_of
-from playgoblin.pilot.world.vocabulary import leads, words
 from playgoblin.protocol.events import CLICK
 from playgoblin.variables.triggers import answers_to
 from playgoblin.variables.values import Values

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from playgoblin.analysis.derived.options import is_of_settings
+from playgoblin.analysis.derived.vocabulary import APPLIES, Leads, leads, words, words_of
 from playgoblin.pilot import shares
 from playgoblin.pilot.skill import Offer, Priority, Skill
 from playgoblin.pilot.world.choosing import point_in
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.pointer import QUICK_S, SETTLE_S, Pointer
 from playgoblin.pilot.world.sight import Eyes
-from playgoblin.pilot.world.vocabulary import APPLIES, Leads, leads, words, words_of
 from playgoblin.protocol.events import CLICK
 from playgoblin.protocol.messages import Button
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from copy import copy
 
 from playgoblin.analysis.derived.space import to_map
+from playgoblin.analysis.derived.vocabulary import words
 from playgoblin.config import Config
 from playgoblin.errors import StepError
 from playgoblin.pilot.navigation.bearings import apart
@@ -16,7 +17,6 @@ from playgoblin.pilot.probes.controls.calibration import calibrate
 from playgoblin.pilot.verbs.aiming import LOOK_AGAIN_S, Wanted
 from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.keymap import Keymap
-from playgoblin.pilot.world.vocabulary import words
 from playgoblin.pilot.world.world import World
 from playgoblin.protocol.events import Vec
 from playgoblin.protocol.messages import Match

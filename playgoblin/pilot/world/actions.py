@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from playgoblin.pilot.world.vocabulary import ACCEPTS, LOOKS, OF_THE_WHOLE_GAME, PAUSES, RESCUES, words
+from playgoblin.analysis.derived.vocabulary import ACCEPTS, LOOKS, OF_THE_WHOLE_GAME, PAUSES, RESCUES, words
 from playgoblin.protocol.messages import Binding
 
 _OPPOSITES = (

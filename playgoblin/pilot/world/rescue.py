@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
+from playgoblin.analysis.derived.vocabulary import AGREES, BACK, RESTARTS, TO_TITLE, words
 from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.pilot.world.pointer import SETTLE_S, Pointer
 from playgoblin.pilot.world.screen_graph import ScreenGraph
 from playgoblin.pilot.world.sight import Eyes
-from playgoblin.pilot.world.vocabulary import AGREES, BACK, RESTARTS, TO_TITLE, words
 from playgoblin.session.session import Session
 
 WORTH_A_LAUNCH_S = 100.0

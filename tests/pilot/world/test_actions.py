@@ -1,5 +1,5 @@
+from playgoblin.analysis.derived.vocabulary import leads
 from playgoblin.pilot.world.actions import Actions
-from playgoblin.pilot.world.vocabulary import leads
 from playgoblin.protocol.messages import Binding, Button
 
 
