@@ -92,6 +92,13 @@ class RunSettings(SettingsTable, frozen=True):
     """Whether to compare the build with the old one."""
 
 
+class LawSettings(SettingsTable, frozen=True):
+    runs: bool = True
+    """Whether a night adds runs that put the laws to their tests."""
+    meant: tuple[Name, ...] = ()
+    """The variables and things that no law holds for."""
+
+
 class PilotSettings(SettingsTable, frozen=True):
     start_scene: str = ""
     start_steps: tuple[str, ...] = ()
@@ -263,6 +270,7 @@ class Config(SettingsTable, frozen=True):
     intended: tuple[Intended, ...] = ()
     run: RunSettings = field(default_factory=RunSettings)
     pilot: PilotSettings = field(default_factory=PilotSettings)
+    laws: LawSettings = field(default_factory=LawSettings)
     start: tuple[ListedStart, ...] = ()
     perf: PerfSettings = field(default_factory=PerfSettings)
     scenario: tuple[ListedScenario, ...] = ()

@@ -21,6 +21,7 @@ from playgoblin.night.annotating import annotate, name_build
 from playgoblin.night.attended import steer_invited_games
 from playgoblin.night.comparing.nightly import NightComparison
 from playgoblin.night.input_trial import try_input
+from playgoblin.night.law_runs import RUNS_FOR_EACH, has_broken_laws, law_hands
 from playgoblin.night.limits import Limits
 from playgoblin.night.planning import NightPlan, planned, seeds_for
 from playgoblin.night.reporting import Reported, ReportRequest, report_on
@@ -96,8 +97,9 @@ class _Night:
         if request.changed or self._last_night:
             playing_ends = comparing_ends - COMPARING_SHARE
         self.limits.check_room(playing_ends)
-        with planned(request, target, self.config, seeds, caller.say) as plan, ExitStack() as stack:
+        with planned(request, target, self.config, seeds, caller.say) as opened, ExitStack() as stack:
             caller.on_stoppable()
+            plan = replace(opened, has_broken_laws=has_broken_laws(self._last_night))
             like, began, is_stopped = plan.like, time.monotonic(), caller.stop.is_set
             survey = self._survey(plan)
             comparison = NightComparison(plan, self._last_night, request.out, caller, stack)
@@ -172,7 +174,10 @@ class _Night:
             what = f"{plural(len(plan.seeds), 'run')} of {length}"
         else:
             what = f"runs of {length} for up to {duration(max(0, left))}"
-        self.caller.say(f"Playing {what}. Ctrl-C stops and reports.")
+        besides = (
+            ", and shorter ones that test the laws" if law_hands(plan, plan.seeds[:RUNS_FOR_EACH]) else ""
+        )
+        self.caller.say(f"Playing {what}{besides}. Ctrl-C stops and reports.")
 
         def progress(done: float) -> None:
             self.caller.progress("Playing", max(done / total, (time.monotonic() - began) / max(left, 1)))

@@ -47,6 +47,8 @@ class NightPlan:
     """Runs may also begin in unreached levels, from the game's saves, and where the project has changed."""
     changed_since: str | None = None
     """Only what differs from this commit or night is played."""
+    has_broken_laws: bool = False
+    """The last night confirmed a finding of a law."""
 
     @property
     def saves(self) -> Path | None:

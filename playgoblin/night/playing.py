@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from playgoblin.analysis.derived.game_events import CONTINUED_START, LEVEL_START
+from playgoblin.analysis.derived.game_events import CONTINUED_START, LAW_START, LEVEL_START
 from playgoblin.engines.launch import RunPlan, never, run_alone
 from playgoblin.engines.starts import with_steps_of
 from playgoblin.errors import GoblinError
@@ -128,6 +128,7 @@ def play_run(
             is_boxed=game.is_boxed,
             is_level_start=plan.start.name.startswith(LEVEL_START),
             has_a_save=plan.start.save is not None,
+            tests_laws=plan.start.name == LAW_START,
             launch=relaunches,
             glance=glance,
         )

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, wait
 from pathlib import Path
 
+from playgoblin.analysis.derived.game_events import LAW_START
+from playgoblin.night.law_runs import law_hands
 from playgoblin.night.planning import NightPlan
 from playgoblin.night.playing import Launched
 from playgoblin.night.starts.dealer import Dealer
@@ -32,12 +34,13 @@ def play_waves(
     or sends it a signal.
     """
     context = multiprocessing.get_context("spawn")
-    halt, seconds = context.RawValue("b", 0), context.RawArray("d", len(plan.seeds))
+    # The runs for the laws tell their seconds to a last place, which nobody reads.
+    halt, seconds = context.RawValue("b", 0), context.RawArray("d", len(plan.seeds) + 1)
     all_waves = list(waves(len(plan.seeds), plan.players if plan.players > 1 else None))
     folders: list[Path] = []
 
     def poll() -> None:
-        progress(sum(seconds))
+        progress(sum(seconds[:-1]))
         if halt.value == STOPPED:
             stop.set()
         if not halt.value and is_at_limit():
@@ -46,6 +49,8 @@ def play_waves(
     def play(wave: range) -> list[Launched]:
         hands = dealer.deal(plan.seeds[wave.start : wave.stop])
         futures = [pool.submit(play_hand, index, hand) for index, hand in zip(wave, hands, strict=True)]
+        for hand in law_hands(plan, plan.seeds[wave.start : wave.stop]):
+            futures.append(pool.submit(play_hand, len(plan.seeds), hand))
         pending = set(futures)
         while pending:
             done, pending = wait(pending, POLL_S)
@@ -61,7 +66,8 @@ def play_waves(
                 poll()
                 if halt.value:
                     break
-                dealer.learn(launches := play(wave))
+                launches = play(wave)
+                dealer.learn([launch for launch in launches if launch.start.name != LAW_START])
                 folders += [launch.folder for launch in launches]
                 # Where no game of a wave starts, no later seed will fare better.
                 if {launch.ending for launch in launches} == {"failed_start"}:

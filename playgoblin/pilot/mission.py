@@ -25,6 +25,8 @@ GLANCE_S = 5.0
 DULL_START_S = 20.0
 """A level start with no player ends after so long with nothing new, since its scene may be only a prop."""
 SEEDS_BETWEEN_LAUNCHES = 1_000_000
+FIRST_LAUNCH_FOR_LAWS = 100
+"""Such a run shares its seed with an ordinary one, and should make other choices."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Mission:
     is_level_start: bool = False
     """It begins past the menus that the start steps are for, in a scene that may have no player."""
     has_a_save: bool = False
+    tests_laws: bool = False
     launch: int = 0
     """How many launches of this run came before. Each makes other choices."""
     glance: bool = False
@@ -47,8 +50,9 @@ class Mission:
 def play(game: Session, mission: Mission, progress: Callable[[float], None] = lambda seconds: None) -> None:
     game.deadline = game.t + mission.seconds
     reason, settings = "completed", mission.config.pilot
-    seed, began = mission.seed + SEEDS_BETWEEN_LAUNCHES * mission.launch, game.t
-    temper = Temper.of(seed, has_a_save=mission.has_a_save)
+    launch = mission.launch + (FIRST_LAUNCH_FOR_LAWS if mission.tests_laws else 0)
+    seed, began = mission.seed + SEEDS_BETWEEN_LAUNCHES * launch, game.t
+    temper = Temper.of(seed, has_a_save=mission.has_a_save, tests_laws=mission.tests_laws)
     world = World(game, mission.config, seed, mission.memory, is_boxed=mission.is_boxed, temper=temper)
     loop = Loop(world, list(all_skills(world).values()))
     avatar, novelty = world.get(Avatar), world.get(Novelty)

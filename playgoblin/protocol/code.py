@@ -19,6 +19,10 @@ from playgoblin.protocol.files import CODE, read_own_json
 NO_OPENER = -1
 
 Use = Literal["input", "network", "gpu"]
+Handling = Literal["floored", "signed", "overfilled", "saved"]
+"""What code does with a number: keeps it from going below zero, expects it there or above its maximum, or
+writes it to a file."""
+ANY_NAME = "*"
 
 
 class OutlinedStatement(Struct, array_like=True, frozen=True, gc=False):
@@ -34,6 +38,10 @@ def key_of(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:8]
 
 
+def key_of_handling(handling: Handling, name: str) -> str:
+    return key_of(f"{handling} {name}")
+
+
 class OutlinedFunction(Struct, omit_defaults=True, frozen=True):
     script: str
     name: str
@@ -41,6 +49,10 @@ class OutlinedFunction(Struct, omit_defaults=True, frozen=True):
     uses: tuple[Use, ...] = ()
     actions: tuple[tuple[str, int], ...] = ()
     """Input actions, each with a block that runs when it is pressed."""
+    handlings: tuple[str, ...] = ()
+    """Each is a `key_of_handling`."""
+    waits: tuple[int, ...] = ()
+    """The indexes of the statements that wait."""
 
 
 class Code(Struct, frozen=True):

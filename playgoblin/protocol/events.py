@@ -473,6 +473,64 @@ class NoAnswer(Data):
     """What came on screen about then, and stayed."""
     had_answered: bool = True
     """Since its scene was loaded."""
+    familiar: list[str] = []
+    """Other texts on screen. The same words had come and gone before, so they tell of no ending."""
+
+
+class LawTested(Data):
+    """The pilot put a law to its test, and read the game at each step. `detail` names the law.
+
+    Each list has one entry a step. Only what was not the same throughout is given.
+    """
+
+    TYPE = "law_tested"
+    steps: list[str]
+    times: list[Seconds]
+    subject: str = ""
+    """The input, or the path of the button or field."""
+    label: str = ""
+    """The words on screen that the test is about."""
+    values: dict[str, dict[str, list[Scalar]]] = {}
+    """Numbers, by holder and then by path."""
+    player: list[Position | None] = []
+    places: dict[str, list[Position | None]] = {}
+    """Of other bodies and areas, by path."""
+    counts: dict[str, list[Count]] = {}
+    """Of the things of each kind. The kind "" is the texts on screen."""
+
+    def __post_init__(self) -> None:
+        rows: list[list[Any]] = [row for paths in self.values.values() for row in paths.values()]
+        rows += (self.times, *self.places.values(), *self.counts.values(), self.player or self.steps)
+        if not self.steps or any(len(row) != len(self.steps) for row in rows):
+            raise ValueError("each list takes one entry for each of its steps")
+
+
+class PageTested(Data):
+    """A page of buttons was tried without the mouse. `detail` is its first text."""
+
+    TYPE = "page_tested"
+    since: Seconds
+    buttons: list[str]
+    """Their paths."""
+    takes_keys: bool
+    """A button had the focus or could be given it, or the page answered in another way."""
+    can_be_left: bool = False
+    pages_with_focus: Count = 0
+    """The other pages of this run on which the game gave a button the focus."""
+    devices: list[str] = []
+    """Those that the game's own actions are bound to: key, mouse, pad and axis."""
+
+
+class WayTested(Data):
+    """The player was put back, and something stands across the way that it had come. `pos` is there."""
+
+    TYPE = "way_tested"
+    NEEDS_POS = True
+    since: Seconds
+    """When it was put back."""
+    is_open: bool
+    doubt: str = ""
+    """What a person might do to get through, and the pilot has not."""
 
 
 class BrokenReference(Data):

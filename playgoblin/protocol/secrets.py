@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeGuard
 
-from playgoblin.protocol.events import Variables
+from playgoblin.protocol.events import LawTested, Variables
 from playgoblin.protocol.secret_names import HIDDEN as HIDDEN
 from playgoblin.protocol.secret_names import LEAST_SECRET, secret_args
 from playgoblin.protocol.source_secrets import hide_assigned_secrets
@@ -54,7 +54,7 @@ _HINT = re.compile(
     r"|bearer|token|secret|password|ap.{1,3}key|users|/home/"
 )
 """Each match of the four patterns above holds one of these once its case is folded, or is part of a URL."""
-_VARIABLES = b'"%s"' % Variables.TYPE.encode()
+_OF_VARIABLES = {kind.TYPE: b'"%s"' % kind.TYPE.encode() for kind in (Variables, LawTested)}
 _TYPE = re.compile(rb'"type": ?"(\w+)"')
 _NOT_THE_GAMES_WORDS = (
     "type",
@@ -134,16 +134,17 @@ class Scrubber:
         event_type = found[1].decode() if (found := _TYPE.search(line)) else ""
         if event_type in WORDLESS_EVENTS and line.count(b'"type"') == 1:
             return line
-        if _VARIABLES in line and (scrubbed := self._variables_event(line)) is not None:
-            return scrubbed
+        for kind, quoted in _OF_VARIABLES.items():
+            if quoted in line and (scrubbed := self._variables_event(line, kind)) is not None:
+                return scrubbed
         kept = _NODE_PATHS if event_type in _NAMING_NODES else ()
         return self._json(line, lambda event: self.value(event, ("type", *kept)))
 
-    def _variables_event(self, line: bytes) -> bytes | None:
+    def _variables_event(self, line: bytes, kind: str) -> bytes | None:
         """Scrubs a line of variables. Returns None for a line of another type."""
         try:
             event = json.loads(line.decode("utf-8", "replace"), strict=False)
-            if not isinstance(event, dict) or event.get("type") != Variables.TYPE:
+            if not isinstance(event, dict) or event.get("type") != kind:
                 return None
             clean = {
                 self.text(name): self.variables.data(field, self._labels)
@@ -154,7 +155,7 @@ class Scrubber:
             return line if clean == event else json.dumps(clean, separators=(",", ":")).encode()
         except (ValueError, RecursionError):
             # Nothing tells which value has which name, and no reader could use them.
-            return b'{"type":%s' % _VARIABLES
+            return b'{"type":%s' % _OF_VARIABLES[kind]
 
     def _json(self, raw: bytes, scrubbed: Callable[[Any], Any]) -> bytes:
         text = raw.decode("utf-8", "replace")

@@ -71,7 +71,7 @@ class VariableScrubber:
 
     def _field(self, field: str, content: Any, labels: Labels) -> Any:
         match field, content:
-            case "set", dict():
+            case "set" | "values", dict():
                 return {self.holder(name): self._held(name, held, labels) for name, held in content.items()}
             case "gone" | "watched", list():
                 return self._names(content)

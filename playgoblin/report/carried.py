@@ -6,7 +6,6 @@ from pathlib import Path
 import msgspec
 
 from playgoblin.analysis.checks import built_in_checks
-from playgoblin.analysis.checks.broken_rule import CHECK as BROKEN_RULE
 from playgoblin.analysis.findings.analysis import Analysis
 from playgoblin.analysis.findings.replays import policy_of
 from playgoblin.analysis.findings.stored import (
@@ -49,8 +48,10 @@ def write_carried(analysis: Analysis, into: Path) -> None:
         for f in (*analysis.findings, *analysis.absent)
         if f.replay and (policy := policy_of(f.type)) and policy.needs_pictures
     }
-    # Variables are most of a run's bytes, and only rules and the user's checks judge a tape by them.
-    never_read_variables = {check.id for check in built_in_checks()} - {BROKEN_RULE.id}
+    # Variables are most of a run's bytes, and only some checks, or the user's own, judge a tape by them.
+    never_read_variables = {
+        check.id for check in built_in_checks() if not (check.replay and check.replay.needs_variables)
+    }
     needs_variables = {
         f.replay.folder
         for f in (*analysis.findings, *analysis.absent, *(item.finding for item in analysis.intended))

@@ -120,6 +120,7 @@ class ReplayPolicy:
     """For a fault that rests on waiting, which fast-forward could fake."""
     linger_s: float = 1.0
     needs_pictures: bool = False
+    needs_variables: bool = False
     needs_proof_again: bool = False
     """An unproven sighting in a replay does not count as the proven finding."""
     is_retested: bool = False
@@ -144,6 +145,8 @@ class Check:
     """Runs that it can judge though it has no needs and is not wanted."""
     is_once_a_night: bool = False
     """One run holds what it needs for all."""
+    is_a_law: bool = False
+    """One run that meets its needs is enough. It is listed as skipped only if the night tested the laws."""
     replay: ReplayPolicy | None = ReplayPolicy()
     """None where no replay could settle it."""
 

@@ -81,5 +81,5 @@ CHECK = Check(
     "Rules",
     find,
     is_wanted=lambda config: bool(config.variable_rules),
-    replay=ReplayPolicy(aim=_aim, why_untested=_why_untested),
+    replay=ReplayPolicy(aim=_aim, needs_variables=True, why_untested=_why_untested),
 )

@@ -1,7 +1,8 @@
-"""The game stops answering input, or none of the events that the user calls progress comes."""
+"""The game stops answering input, a death shuts the way on, or what the user calls progress stops."""
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,39 +12,74 @@ from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting, where
 from playgoblin.analysis.derived.aim import Aim, approach_to
 from playgoblin.analysis.derived.endings import sounds_like_an_ending
 from playgoblin.analysis.derived.game_events import event_from, stays
+from playgoblin.analysis.derived.laws.deaths import death_at
 from playgoblin.analysis.derived.words import one_line, short_name
 from playgoblin.config import Config
-from playgoblin.protocol.events import CodeReached, Event, Input, NoAnswer, PlayerFound, PlayerLost
+from playgoblin.protocol.events import CodeReached, Event, Input, NoAnswer, PlayerFound, PlayerLost, WayTested
 from playgoblin.protocol.run import Run
 
 PARTS = 4
 """Input must be given in each of so many parts of the wait."""
 PLACE_M = 4.0
 LEAD_S = 2.0
+WAITED_BEFORE_S = 10.0
+"""The pilot may notice so much later that the screen stands still."""
 LOCKED_WITHIN_S = 2.0
 """Of the player's last step. The press that locks the game may come after it."""
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
     yield from _frozen(run)
+    yield from _shut_out(run)
     if config.checks.progress_events:
         yield from _without_progress(run, config)
 
 
 def _frozen(run: Run) -> Iterator[Sighting]:
     for event in run.of(NoAnswer):
-        test, doubt = event.data, _doubt(run, event)
-        if not sounds_like_an_ending(short_name(event.scene)) and (test.had_answered or not test.texts):
+        test, wait = event.data, _endless_wait(run, event)
+        doubt = "" if wait else _doubt(run, event)
+        may_be_frozen = wait or test.had_answered or not test.texts
+        if may_be_frozen and not sounds_like_an_ending(short_name(event.scene)):
             yield Sighting(
                 severity="high",
                 title=f"The game stops answering input {in_scene(event.scene)}",
-                detail=f"{test.tries} presses, of every input, changed nothing. {doubt}".strip(),
+                detail=f"{test.tries} presses, of every input, changed nothing. {wait or doubt}".strip(),
                 events=[event],
                 position=event.pos,
                 began=test.since,
                 key="" if event.pos else f"no answer|{event.scene}",
                 radius_m=PLACE_M,
                 proven=not doubt,
+            )
+
+
+def _endless_wait(run: Run, event: Event[NoAnswer]) -> str:
+    """Names a line that began to wait about then, and whose function has never gone on."""
+    since = event.data.since - WAITED_BEFORE_S
+    lately = {block for reached in run.between(CodeReached, since, event.t) for block in reached.data.blocks}
+    ever = {block for reached in run.of(CodeReached) for block in reached.data.blocks}
+    for function in run.code.functions if run.code else ():
+        resumed = (one for one in function.statements if one.opener in function.waits)
+        for waiting in (function.statements[one.opener] for one in resumed if one.block not in ever):
+            if waiting.block in lately and not sounds_like_an_ending(function.name):
+                return f"{function.name} is still waiting at {short_name(function.script)}:{waiting.line}."
+    return ""
+
+
+def _shut_out(run: Run) -> Iterator[Sighting]:
+    for event in run.of(WayTested):
+        if not event.data.is_open and (death := death_at(run, event.data.since)):
+            yield Sighting(
+                severity="high",
+                title=f"After a death, the way on is shut for good {in_scene(event.scene)}",
+                detail=f"{death}, and the player was put back. Something now stands where it had walked, "
+                f"and neither waiting nor any input opens it. {event.data.doubt}".strip(),
+                events=[event],
+                position=event.pos,
+                began=event.data.since,
+                radius_m=PLACE_M,
+                proven=not event.data.doubt,
             )
 
 
@@ -130,13 +166,15 @@ def _is_player_gone(run: Run, t: float) -> bool:
 
 
 def _aim(run: Run, sighting: Sighting) -> Aim:
-    if not isinstance(sighting.events[0].data, NoAnswer):
+    if isinstance(test := sighting.events[0].data, WayTested):
+        t = sighting.moment + LEAD_S
+        return Aim(probe="way_on", t=t, approach=None, tape_end=t, sure_until=t - 2 * LEAD_S, is_tested=True)
+    if not isinstance(test, NoAnswer):
         return where_it_showed(run, sighting)
     t = min(sighting.moment + LOCKED_WITHIN_S, sighting.events[0].t)
     approach = approach_to(run, t, sighting.position)
-    return Aim(
-        probe="freeze", t=t, approach=approach, tape_end=t, sure_until=sighting.moment - 1, is_tested=True
-    )
+    aim = Aim(probe="freeze", t=t, approach=approach, tape_end=t, sure_until=sighting.moment - 1)
+    return replace(aim, is_tested=True, test=test)
 
 
 CHECK = Check(
@@ -145,5 +183,5 @@ CHECK = Check(
     find,
     is_wanted=lambda config: bool(config.checks.progress_events),
     is_free_for=lambda run: run.start.source == "pilot",
-    replay=ReplayPolicy(aim=_aim, shorten="never"),
+    replay=ReplayPolicy(aim=_aim, shorten="never", needs_variables=True),
 )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playgoblin.protocol.events import Input, Learned, Vec
+from playgoblin.protocol.events import Data, Input, Learned, Vec
 from playgoblin.protocol.run import Ints, Run
 
 RUN_UP_M = 1.5
@@ -47,6 +47,8 @@ class Aim:
     """The probe puts the fault to a test, where others only wait for it to happen."""
     logs_verdict: bool = False
     """The evidence is that test's result, which holds again if the tape repeats the test exactly."""
+    test: Data | None = None
+    """What the run logged of a test that the probe is to repeat."""
 
 
 def approach_to(

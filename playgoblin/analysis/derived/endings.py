@@ -3,9 +3,19 @@
 import re
 
 _ENDING = re.compile(
-    r"(?<![a-z])(w[io]ns?|winner|victor\w*|end|ending|fin|finish\w*|thanks?|congrat\w*|game ?over|die[ds]?"
+    r"(?<![a-z])(w[io]ns?|winner|victor\w*|end|ending|fin|finish\w*|thanks?|congrat\w*|game\s*over|die[ds]?"
     r"|dead|death|kill\w*|complete\w*|clear(ed)?|credits?|los[et]|defeat\w*|goal|outro|fail\w*)(?![a-z])"
 )
+_DEFEAT = re.compile(
+    r"game\W*over\b|\byou('re| are| have|'ve)? (died|dead|lose|lost|failed)(?! *\w)", re.IGNORECASE
+)
+MAX_DEFEAT_LETTERS = 40
+"""A longer text tells of a defeat, as a tutorial does."""
+
+
+def announces_a_defeat(text: str) -> bool:
+    found = _DEFEAT.search(text, 0, MAX_DEFEAT_LETTERS)
+    return found is not None and len(text[found.start() :].partition("\n")[0]) <= MAX_DEFEAT_LETTERS
 
 
 def sounds_like_an_ending(text: str) -> bool:

@@ -14,11 +14,14 @@ CONTINUED_START = f"{LISTED_START}saved"
 """From what the game saved in an earlier run."""
 VARIED_START = f"{LISTED_START}varied"
 """In another language or window."""
+LAW_START = f"{LISTED_START}laws"
+"""Of a short run that puts the laws to their tests."""
 
 
 def is_fresh(run: Run) -> bool:
     """Whether the run was free play, in a part of the game that the bot had really got to."""
-    return run.start.purpose == "explore" and not start_name(run).startswith((LEVEL_START, VARIED_START))
+    is_aimed = start_name(run).startswith((LEVEL_START, VARIED_START, LAW_START))
+    return run.start.purpose == "explore" and not is_aimed
 
 
 def value_of(event: Event[Any]) -> float | None:

@@ -15,7 +15,13 @@ from playgoblin.analysis.checks.broken_reference import Disproofs
 from playgoblin.analysis.checks.lost_behaviour import CHECK as LOST
 from playgoblin.analysis.derived.balance import Attempts, LevelBalance, TickCost
 from playgoblin.analysis.derived.coverage import Coverage, FloorCoverage, SceneMap
-from playgoblin.analysis.derived.game_events import LEVEL_START, SCREEN_START, is_level_start, start_name
+from playgoblin.analysis.derived.game_events import (
+    LAW_START,
+    LEVEL_START,
+    SCREEN_START,
+    is_level_start,
+    start_name,
+)
 from playgoblin.analysis.derived.lost_ground import LostGround, lost_ground
 from playgoblin.analysis.derived.met import LastNight, Meetings, Met
 from playgoblin.analysis.derived.overview import Overview
@@ -282,10 +288,12 @@ class _Tally:
     def __init__(self, check: Check) -> None:
         self.check = check
         self.ran = 0
+        self.has_seen_a_law_run = False
         self.missing: Counter[str] = Counter()
         self.failures: list[str] = []
 
     def apply(self, run: Run, config: Config) -> list[Occurrence]:
+        self.has_seen_a_law_run |= start_name(run) == LAW_START
         if not (self.check.needs or self.check.is_wanted(config) or self.check.is_free_for(run)):
             return []
         if need := next((need for need in self.check.needs if not need.is_met(run)), None):
@@ -300,7 +308,8 @@ class _Tally:
         return seen
 
     def is_listed(self, config: Config) -> bool:
-        return bool(self.ran or self.failures) or self.check.is_wanted(config)
+        is_wanted = self.has_seen_a_law_run if self.check.is_a_law else self.check.is_wanted(config)
+        return bool(self.ran or self.failures) or is_wanted
 
     def result(self) -> CheckResult:
         check = self.check
@@ -309,7 +318,7 @@ class _Tally:
             return CheckResult(check.id, check.name, "failed", min(self.failures))
         if not self.ran:
             return CheckResult(check.id, check.name, "skipped", f"needs {needs}")
-        if check.is_once_a_night:
+        if check.is_once_a_night or check.is_a_law:
             return CheckResult(check.id, check.name, "ran", "")
         partly = f"not on {plural(self.missing.total(), 'run')}, for lack of {needs}" if self.missing else ""
         return CheckResult(check.id, check.name, "ran", partly)

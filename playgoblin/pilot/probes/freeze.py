@@ -21,7 +21,7 @@ DULL_S = 40.0
 """With no player, a screen is tested once it has brought nothing for so long."""
 TEST_S = 30.0
 PRESS_S = 0.25
-MAX_TEXTS = 5
+MAX_TEXTS, MAX_FAMILIAR = 5, 50
 AIMED_CHANCE = 0.7
 """Of pointing at something, and not just anywhere."""
 
@@ -52,7 +52,10 @@ class FreezeProbe(Probe):
                 return False
             trip.cross(approach, 0)
         self.trail.last_answer = LastAnswer(self.game.state.loads)
-        if trip.tests:
+        if isinstance(test := trip.errand.aim.test, NoAnswer):  # Nothing reads the screen during a tape.
+            self.eyes.passed.update((self.game.state.loads, wording(text)) for text in test.familiar)
+        # The test leaves buttons alone, and so would take a screen that waits for a click for frozen.
+        if trip.tests and (self.avatar.in_control or not self.game.screen().buttons):
             self.answers_again(self.game.t)
         return trip.has_been
 
@@ -65,6 +68,10 @@ class FreezeProbe(Probe):
         texts = [text for text in trail.texts_since(since - TEXT_LEAD_S) if wording(text) not in answered_on]
         if self._is_blind() or any(map(sounds_like_an_ending, texts)):
             return False
+        familiar = [
+            text for text in game.screen().texts if (game.state.loads, wording(text)) in self.eyes.passed
+        ]
+        texts = [text for text in texts if text not in familiar]
         before, moved_t, until, names = self._shown(), trail.moved_t, game.t + TEST_S, cycle(self._inputs())
         with game.overtime(TEST_S + 1):
             while game.t < until:
@@ -78,12 +85,10 @@ class FreezeProbe(Probe):
                 if trail.moved_t > moved_t or self._shown() != before:
                     return True
             game.picture()
-        had_answered = self.avatar.in_control or bool(
-            answer and answer.holds_for(game.state.loads, self.eyes.look().wordings)
-        )
-        game.log(
-            NoAnswer(round(since, 2), tries, texts[:MAX_TEXTS], had_answered), pos=game.player_position()
-        )
+        is_where_it_answered = answer and answer.holds_for(game.state.loads, self.eyes.look().wordings)
+        had_answered = self.avatar.in_control or bool(is_where_it_answered or familiar)
+        test = NoAnswer(round(since, 2), tries, texts[:MAX_TEXTS], had_answered, familiar[:MAX_FAMILIAR])
+        game.log(test, pos=game.player_position())
         return False
 
     def _test(self, since: float) -> None:

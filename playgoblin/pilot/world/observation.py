@@ -76,6 +76,8 @@ class Observation:
     paused: bool
     in_play: bool
     """The writer follows a body, and the game is not paused."""
+    focus: str
+    """The path of the button that has it."""
     sight: Sight
     dull_s: float
     """The time spent on this screen since it last brought anything."""
@@ -100,6 +102,12 @@ class Observation:
     @property
     def in_control(self) -> bool:
         return self.footing is not None
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether this looks like play: a body is steered, or a game with none has answered and runs."""
+        progress = self.progress
+        return self.in_control or (progress.has_been_answered and not (progress.has_played or self.paused))
 
     @property
     def is_bare(self) -> bool:

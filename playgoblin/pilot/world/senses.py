@@ -54,6 +54,7 @@ class Senses:
             loads=state.loads,
             paused=state.paused,
             in_play=game.in_play,
+            focus=state.focus,
             sight=sight,
             dull_s=screens.dull_s.get(sight.signature, 0),
             shown_since=self._trail.shown_since,

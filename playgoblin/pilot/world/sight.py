@@ -56,12 +56,17 @@ class Eyes:
     def __init__(self, game: Session) -> None:
         self._game = game
         self._last = Sight(Screen(), "", False)
+        self.passed: set[tuple[int, str]] = set()
+        """The wordings that have come and gone, each with the load of its scene."""
+        self._loads = game.state.loads
 
     def look(self, *, max_age_s: float = 0, with_look: bool = False) -> Sight:
         """Gives the last sight again, for as long as nothing in it has changed."""
         screen, state = self._game.screen(max_age_s=max_age_s, with_look=with_look), self._game.state
         if (screen, state.scene, state.paused) != (self._last.screen, self._last.scene, self._last.paused):
-            self._last = Sight(screen, state.scene, state.paused)
+            before, self._last = self._last, Sight(screen, state.scene, state.paused)
+            self.passed.update((self._loads, letters) for letters in before.wordings - self._last.wordings)
+        self._loads = state.loads
         return self._last
 
 

@@ -9,6 +9,7 @@ from playgoblin.project.godot.files import is_games_own
 from playgoblin.project.godot.model import GodotProject
 from playgoblin.project.godot.scripts import Condition, Function, Script, Statement
 from playgoblin.project.godot.senses import pressed_actions, uses_of
+from playgoblin.project.handlings import handlings_in
 from playgoblin.protocol import code
 from playgoblin.protocol.code import NO_OPENER, key_of
 
@@ -75,8 +76,16 @@ def outline(script: Script, first_block: int = 0) -> Outline:
         )
         actions = tuple(_actions(division.placed))
         name = _STORED_NAMES.get(function.kind, function.name)
+        handlings = handlings_in(function.name, (each.statement.text for each in division.placed))
+        waits = tuple(
+            index
+            for index, each in enumerate(division.placed)
+            if each.statement.waits and not each.statement.body
+        )
         found.functions.append(
-            code.OutlinedFunction(script.address, name, statements, uses_of(function), actions)
+            code.OutlinedFunction(
+                script.address, name, statements, uses_of(function), actions, handlings, waits
+            )
         )
     return found
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from playgoblin.project.build_sources import without_c_comments
+from playgoblin.project.handlings import handlings_in
 from playgoblin.project.web.libraries import holds_a_library, is_library
 from playgoblin.project.web.source_map import SourceMap, SourcePosition
 from playgoblin.project.web.statements import first_statement, functions_in, own_tokens, statements_of
@@ -47,6 +48,7 @@ def outline_of(name: str, text: str, source_map: SourceMap | None, first_line: i
             continue
         blocks: dict[Node, int] = {}
         statements: list[OutlinedStatement] = []
+        texts: list[str] = []
         for node, _, leader in statements_of(function):
             if (origin := script.origin(node)) is None:
                 continue
@@ -59,7 +61,11 @@ def outline_of(name: str, text: str, source_map: SourceMap | None, first_line: i
                 outline.blocks.setdefault(function.end_byte, []).append((node.start_byte, blocks[leader]))
             keys = _keys_by_line(script, source_map, node, origin)
             statements += (OutlinedStatement(line, key, blocks[leader], NO_OPENER) for line, key in keys)
-        outline.functions.append(OutlinedFunction(home.file, name_of(function), tuple(statements)))
+            texts.append(" ".join(map(script.as_built, own_tokens(node))))
+        title = name_of(function)
+        outline.functions.append(
+            OutlinedFunction(home.file, title, tuple(statements), handlings=handlings_in(title, texts))
+        )
     files = {function.script for function in outline.functions}
     games_code = map(source_map.text_of, files) if source_map else [text]
     outline.keys = sorted({key for code in games_code for key in _keys_in(code)})

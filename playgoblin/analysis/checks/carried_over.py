@@ -1,0 +1,142 @@
+"""The law that a new game is new: the second begins with a number that the first has left."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from playgoblin.analysis.checks._laws import by_its_tape
+from playgoblin.analysis.checks.base import Check, Need, Sighting
+from playgoblin.analysis.derived.endings import announces_a_defeat
+from playgoblin.analysis.derived.laws.courses import LAG_S, Course, as_evidence, courses_of, follows
+from playgoblin.analysis.derived.laws.new_games import (
+    SAME_PLACE_M,
+    NewGame,
+    Opening,
+    new_games,
+    second_clicks,
+)
+from playgoblin.analysis.derived.laws.provisions import if_meant, is_handled, is_meant
+from playgoblin.analysis.derived.vocabulary import ANEW, words
+from playgoblin.analysis.derived.words import one_line
+from playgoblin.config import Config
+from playgoblin.protocol.events import CLICK_S, Text
+from playgoblin.protocol.run import Run
+
+LAW = "carried_over"
+_OF_ALL_GAMES = re.compile(r"best|high|record|total|max|top", re.IGNORECASE)
+
+
+def find(run: Run, config: Config) -> Iterator[Sighting]:
+    keys = set()
+    for game in new_games(run):
+        carried = [one for one in game.openings if one.again == one.last and not _is_to_last(run, game, one)]
+        for opening in carried if carried and _begins_anew(run, game) else ():
+            name, (first, again) = run.variables.shown(opening.variable.name, [opening.first, opening.again])
+            if is_meant(config, name) or name in keys:
+                continue
+            keys.add(name)
+            doubt, label = _doubt(run, game, opening), one_line(game.again.detail, 40)
+            yield Sighting(
+                severity="medium",
+                title=f"A new game keeps `{name}` from the last one",
+                detail=f"After “{label}”, the first game began with {first}. The second begins with {again}, "
+                f"where the first had left it, though the rest is as new. {doubt}{if_meant(name)}",
+                events=[as_evidence(run, opening.variable, opening.again_t), game.again, game.first],
+                key=name,
+                cause=f"{LAW}|{label}",
+                proven=not doubt,
+            )
+
+
+def _begins_anew(run: Run, game: NewGame) -> bool:
+    """Whether anything is back at its start. A button called Play may only lead back into the game."""
+    again_t, first_t = game.openings[0].again_t, game.openings[0].first_t
+    for shown in courses_of(run).shown:
+        left = [value for _, value in shown.changes(first_t, game.again.t - CLICK_S)]
+        if left and left[-1] != shown.at(first_t) == shown.at(again_t) is not None:
+            return True
+    if run.visits[run.visit_at(again_t)].t > game.first.t + LAG_S and ANEW.intersection(
+        words(game.again.detail)
+    ):
+        return True
+    began, left_at, now = (_place_from(run, first_t), _place_before(run, again_t), _place_from(run, again_t))
+    return bool(began and left_at and now) and math.dist(began, now) < SAME_PLACE_M < math.dist(
+        began, left_at
+    )
+
+
+def _place_from(run: Run, t: float) -> tuple[float, ...]:
+    rows = run.track.span(t - LAG_S, t + 2 * LAG_S)
+    return run.track.point(rows.start) if rows.start < rows.stop else ()
+
+
+def _place_before(run: Run, t: float) -> tuple[float, ...]:
+    rows = run.track.span(0, t - 2 * LAG_S)
+    return run.track.point(rows.stop - 1) if rows.stop else ()
+
+
+def _is_to_last(run: Run, game: NewGame, opening: Opening) -> bool:
+    """Whether it counts the games, follows another number as a best score does, or is shown on a menu."""
+    variable, courses = opening.variable, courses_of(run)
+    counts_games = abs(opening.last - opening.first) == 1
+    if counts_games or _OF_ALL_GAMES.search(variable.path):
+        return True
+    others = [other for other in courses.variables if other is not variable]
+    if any(_echoes(variable, other, opening) for other in others):
+        return True
+    click_t = game.again.t - CLICK_S - LAG_S / 10
+    return any(
+        shown.at(click_t) == opening.last
+        and shown.at(game.first.t - CLICK_S - LAG_S / 10) == opening.first
+        and not any(other.at(click_t) == opening.last and follows(shown, other) for other in others)
+        for shown in courses.shown
+    )
+
+
+def _echoes(variable: Course, other: Course, opening: Opening) -> bool:
+    """Whether it only took values that the other had first, or gained what the other gained and then lost."""
+    changes = list(variable.changes(opening.first_t + LAG_S / 10, opening.again_t))
+    if not changes or any(other.at(t) is None and other.at(t - LAG_S) is None for t, _ in changes):
+        return False
+    if all(other.at(t - LAG_S) == value for t, value in changes):
+        return True
+    is_reset = other.at(opening.again_t) in (None, other.at(opening.first_t))
+    return is_reset and all(
+        _gain(variable, t) == _gain(other, t) or value == other.at(t) for t, value in changes
+    )
+
+
+def _gain(course: Course, t: float) -> float:
+    return (course.at(t) or 0) - (course.at(math.nextafter(t, 0)) or 0)
+
+
+def _doubt(run: Run, game: NewGame, opening: Opening) -> str:
+    if is_handled(run, "saved", opening.variable.path):
+        return "The game saves it, so it may be meant to last. "
+    if opening.first != opening.variable.values[0]:
+        return "The first game did not begin with its first value, so the button may only begin a level. "
+    said = [text.detail for text in run.between(Text, opening.first_t + LAG_S, game.again.t)]
+    if not (ANEW.intersection(words(game.again.detail)) or any(map(announces_a_defeat, said))):
+        return "The first game was not lost, so the button may be meant to carry on. "
+    return ""
+
+
+def _why_untested(key: str, faulty: Run, replay: Run, config: Config) -> str:
+    shown = {
+        opening.shown.path
+        for game in new_games(faulty)
+        for opening in game.openings
+        if opening.variable.name == key
+    }
+    is_there = any(opening.shown.path in shown for game in new_games(replay) for opening in game.openings)
+    return "" if is_there else f"no second game was begun after `{key}` had changed"
+
+
+CHECK = Check(
+    LAW,
+    "Law: a new game is new",
+    find,
+    (Need("a second new game in one run", lambda run: bool(run.variables and second_clicks(run))),),
+    is_a_law=True,
+    replay=by_its_tape(2 * LAG_S, _why_untested),
+)

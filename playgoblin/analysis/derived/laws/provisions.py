@@ -1,0 +1,28 @@
+"""What a game's code and its settings say about a variable."""
+
+from functools import lru_cache
+
+from playgoblin.config import Config
+from playgoblin.protocol.code import ANY_NAME, Code, Handling, key_of_handling
+from playgoblin.protocol.run import Run
+from playgoblin.variables.names import FACTS, is_within, keys_of
+
+
+def is_meant(config: Config, name: str) -> bool:
+    return any(is_within(name, meant) for meant in config.laws.meant)
+
+
+def if_meant(name: str) -> str:
+    return f"If that is meant, add '{name}' to `meant` under [laws]."
+
+
+def is_handled(run: Run, handling: Handling, path: str) -> bool:
+    """Goes by the variable's last word. What is saved takes all within it along."""
+    words = [key for key in keys_of(path) if isinstance(key, str) and key not in FACTS]
+    names = [*words, ANY_NAME] if handling == "saved" else words[-1:]
+    return run.code is not None and any(key_of_handling(handling, name) in _keys(run.code) for name in names)
+
+
+@lru_cache(1)
+def _keys(code: Code) -> frozenset[str]:
+    return frozenset(key for function in code.functions for key in function.handlings)

@@ -1,0 +1,89 @@
+"""Pauses for a long while, and reads what goes on meanwhile."""
+
+from collections.abc import Callable
+from functools import partial
+
+from playgoblin.analysis.derived.laws.readings import PAUSED, RESUMED, WAITED
+from playgoblin.analysis.derived.vocabulary import RESUMES, words
+from playgoblin.pilot.laws.law_probe import LawProbe
+from playgoblin.pilot.laws.readings import WALK_S, Readings
+from playgoblin.pilot.world.keymap import Keymap
+from playgoblin.pilot.world.observation import Observation
+from playgoblin.pilot.world.pointer import SETTLE_S, Pointer
+from playgoblin.pilot.world.sight import Eyes, Sight
+from playgoblin.protocol.events import Data, LawTested
+
+FIRST_AFTER_S, REST_S = 8.0, 25.0
+"""Of play, so that there is something to go on."""
+MAX_TESTS = 2
+FADE_S = 2.0
+"""A menu slides in, and a counter rolls to its value."""
+HALF_PAUSE_S = 6.0
+RESUMED_S, A_TICK_S = 0.1, 1.0
+
+
+class PauseProbe(LawProbe):
+    eyes: Eyes
+    keymap: Keymap
+    pointer: Pointer
+
+    def __post_init__(self) -> None:
+        self._next_s = FIRST_AFTER_S
+        self._tests_left = MAX_TESTS
+
+    def due_test(self, seen: Observation) -> Callable[[], object] | None:
+        keys = seen.actions.pause[:1]
+        # With no body, only a key that the game has declared is likely to pause, and not to go back or quit.
+        if not (keys and seen.is_playing and (seen.in_control or keys[0].declared)) or not self._tests_left:
+            return None
+        played_s = self.play_time.seconds(seen)
+        return partial(self._try, keys[0].input, played_s) if played_s >= self._next_s else None
+
+    def test_again(self, test: Data) -> bool:
+        return isinstance(test, LawTested) and self._test(test.subject)
+
+    def _try(self, key: str, played_s: float) -> None:
+        is_tested = self._test(key)
+        self._next_s = played_s + (REST_S if is_tested else FIRST_AFTER_S)
+        if is_tested or self.game.in_play:  # A game with no body may still have been in its menus.
+            self._tests_left -= 1
+
+    def _test(self, key: str) -> bool:
+        game, before, readings = self.game, self.eyes.look(), Readings(self.game)
+        game.tap(key, FADE_S)
+        is_tested = not before.paused and _is_a_pause(before, menu := self.eyes.look())
+        if is_tested:
+            readings.take(PAUSED)
+            game.wait(HALF_PAUSE_S)
+            readings.take(PAUSED)
+            # A camera has no shape, and may rightly be moved in a pause.
+            for pair in self.keymap.actions.pairs[:1] if game.body.size else ():
+                game.hold([pair.first.input], WALK_S)
+            game.wait(HALF_PAUSE_S)
+            is_tested = self.eyes.look().signature == menu.signature
+            readings.take(PAUSED)
+        if self.eyes.look().signature != before.signature or is_tested:
+            self._resume(key, before)
+        readings.take(RESUMED)
+        if is_tested:
+            game.wait(A_TICK_S)
+            readings.take(WAITED)
+        return is_tested and readings.log("pause_leak", key)
+
+    def _resume(self, key: str, before: Sight) -> None:
+        self.game.tap(key, RESUMED_S)
+        if self.game.state.paused:
+            self.game.wait(SETTLE_S)
+        if _is_a_pause(before, sight := self.eyes.look()):
+            buttons = self.pointer.clickable(sight).values()
+            if way := next((button for button in buttons if RESUMES.intersection(words(button.label))), None):
+                self.pointer.click(way)
+
+
+def _is_a_pause(before: Sight, now: Sight) -> bool:
+    """A game that has forgotten to stop may still say that it has."""
+    said = {word for text in set(now.screen.texts) - set(before.screen.texts) for word in words(text)}
+    return now.scene == before.scene and (now.paused or not said.isdisjoint({"pause", "paused", "resume"}))
+
+
+PROBE = PauseProbe

@@ -1,0 +1,329 @@
+"""The checks of the laws, on written runs: each breach, and each exception that must not be reported."""
+
+import random
+
+import msgspec
+import pytest
+
+from playgoblin import read_run
+from playgoblin.project.handlings import handlings_in
+from playgoblin.protocol.code import Code, OutlinedFunction, OutlinedStatement
+from playgoblin.protocol.secrets import Scrubber
+from tests.helpers import analysis_of, event, found, walk
+
+WORKED = {"wired": True, "changes": ["scene"]}
+
+
+def values(t, gone=(), hidden=(), **held):
+    unset = {"screen": list(hidden)} if hidden else {}
+    return event(t, "variables_changed", frame=round(t * 60), gone=list(gone), unset=unset, set=held)
+
+
+def shown(t, **numbers):
+    """Variables of `Stats`, each with a label of its own."""
+    return values(t, Stats=numbers, screen={name.title(): value for name, value in numbers.items()})
+
+
+def click(t, label):
+    return event(t + 0.75, "click", label, path=f"/root/Menu/{label}", **WORKED)
+
+
+def with_code(folder, *statements, name="act", waits=()):
+    outlined = (OutlinedStatement(7, "a", 0, -1), OutlinedStatement(8, "b", 1, 0))
+    function = OutlinedFunction("res://a.gd", name, outlined, (), (), handlings_in(name, statements), waits)
+    (folder / "code.json").write_bytes(msgspec.json.encode(Code(2, (function,), (), "")))
+    return folder
+
+
+def verdicts(kind, folder, **config):
+    return [(finding.title, finding.confirmed) for finding in found(kind, folder, **config)]
+
+
+def in_order(*events):
+    return [*sorted(events, key=lambda one: one["t"]), event(99, "input", frame=5940)]
+
+
+DEBT = in_order(shown(0, gold=30), shown(5, gold=12), shown(9, gold=-5))
+SPENDS = ("if gold < price", "gold - = price + oil")
+
+
+@pytest.mark.parametrize(
+    ("code", "confirmed"),
+    [(SPENDS, [True]), (["gold - = fine"], [False]), ([*SPENDS, "if gold < 0", "pay_interest ( )"], [])],
+    ids=["guarded", "no limit", "debt is provided for"],
+)
+def test_a_sum_below_zero_is_judged_by_what_the_code_provides_for(run, code, confirmed):
+    title = "`Stats.gold` goes below zero, from 12 to -5"
+    assert verdicts("impossible_number", with_code(run(DEBT), *code)) == [(title, one) for one in confirmed]
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        [shown(0, gold=30), shown(5, gold=-5), shown(5.5, gold=0)],
+        [shown(0, gold=30), shown(5, gold=12), values(9, Stats={"gold": -5}, screen={"Gold": 0, "Loss": -5})],
+        [shown(0, gold=-1), shown(5, gold=12), shown(9, gold=-1)],
+        [shown(0, gold=3.5), shown(5, gold=1.25), shown(9, gold=-2.5)],
+    ],
+    ids=["put right at once", "not shown", "stands for none", "no count"],
+)
+def test_numbers_below_zero_that_are_no_fault(run, events):
+    assert verdicts("impossible_number", with_code(run(in_order(*events)), *SPENDS)) == []
+
+
+def test_a_variable_that_is_marked_as_meant_is_left_alone(run):
+    folder = with_code(run(DEBT), *SPENDS)
+    (finding,) = found("impossible_number", folder)
+    assert "add 'Stats.gold' to `meant`" in finding.detail
+    assert verdicts("impossible_number", folder, laws={"meant": ["Stats.gold"]}) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "code", "is_reported"),
+    [(5, "health + = 1", True), (5, "if health > max_health", False), (0, "health + = 1", False)],
+    ids=["past it", "overheal", "a score beside the best"],
+)
+def test_a_number_above_its_maximum(run, first, code, is_reported):
+    events = [values(0, Stats={"health": first, "max_health": 5}, screen={"Health": first})]
+    folder = with_code(run(in_order(*events, shown(3, health=4), shown(6, health=7))), code)
+    expected = [("`Stats.health` passes its maximum of 5, from 4 to 7", True)]
+    assert verdicts("impossible_number", folder) == (expected if is_reported else [])
+
+
+def test_a_bar_whose_variable_stops_being_a_number(run):
+    events = in_order(shown(0, fuel=5), shown(3, fuel=4), shown(6, fuel="NaN"))
+    assert verdicts("impossible_number", run(events)) == [
+        ("`Stats.fuel` stops being a number, from 4 to NaN", True)
+    ]
+
+
+def two_games(label="New game", ending="Game over", **again):
+    first = {"score": 0, "record": 0, "lives": 3, "crown": 0}
+    last = {"score": 40, "record": 0, "lives": 0, "crown": 40}
+    labels = [name.title() for name in first]
+    return in_order(
+        values(0, Stats=first),
+        click(1, label),
+        shown(1.2, **first),
+        shown(5, score=10),
+        shown(9, score=40),
+        shown(12, lives=0),
+        shown(14, crown=40),
+        event(15, "text", ending),
+        values(18, hidden=labels),
+        click(20, label),
+        shown(20.2, **last | {"lives": 3} | again),
+    )
+
+
+def test_a_new_game_may_keep_the_best_score_and_not_the_score(run):
+    assert verdicts("carried_over", run(two_games(score=0))) == []
+    assert verdicts("carried_over", run(two_games())) == [
+        ("A new game keeps `Stats.score` from the last one", True)
+    ]
+
+
+def test_a_button_that_leads_back_into_the_same_game_begins_no_new_one(run):
+    assert verdicts("carried_over", run(two_games("Play", lives=0))) == []
+
+
+@pytest.mark.parametrize(
+    ("label", "ending", "function", "confirmed"),
+    [
+        ("Play", "Game over", "act", True),
+        ("Play", "Round complete", "act", False),
+        ("Play", "You lost 5 gold", "act", False),
+        ("New game", "Paused", "act", True),
+        ("Play", "Game over", "save_game", False),
+    ],
+)
+def test_what_may_be_meant_to_last_stays_unconfirmed(run, label, ending, function, confirmed):
+    folder = with_code(run(two_games(label, ending)), "write ( score )", name=function)
+    assert [finding.confirmed for finding in found("carried_over", folder)] == [confirmed]
+
+
+@pytest.mark.parametrize(
+    ("loaded", "lost"),
+    [
+        ({"ore": 6, "gems": 2, "health": 3}, []),
+        ({"ore": 6, "gems": 0, "health": 3}, ["gems"]),
+        ({"ore": 6, "health": 3}, ["gems"]),
+        ({"ore": 6, "gems": 2, "health": 5}, []),
+        ({}, []),
+    ],
+    ids=["whole", "not saved", "not loaded", "refilled", "another slot"],
+)
+def test_a_load_brings_back_what_was_saved(run, loaded, lost):
+    before = [shown(0, ore=0, gems=0, health=5), shown(4, ore=6, gems=2, health=3), click(10, "Save")]
+    events = in_order(*before, shown(14, ore=9, gems=3, health=1), click(20, "Load"), shown(20.2, **loaded))
+    assert verdicts("lost_in_save", run(events)) == [
+        (f"A load does not bring back `Stats.{name}`", True) for name in lost
+    ]
+
+
+@pytest.mark.parametrize(("label", "is_reported"), [("Load", True), ("Continue", False)])
+def test_continue_may_only_lead_to_a_level_that_counts_from_nothing(run, label, is_reported):
+    before = [shown(0, lives=3, gems=0), shown(4, lives=2, gems=2), click(10, "Save")]
+    events = in_order(*before, click(20, label), shown(20.2, gems=0))
+    assert len(found("lost_in_save", run(events))) == is_reported
+
+
+def law_test(law, steps, times=None, **data):
+    times = times or list(range(len(steps)))
+    return event(times[-1], "law_tested", law, steps=steps, times=times, **data)
+
+
+def paused(**data):
+    steps = ["begin", "paused", "paused", "paused", "resumed", "wait"]
+    return [law_test("pause_leak", steps, [0, 2, 8, 14, 14.2, 15.2], **data)]
+
+
+def at(*places):
+    return [[x, 0, 0] for x in places]
+
+
+@pytest.mark.parametrize(
+    ("data", "told"),
+    [
+        (
+            {"values": {"Stats": {"hp": [9, 9, 6, 3, 3, 3]}, "screen": {"Hp": [9, 9, 9, 9, 3, 3]}}},
+            "`Stats.hp` goes from 9 to 3",
+        ),
+        ({"values": {"screen": {"Left": [40, 38, 38, 38, 26, 25]}}}, "`screen.Left` goes from 38 to 26"),
+        ({"values": {"screen": {"Speed": [40, 38, 38, 38, 26, 0]}}}, None),
+        ({"values": {"Audio": {"db": [9, 9, 9, 4, 4, 4]}, "screen": {"Slider": [9, 9, 9, 4, 4, 4]}}}, None),
+        ({"places": {"/root/Cave/Bat2": at(0, 1, 4, 2, 2, 3)}}, "`Bat` goes on moving"),
+        ({"player": at(0, 0, 0, 2, 2, 2)}, "the player moves"),
+        ({"counts": {"slime": [1, 1, 3, 5, 5, 5]}}, "the number of `slime` goes from 1 to 5"),
+        (
+            {"values": {"Stats": {"played": [0, 2, 8, 14, 14, 15]}, "screen": {"T": [0, 2, 8, 14, 14, 15]}}},
+            None,
+        ),
+        ({"values": {"screen": {"Clock[0]": [0, 0, 1, 1, 1, 1], "Clock[1]": [53, 55, 1, 7, 7, 8]}}}, None),
+        ({"values": {"Music": {"at": [0, 2, 8, 14, 14, 15]}}}, None),
+        ({"values": {"screen": {"Fps": [60, 58, 61, 57, 59, 60]}}}, None),
+        ({"places": {"/root/Cave/Coin": at(0, 0, 0.3, -0.3, 0, 0)}}, None),
+    ],
+)
+def test_what_goes_on_in_a_pause(run, data, told):
+    expected = [(f"While the game is paused, {told}", True)] if told else []
+    assert verdicts("pause_leak", run(paused(**data))) == expected
+
+
+@pytest.mark.parametrize(
+    ("course", "is_reported"),
+    [
+        ([0, 1, 1, 1, 2, 2, 2, 3, 3, 3], True),
+        ([0, 1, 1, 1, 1, 1, 1, 1, 1, 1], False),
+        ([0, 1, 2, 3, 4, 5, 6, 7, 8, 9], False),
+        ([0, 4, 4, 4, 1, 1, 1, 7, 7, 7], False),
+    ],
+    ids=["each time", "marked as seen", "a clock", "new wares"],
+)
+def test_looking_changes_nothing(run, course, is_reported):
+    steps = ["begin", *["open", "close", "wait"] * 3]
+    held = {"Bag": {"items.size()": course}, "screen": {"Count": course}}
+    folder = run([law_test("changed_by_looking", steps, subject="key:I", values=held)])
+    expected = [("Each look at the screen that I opens changes `Bag.items.size()`", True)]
+    assert verdicts("changed_by_looking", folder) == (expected if is_reported else [])
+
+
+@pytest.mark.parametrize("law", ["plays_when_dead", "typing_plays"])
+@pytest.mark.parametrize(
+    ("places", "is_reported"),
+    [((0, 0, -2, 0, -2), True), ((0, 0, -2, -4, -6), False), ((0, 1, -1, 1, -1), False)],
+    ids=["steered", "sliding", "moved by the game"],
+)
+def test_only_a_player_that_answers_the_keys_is_said_to_move(run, law, places, is_reported):
+    test = law_test(law, ["begin", "wait", "walk", "walk", "walk"], subject="/root/Chat", player=at(*places))
+    assert [finding.confirmed for finding in found(law, run([test]))] == [True] * is_reported
+
+
+@pytest.mark.parametrize(("counts", "is_reported"), [([0, 0, 1, 0, 1], True), ([0, 1, 2, 3, 4], False)])
+def test_shots_after_a_defeat_are_told_from_what_spawns_by_itself(run, counts, is_reported):
+    steps = ["begin", "wait", "press", "wait", "press"]
+    test = law_test("plays_when_dead", steps, label="Game over", counts={"bullet": counts})
+    expected = [("After “Game over”, input still makes a new `bullet`", True)]
+    assert verdicts("plays_when_dead", run([test])) == (expected if is_reported else [])
+
+
+@pytest.mark.parametrize(
+    ("data", "confirmed"),
+    [
+        ({"devices": ["key", "pad"]}, [True]),
+        ({"devices": ["key"], "pages_with_focus": 2}, [True]),
+        ({"devices": ["key"]}, [False]),
+        ({"devices": ["key", "mouse"], "pages_with_focus": 2}, []),
+        ({"devices": ["pad"], "can_be_left": True}, []),
+        ({"devices": ["pad"], "takes_keys": True}, []),
+    ],
+)
+def test_a_page_with_no_focus_counts_in_a_game_that_needs_no_mouse(run, data, confirmed):
+    page = {"since": 1, "buttons": ["/root/Menu/Help/VBoxContainer/Back"], "takes_keys": False} | data
+    findings = found("needs_a_mouse", run([event(2, "page_tested", **page)]))
+    assert [finding.confirmed for finding in findings] == confirmed
+    assert all("`Help`" in finding.title for finding in findings)
+
+
+@pytest.mark.parametrize(
+    ("last", "doubt", "confirmed"), [(1, "", [True]), (1, "There is a lever.", [False]), (7, "", [])]
+)
+def test_a_shut_way_counts_only_after_a_death(run, last, doubt, confirmed):
+    hurt = [shown(0, health=9), shown(4, health=8), shown(7, health=last), shown(10, health=9)]
+    test = event(80, "way_tested", pos=[3, 0, 0], since=10, is_open=False, doubt=doubt)
+    findings = found("softlock", run(in_order(*hurt, *walk(0, 10), test)))
+    assert [finding.confirmed for finding in findings] == confirmed
+
+
+@pytest.mark.parametrize(("ran", "confirmed"), [([0], True), ([0, 1], False)])
+def test_a_wait_that_never_ends_is_no_ending_whatever_the_screen_says(run, ran, confirmed):
+    frozen = event(90, "no_answer", since=20, tries=60, texts=["You strike the shield."])
+    folder = with_code(run([event(19, "code_reached", blocks=ran), frozen]), waits=(0,))
+    (finding,) = found("softlock", folder)
+    assert finding.confirmed == confirmed
+    assert ("act is still waiting at a.gd:7" in finding.detail) == confirmed
+
+
+def test_a_law_that_could_not_be_tried_says_why_only_if_the_night_tested_the_laws(run):
+    def pause_checks(**start):
+        checks = analysis_of(run(walk(0, 5), **start)).checks
+        return [(check.status, check.reason) for check in checks if check.id == "pause_leak"]
+
+    assert pause_checks() == []
+    assert pause_checks(started_from={"name": "start #laws"}) == [("skipped", "needs a key that pauses")]
+
+
+def test_a_test_whose_lists_differ_in_length_is_a_problem_of_its_run(run):
+    folder = run(paused(player=at(0, 1)))
+    assert any("one entry for each" in problem for problem in read_run(folder).problems)
+    assert found("pause_leak", folder) == []
+
+
+def test_a_secret_number_is_scrubbed_from_a_test():
+    (test,) = paused(
+        values={"Login": {"password": [0, 0, 48151623, 48151623, 0, 0], "tries": [0, 0, 1, 2, 2, 2]}}
+    )
+    line = Scrubber().event(msgspec.json.encode(test))
+    assert b"48151623" not in line
+    assert msgspec.json.decode(line)["data"]["values"]["Login"]["tries"] == [0, 0, 1, 2, 2, 2]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_game_that_keeps_the_laws_breaks_none_however_it_is_played(run, seed):
+    rng, start = random.Random(seed), {"gold": 20, "health": 5}
+    now, saved, events = dict(start), None, [values(0, Stats=start | {"max_health": 5})]
+    for t in range(2, 90, 4):
+        act = (
+            rng.choice(["earn", "spend", "hurt", "heal", "Save", "Load", "New game"]) if t > 2 else "New game"
+        )
+        if act == "New game":
+            events += [values(t - 1, hidden=["Gold", "Health"]), click(t, act)]
+            now = dict(start)
+        elif act == "Save" or (act == "Load" and saved):
+            events.append(click(t, act))
+            now = saved = dict(now if act == "Save" else saved)
+        gold = {"earn": 7, "spend": -min(now["gold"], 9)}.get(act, 0)
+        health = {"hurt": -1, "heal": 2}.get(act, 0)
+        now = {"gold": now["gold"] + gold, "health": min(5, max(0, now["health"] + health))}
+        events.append(shown(t + 0.2, **now))
+    assert analysis_of(with_code(run(in_order(*events)), *SPENDS)).findings == []

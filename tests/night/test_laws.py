@@ -1,0 +1,84 @@
+"""Games that break a law without logging anything: each is confirmed, replayed, and fixed in its twin."""
+
+import json
+import shutil
+
+import pytest
+
+from playgoblin.analysis.derived.game_events import LAW_START
+from playgoblin.night.request import USUAL_MINUTES
+from tests.helpers import GAMES, goblin
+from tests.night.rates import SEEDS
+from tests.playing import godot, path_of, play
+
+FAULTS = {
+    "air-runs-out-in-a-pause": "pause_leak",
+    "heals-past-the-maximum": "impossible_number",
+    "gems-are-not-saved": "lost_in_save",
+    "walks-when-dead": "plays_when_dead",
+    "walks-while-typing": "typing_plays",
+}
+
+
+def first_wave(game, folder, proof_minutes=0):
+    flags = ("--headless", "--proof-minutes", proof_minutes)
+    return play(game, folder, *flags, runs=SEEDS, minutes=USUAL_MINUTES)
+
+
+def verified(night):
+    done = goblin("verify", night.out, "--json", "--headless", "--godot", godot())
+    return {finding["result"] for finding in json.loads(done.stdout)["findings"] if finding["confirmed"]}
+
+
+def test_runs_for_the_laws_find_a_breach_and_leave_the_other_runs_as_they_were(tmp_path):
+    night = {"runs": 2, "minutes": 5}
+    game = "silent/bag-doubles"
+    tested = play(game, tmp_path / "with", "--headless", **night)
+    plain = play(game, tmp_path / "without", "--headless", more="[laws]\nruns = false", **night)
+    ordinary = [
+        run
+        for run in tested.runs
+        if run.start.started_from is None or run.start.started_from.name != LAW_START
+    ]
+    assert [finding["type"] for finding in tested.confirmed()] == ["changed_by_looking"]
+    assert plain.confirmed() == []
+    assert len(tested.runs) == len(ordinary) + 1
+    assert list(map(path_of, ordinary)) == list(map(path_of, plain.runs))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("shop-debt", "impossible_number"),
+        ("score-carries", "carried_over"),
+        ("bag-doubles", "changed_by_looking"),
+        ("pad-dead-end", "needs_a_mouse"),
+        ("overkill-stall", "softlock"),
+        ("arena-lockout", "softlock"),
+    ],
+)
+def test_a_silent_bug_is_confirmed_and_its_twin_is_clean_and_verifies_as_fixed(tmp_path, name, kind):
+    game = shutil.copytree(GAMES / "silent" / name, tmp_path / "game")
+    broken = first_wave(game, tmp_path / "broken", 0.3)
+    (finding,) = broken.confirmed()
+    assert finding["type"] == kind
+    assert finding["replay"]["happened"] == finding["replay"]["tries"] > 0
+    assert verified(broken) == {"still_there"}
+    (game / "clean").touch()
+    assert verified(broken) == {"fixed"}
+    assert first_wave(game, tmp_path / "clean").confirmed() == []
+
+
+@pytest.mark.long
+def test_each_fault_of_the_quarry_is_one_finding_that_verifies(tmp_path):
+    game = shutil.copytree(GAMES / "quarry", tmp_path / "game")
+    for fault in FAULTS:
+        (game / fault).touch()
+    broken = first_wave(game, tmp_path / "broken", 1)
+    assert sorted(finding["type"] for finding in broken.confirmed()) == sorted(FAULTS.values())
+    assert verified(broken) == {"still_there"}
+    for fault in FAULTS:
+        (game / fault).unlink()
+    assert verified(broken) == {"fixed"}
+    assert first_wave(game, tmp_path / "clean").confirmed() == []
