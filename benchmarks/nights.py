@@ -28,3 +28,8 @@ def play_night(game: Path, out: Path, *flags: object) -> dict[str, Any]:
 
 def confirmed_in(report: dict[str, Any]) -> list[dict[str, Any]]:
     return [finding for finding in report["findings"] if finding["confirmed"] and finding["fault"] == "game"]
+
+
+def report_in(out: Path) -> dict[str, Any]:
+    report: dict[str, Any] = json.loads((out / "findings.json").read_bytes())
+    return report

@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 
 from benchmarks.editing.change import dealt
+from benchmarks.editing.law_faults import law_faults
 from benchmarks.editing.silent import silent_slips
 from benchmarks.editing.sources import sources_of
 from benchmarks.harmless_edits import harmless_edits
@@ -202,3 +203,52 @@ def test_a_benchmark_takes_the_games_in_turn_and_carries_on(tmp_path):
     assert list(islice(in_turn(["abc", "x"]), 3)) == ["a", "x", "b"]
     Journal(tmp_path / "results.jsonl").result_of("a", lambda: {"hit": True})
     assert Journal(tmp_path / "results.jsonl").result_of("a", lambda: {"hit": False})["hit"]
+
+
+KEEPER = """extends Node
+
+var score = 0
+var health = 3
+var is_dead = false
+
+
+func reset():
+	score = 0
+	is_dead = false
+
+
+func load_game(data):
+	score = data.score
+
+
+func heal():
+	if is_dead:
+		return
+	health += 1
+	health = mini(health, 3)
+
+
+func pause():
+	get_tree().paused = true
+	$Resume.grab_focus()
+"""
+
+
+def test_a_line_is_dropped_for_each_law_that_it_keeps(tmp_path):
+    (tmp_path / "project.godot").write_text('[autoload]\nKeeper="*res://keeper.gd"\n')
+    dropped = {}
+    (script := tmp_path / "keeper.gd").write_text(KEEPER)
+    for fault in list(law_faults(tmp_path)):
+        script.write_text(KEEPER)
+        fault.apply(tmp_path)
+        dropped[fault.kind] = [
+            line.strip() for line in KEEPER.split("\n") if line not in script.read_text().split("\n")
+        ]
+    assert dropped == {
+        "carried_over": ["score = 0"],
+        "lost_in_save": ["score = data.score"],
+        "plays_when_dead": ["if is_dead:", "return"],
+        "impossible_number": ["health = mini(health, 3)"],
+        "pause_leak": ["get_tree().paused = true"],
+        "needs_a_mouse": ["$Resume.grab_focus()"],
+    }
