@@ -7,13 +7,20 @@ from typing import NamedTuple
 
 from playgoblin.analysis.checks._laws import by_its_tape
 from playgoblin.analysis.checks.base import Check, Need, Sighting
-from playgoblin.analysis.derived.laws.courses import Course, Number, as_evidence, courses_of, is_number
+from playgoblin.analysis.derived.laws.courses import (
+    Course,
+    Number,
+    all_shown,
+    as_evidence,
+    courses_of,
+    is_number,
+)
 from playgoblin.analysis.derived.laws.provisions import if_meant, is_handled, is_meant
 from playgoblin.analysis.derived.variable_changes import spelled_value
 from playgoblin.config import Config
 from playgoblin.protocol.run import Run
-from playgoblin.variables.names import SCREEN
-from playgoblin.variables.scalars import Scalar, encoded
+from playgoblin.variables.names import SCREEN, split_name
+from playgoblin.variables.scalars import encoded
 
 LAW = "impossible_number"
 NOTICED_S = 0.9
@@ -52,7 +59,10 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 
 def _below_zero(run: Run) -> Iterator[_Breach]:
-    if not any(is_number(value) and value < 0 for value in _all_shown(run)):
+    negative = {value for value in all_shown(run.variables) if is_number(value) and value < 0}
+    columns = run.variables.columns.later_values
+    held = (values for root in columns if negative and root != SCREEN for values in columns[root].values())
+    if all(map(negative.isdisjoint, held)):
         return
     for variable in courses_of(run).variables:
         t = _first_seen(run, variable, lambda _, value: value < 0)
@@ -85,7 +95,7 @@ def _above_maximum(run: Run) -> Iterator[_Breach]:
 
 def _not_a_number(run: Run) -> Iterator[_Breach]:
     """That is for a bar. A text that says NaN is a placeholder."""
-    if encoded(math.nan) not in _all_shown(run):
+    if encoded(math.nan) not in all_shown(run.variables):
         return
     courses = courses_of(run)
     bars = [shown for shown in courses.shown if any(math.isnan(value) for _, value in shown.changes())]
@@ -109,12 +119,6 @@ def _first_seen(run: Run, variable: Course, is_wrong: Callable[[float, Number], 
     return None
 
 
-def _all_shown(run: Run) -> list[Scalar]:
-    columns = run.variables.columns
-    later = (value for values in columns.later_values.get(SCREEN, {}).values() for value in values)
-    return [*columns.first_values.get(SCREEN, {}).values(), *later]
-
-
 def _with_maximums(run: Run) -> Iterator[tuple[str, str, str]]:
     """Yields the holder, path and maximum's path of each number that has risen above its first value."""
     columns = run.variables.columns
@@ -134,8 +138,8 @@ def _with_maximums(run: Run) -> Iterator[tuple[str, str, str]]:
 
 
 def _why_untested(key: str, faulty: Run, replay: Run, config: Config) -> str:
-    is_there = any(one.name == key for held in courses_of(replay).of_holder.values() for one in held.values())
-    return "" if is_there else f"the game no longer has `{key}` there"
+    held = replay.variables.columns.held_at(*split_name(key))
+    return "" if any(map(is_number, held)) else f"the game no longer has `{key}` there"
 
 
 CHECK = Check(

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeGuard
@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from playgoblin.protocol.events import Event, Variables
 from playgoblin.protocol.run import Run
+from playgoblin.protocol.variable_columns import VariableColumns
 from playgoblin.protocol.variable_record import VariableRecord
 from playgoblin.variables.names import SCREEN, SIZE, joined, root_of
 from playgoblin.variables.scalars import Scalar, decoded, encoded
@@ -79,9 +80,18 @@ class Course:
             self.values.append(value)
 
 
+def all_shown(record: VariableRecord) -> list[Scalar]:
+    """Lists every number that has been on screen, without decoding the record."""
+    columns = record.columns
+    later = (value for values in columns.later_values.get(SCREEN, {}).values() for value in values)
+    return [*columns.first_values.get(SCREEN, {}).values(), *later]
+
+
 class Courses:
     def __init__(self, record: VariableRecord) -> None:
         self.of_holder: defaultdict[str, dict[str, Course]] = defaultdict(dict)
+        self._columns, self._paths = record.columns, dict[str, set[str]]()
+        self._on_screen = set(filter(is_number, all_shown(record)))
         for index, t in enumerate(record.times):
             self._take(t, record.unscrubbed(index))
         self.shown = [course for path, course in self.of_holder.pop(SCREEN, {}).items() if SIZE not in path]
@@ -105,12 +115,30 @@ class Courses:
                 self.of_holder[holder][path].add(t, None)
         for holder, values in change.set.items():
             courses = self.of_holder[holder]
-            for written_path, written in values.items():
-                path = _steady(holder, written_path)
-                if is_number(value := decoded(written)):
+            for written_path in values if holder == SCREEN else self._followed(holder, values):
+                path, value = _steady(holder, written_path), values[written_path]
+                if is_number(value) or is_number(value := decoded(value)):
                     (courses.get(path) or courses.setdefault(path, Course(holder, path))).add(t, value)
                 elif path in courses:
                     courses[path].add(t, None)
+
+    def _followed(self, holder: str, values: Mapping[str, Scalar]) -> list[str]:
+        """Picks the paths that may be shown, since there are many times more."""
+        root = root_of(holder)
+        if root not in self._paths:
+            self._paths[root] = set(_may_be_shown(self._columns, root, self._on_screen))
+        wanted = self._paths[root]
+        return [path for path in values if path in wanted]
+
+
+def _may_be_shown(columns: VariableColumns, root: str, on_screen: set[Number]) -> Iterator[str]:
+    """Yields each path that has changed to a number that the screen has had, and each maximum."""
+    for holder in columns.holders.get(root, [])[:1]:
+        yield from (path for path in columns.first_values[holder] if "max" in path.lower())
+    for path, values in columns.later_values.get(root, {}).items():
+        numbers = (value for value in values[:MAX_COMPARED] if is_number(value))
+        if any(not on_screen.isdisjoint((value, math.floor(value), math.ceil(value))) for value in numbers):
+            yield path
 
 
 def _steady(holder: str, path: str) -> str:

@@ -59,11 +59,16 @@ def _begins_a_game(click: Event[Click]) -> bool:
 
 
 def _openings(run: Run, courses: Courses, first_t: float, again_t: float) -> Iterator[Opening]:
-    for shown in courses.shown:
+    lasting = [
+        one
+        for one in courses.variables
+        if one.times[0] < first_t + OPENS_WITHIN_S and one.at(again_t) is not None
+    ]
+    for shown in courses.shown if lasting else ():
         first, again = _coming_into_view(shown, first_t), _coming_into_view(shown, again_t)
         if not (first and again) or run.scene_at(first[0]) != run.scene_at(again[0]):
             continue
-        for variable in courses.variables:
+        for variable in lasting:
             last = variable.at(again_t)
             is_alike = first[1] in variable.around(first[0]) and variable.at(again[0]) == again[1]
             if is_alike and last is not None and last != first[1] and follows(shown, variable):
