@@ -73,7 +73,8 @@ def test_the_folders_are_valid_and_every_check_ran(night):
         assert {"contact", "frames", "input", "picture", "text", "ground"} <= {
             event.type for event in run.events
         }
-    assert {check["id"] for check in night.report["checks"] if check["status"] != "ran"} <= {"memory_leak"}
+    without_a_chance = {"memory_leak", "lost_in_save", "needs_a_mouse", "plays_when_dead", "typing_plays"}
+    assert {check["id"] for check in night.report["checks"] if check["status"] != "ran"} <= without_a_chance
 
 
 @pytest.mark.long

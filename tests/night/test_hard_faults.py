@@ -48,7 +48,7 @@ def test_a_game_that_cannot_start_is_no_evidence(tmp_path):
     (broken / "entrance.tscn").unlink()
     night = play(broken, tmp_path, "--headless", runs=6, code=3)
     assert "The game did not start" in [finding["title"] for finding in night.confirmed("setup_error")]
-    assert len(night.runs) == 4
+    assert {run.start.seed for run in night.runs} == {1, 2, 3, 4}
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,14 @@
 
 import shutil
 
+import pytest
+
 from playgoblin.protocol.events import Click
 from tests.helpers import GAMES
 from tests.playing import play
 
 
+@pytest.mark.long
 def test_the_start_steps_are_taken_in_every_language(tmp_path):
     game = translated_inn(tmp_path)
     night = play(game, tmp_path, "--headless", minutes=0.4, more='[pilot]\nstart_steps = ["click Start"]')

@@ -96,6 +96,7 @@ def test_the_sweep_finds_slips_where_the_bot_never_goes_and_verify_sees_them_men
     }
 
 
+@pytest.mark.long
 def test_what_worked_last_night_and_no_longer_does_is_reported_with_its_commits(first, game, tmp_path):
     slip(game, "hall.gd", "is_cellar_open: bool = true", "is_cellar_open: bool = false")
     slip(game, "hall.gd", "is_knocker_fitted: bool = true", "is_knocker_fitted: bool = false")

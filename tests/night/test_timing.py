@@ -37,6 +37,7 @@ def test_a_night_against_a_baseline_places_what_got_worse(tmp_path):
     assert [problem for folder in timed for problem in validate_run(folder)] == []
 
 
+@pytest.mark.long
 def test_a_timed_loop_with_a_budget_spends_it_while_single_readings_still_repeat(tmp_path):
     script = """extends Node
 func _process(_delta: float) -> void:

@@ -29,7 +29,7 @@ def long(*values):
     ("name", "words", "minutes", "seeds"),
     [
         ("start-after-sound", "'set_name'", 0.3, MOST_SEEDS),
-        ("polled-cursor", "index '8'", 0.3, MOST_SEEDS),
+        long("polled-cursor", "index '8'", 0.3, MOST_SEEDS),
         long("drag-to-slot", "'worn'", 4, MOST_SEEDS),
         long("continue-save", "'position'", 4, MOST_SEEDS),
         long("double-start", "'queue_free'", 4, SEEDS // 2),  # Only every other run double-clicks.

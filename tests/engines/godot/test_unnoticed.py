@@ -63,6 +63,7 @@ def log_of(run):
     return (run.folder / "engine.log").read_text()
 
 
+@pytest.mark.long
 def test_a_watchful_game_finds_all_as_usual(tmp_path):
     night = play(HEALTHY / "watchful", tmp_path, "--headless", minutes=0.2)
     assert "all is as usual" in log_of(night.runs[0])
