@@ -26,8 +26,10 @@ def first_wave(game, folder, proof_minutes=0):
 
 
 def verified(night):
+    """The results by the types of the confirmed findings."""
     done = goblin("verify", night.out, "--json", "--headless", "--godot", godot())
-    return {finding["result"] for finding in json.loads(done.stdout)["findings"] if finding["confirmed"]}
+    results = {finding["id"]: finding["result"] for finding in json.loads(done.stdout)["findings"]}
+    return {finding["type"]: results[finding["id"]] for finding in night.confirmed()}
 
 
 def test_runs_for_the_laws_find_a_breach_and_leave_the_other_runs_as_they_were(tmp_path):
@@ -64,9 +66,9 @@ def test_a_silent_bug_is_confirmed_and_its_twin_is_clean_and_verifies_as_fixed(t
     (finding,) = broken.confirmed()
     assert finding["type"] == kind
     assert finding["replay"]["happened"] == finding["replay"]["tries"] > 0
-    assert verified(broken) == {"still_there"}
+    assert verified(broken) == {kind: "still_there"}
     (game / "clean").touch()
-    assert verified(broken) == {"fixed"}
+    assert verified(broken) == {kind: "fixed"}
     assert first_wave(game, tmp_path / "clean").confirmed() == []
 
 
@@ -77,8 +79,12 @@ def test_each_fault_of_the_quarry_is_one_finding_that_verifies(tmp_path):
         (game / fault).touch()
     broken = first_wave(game, tmp_path / "broken", 1)
     assert sorted(finding["type"] for finding in broken.confirmed()) == sorted(FAULTS.values())
-    assert verified(broken) == {"still_there"}
-    for fault in FAULTS:
+    assert verified(broken) == dict.fromkeys(FAULTS.values(), "still_there")
+    # With the air mended, a tape that pauses would no longer come to its game over.
+    air, *others = FAULTS
+    for fault in others:
         (game / fault).unlink()
-    assert verified(broken) == {"fixed"}
+    assert verified(broken) == dict.fromkeys(FAULTS.values(), "fixed") | {"pause_leak": "still_there"}
+    (game / air).unlink()
+    assert verified(broken)["pause_leak"] == "fixed"
     assert first_wave(game, tmp_path / "clean").confirmed() == []

@@ -19,10 +19,10 @@ def was_tested(law: str, chance: str) -> Need:
     return Need(chance, lambda run: bool(tests_of(run, law)))
 
 
-def by_probe(name: str, lead_s: float = 0) -> ReplayPolicy:
+def by_probe(name: str, *, may_stray: bool = False) -> ReplayPolicy:
     """Plays the tape up to the test, which the probe of that name then repeats.
 
-    A fix may change the player's path in the last `lead_s` before the test.
+    With `may_stray`, a fix changes the player's path before the test, and the probe knows its moment itself.
     """
 
     def aim(run: Run, sighting: Sighting) -> Aim:
@@ -34,7 +34,7 @@ def by_probe(name: str, lead_s: float = 0) -> ReplayPolicy:
             t=t,
             approach=None,
             tape_end=began,
-            sure_until=began - lead_s,
+            sure_until=0 if may_stray else began,
             is_tested=True,
             test=event.data,
         )
@@ -46,8 +46,6 @@ def by_its_tape(linger_s: float, why_untested: Callable[[str, Run, Run, Config],
     """For a law that is judged on the record of variables, where the tape itself is the test."""
 
     def aim(run: Run, sighting: Sighting) -> Aim:
-        return replace(
-            where_it_showed(run, sighting), approach=None, probe="wait", subject="", is_tested=True
-        )
+        return replace(where_it_showed(run, sighting), approach=None, probe="wait", is_tested=True)
 
     return ReplayPolicy(aim=aim, linger_s=linger_s, needs_variables=True, why_untested=why_untested)

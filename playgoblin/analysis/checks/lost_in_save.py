@@ -8,7 +8,6 @@ from playgoblin.analysis.checks.base import Check, Need, Sighting
 from playgoblin.analysis.derived.laws.courses import Course, Number, as_evidence, courses_of, reads_as
 from playgoblin.analysis.derived.laws.provisions import if_meant, is_meant
 from playgoblin.analysis.derived.options import is_of_settings
-from playgoblin.analysis.derived.played import had_effect
 from playgoblin.analysis.derived.vocabulary import LOADS, RESUMES, SAVES, words
 from playgoblin.analysis.derived.words import one_line
 from playgoblin.config import Config
@@ -75,7 +74,7 @@ def _loads(run: Run) -> list[tuple[Event[Click], Event[Click]]]:
     for click in run.of(Click) if run.variables else ():
         if SAVES.intersection(said := words(click.detail)):
             save = save if is_of_settings(click.data.path) else click
-        elif save and LOADS.intersection(said) and had_effect(click.data):
+        elif save and LOADS.intersection(said) and click.data.wired is not False:
             pairs.append((save, click))
     return pairs[:MAX_LOADS]
 

@@ -13,8 +13,6 @@ from playgoblin.protocol.run import Run
 
 LAW = "plays_when_dead"
 LEAST_SHOTS = 2
-TESTED_WITHIN_S = 15.0
-"""Of the defeat."""
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
@@ -50,5 +48,5 @@ CHECK = Check(
     find,
     (was_tested(LAW, "a game over that leaves the game running"),),
     is_a_law=True,
-    replay=by_probe(LAW, TESTED_WITHIN_S),
+    replay=by_probe(LAW, may_stray=True),
 )
