@@ -475,6 +475,8 @@ class NoAnswer(Data):
     """Since its scene was loaded."""
     familiar: list[str] = []
     """Other texts on screen. The same words had come and gone before, so they tell of no ending."""
+    has_buttons: bool = False
+    """The test leaves them alone, so the game may only be waiting for a click."""
 
 
 class LawTested(Data):

@@ -37,7 +37,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 def _frozen(run: Run) -> Iterator[Sighting]:
     for event in run.of(NoAnswer):
-        test, wait = event.data, _endless_wait(run, event)
+        test, wait = event.data, "" if event.data.has_buttons else _endless_wait(run, event)
         doubt = "" if wait else _doubt(run, event)
         may_be_frozen = wait or test.had_answered or not test.texts
         if may_be_frozen and not sounds_like_an_ending(short_name(event.scene)):

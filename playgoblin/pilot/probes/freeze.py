@@ -68,9 +68,9 @@ class FreezeProbe(Probe):
         texts = [text for text in trail.texts_since(since - TEXT_LEAD_S) if wording(text) not in answered_on]
         if self._is_blind() or any(map(sounds_like_an_ending, texts)):
             return False
-        familiar = [
-            text for text in game.screen().texts if (game.state.loads, wording(text)) in self.eyes.passed
-        ]
+        has_buttons = bool(game.screen().buttons)
+        shown = [] if has_buttons else game.screen().texts
+        familiar = [text for text in shown if (game.state.loads, wording(text)) in self.eyes.passed]
         texts = [text for text in texts if text not in familiar]
         before, moved_t, until, names = self._shown(), trail.moved_t, game.t + TEST_S, cycle(self._inputs())
         with game.overtime(TEST_S + 1):
@@ -87,7 +87,9 @@ class FreezeProbe(Probe):
             game.picture()
         is_where_it_answered = answer and answer.holds_for(game.state.loads, self.eyes.look().wordings)
         had_answered = self.avatar.in_control or bool(is_where_it_answered or familiar)
-        test = NoAnswer(round(since, 2), tries, texts[:MAX_TEXTS], had_answered, familiar[:MAX_FAMILIAR])
+        test = NoAnswer(
+            round(since, 2), tries, texts[:MAX_TEXTS], had_answered, familiar[:MAX_FAMILIAR], has_buttons
+        )
         game.log(test, pos=game.player_position())
         return False
 

@@ -275,9 +275,13 @@ def test_a_shut_way_counts_only_after_a_death(run, last, doubt, confirmed):
     assert [finding.confirmed for finding in findings] == confirmed
 
 
-@pytest.mark.parametrize(("ran", "confirmed"), [([0], True), ([0, 1], False)])
-def test_a_wait_that_never_ends_is_no_ending_whatever_the_screen_says(run, ran, confirmed):
-    frozen = event(90, "no_answer", since=20, tries=60, texts=["You strike the shield."])
+@pytest.mark.parametrize(
+    ("ran", "has_buttons", "confirmed"), [([0], False, True), ([0, 1], False, False), ([0], True, False)]
+)
+def test_a_wait_that_never_ends_is_no_ending_whatever_the_screen_says(run, ran, has_buttons, confirmed):
+    frozen = event(
+        90, "no_answer", since=20, tries=60, texts=["You strike the shield."], has_buttons=has_buttons
+    )
     folder = with_code(run([event(19, "code_reached", blocks=ran), frozen]), waits=(0,))
     (finding,) = found("softlock", folder)
     assert finding.confirmed == confirmed
