@@ -1,4 +1,4 @@
-"""The law that the dead do nothing: input still moves the player, shoots or scores after a defeat."""
+"""The law that the dead do nothing: input still moves the player or shoots after a defeat."""
 
 from collections.abc import Iterator
 

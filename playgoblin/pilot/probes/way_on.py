@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 from playgoblin.analysis.derived.space import from_map
@@ -11,9 +11,9 @@ from playgoblin.pilot.memory import SceneMemory
 from playgoblin.pilot.navigation.bearings import way_to
 from playgoblin.pilot.navigation.level import KnownLevel
 from playgoblin.pilot.probe import Probe
-from playgoblin.pilot.probes.escape.mechanisms import STEP_S, Things, waist_of
+from playgoblin.pilot.probes.escape.mechanisms import Things, level_steps, waist_of
 from playgoblin.pilot.skill import Offer, Priority
-from playgoblin.pilot.trip import LEVEL_HEIGHTS, Trip
+from playgoblin.pilot.trip import Trip
 from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.pilot.world.observation import Observation
@@ -104,12 +104,7 @@ class WayProbe(Probe):
 
     def _blocked_steps(self, life: _Life) -> list[tuple[Vec, Vec]]:
         game = self.game
-        steps = [
-            (start, end)
-            for (began, start), (ended, end) in pairwise(life.trail)
-            if (ended - began < STEP_S or math.dist(start, end) < game.width)
-            and abs(start[2] - end[2]) < LEVEL_HEIGHTS * game.height
-        ]
+        steps = level_steps(game, life.trail)
         hits = game.rays(
             [(waist_of(game, start), waist_of(game, end)) for start, end in steps], from_inside=False
         )

@@ -9,6 +9,7 @@ from playgoblin.pilot.laws.game_menu import TRANSITION_S, GameMenu
 from playgoblin.pilot.laws.play_time import PlayTime
 from playgoblin.pilot.skill import Offer, Priority, Skill
 from playgoblin.pilot.world.observation import Observation
+from playgoblin.pilot.world.pointer import Pointer
 from playgoblin.pilot.world.temper import Temper
 
 BEFORE_A_SAVE_S, BEFORE_A_LOAD_S = 18.0, 10.0
@@ -19,6 +20,7 @@ MAX_SAVES = 2
 class SaveAndLoad(Skill):
     menu: GameMenu
     play_time: PlayTime
+    pointer: Pointer
     temper: Temper
 
     def __post_init__(self) -> None:
@@ -43,7 +45,9 @@ class SaveAndLoad(Skill):
 
     def _load(self) -> None:
         # In a pause menu, Continue only resumes.
-        if self.menu.open_and_click(LOADS - RESUMES) or (self.menu.go_to_title() and self.menu.click(LOADS)):
+        if self.menu.open_and_click(LOADS - RESUMES) or (
+            self.menu.go_to_title() and self.pointer.click_one_that_says(LOADS)
+        ):
             self.game.wait(TRANSITION_S)
         self._has_saved = False
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from playgoblin.analysis.derived.vocabulary import words
 from playgoblin.pilot.safety import Safety
 from playgoblin.pilot.world.observation import Menu
 from playgoblin.pilot.world.screen_graph import ScreenGraph
@@ -114,6 +115,12 @@ class Pointer:
         self._safety.vouched_for = ""
         self._note_press(button, hovered)
         return True
+
+    def click_one_that_says(self, *wanted: frozenset[str]) -> bool:
+        """Clicks a button whose label has one of these words, and returns whether the pointer reached one."""
+        buttons = self.clickable(self._eyes.look()).values()
+        ways = (button for some in wanted for button in buttons if some.intersection(words(button.label)))
+        return any(map(self.click, ways))
 
     def _meet_cover(self, button: Button, sight: Sight) -> None:
         """Puts the button off, ever longer, since what covers it may be a transition or a tooltip."""

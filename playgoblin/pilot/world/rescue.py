@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from playgoblin.analysis.derived.vocabulary import AGREES, BACK, RESTARTS, TO_TITLE, words
+from playgoblin.analysis.derived.vocabulary import AGREES, BACK, RESTARTS, TO_TITLE
 from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.pilot.world.pointer import SETTLE_S, Pointer
@@ -94,8 +94,6 @@ class Rescue:
         return is_clicked
 
     def _click_one_that_says(self, *wanted: frozenset[str]) -> bool:
-        buttons = self._pointer.clickable(self._eyes.look()).values()
-        ways = (button for some in wanted for button in buttons if some.intersection(words(button.label)))
-        if is_clicked := any(map(self._pointer.click, ways)):
+        if is_clicked := self._pointer.click_one_that_says(*wanted):
             self._game.wait(AFTER_A_CLICK_S)
         return is_clicked

@@ -29,15 +29,20 @@ def waist_of(game: Session, feet: Vec) -> Vec:
     return feet[0], feet[1], feet[2] + (0 if game.view == "top" else game.height / 2)
 
 
-def was_shut_in(game: Session, trail: Sequence[tuple[float, Vec]], stood: Sequence[Vec]) -> bool:
-    """Whether something now stands, by the room, where the player has walked."""
-    margin = DOORWAY_M + game.width
-    steps = [
-        (waist_of(game, start), waist_of(game, end))
+def level_steps(game: Session, trail: Sequence[tuple[float, Vec]]) -> list[tuple[Vec, Vec]]:
+    """Picks the steps of a trail that were walked on the level, and so had nothing in their way."""
+    return [
+        (start, end)
         for (began, start), (ended, end) in pairwise(trail)
         if ended - began < STEP_S or math.dist(start, end) < game.width
         if abs(start[2] - end[2]) < LEVEL_HEIGHTS * game.height
     ]
+
+
+def was_shut_in(game: Session, trail: Sequence[tuple[float, Vec]], stood: Sequence[Vec]) -> bool:
+    """Whether something now stands, by the room, where the player has walked."""
+    margin = DOORWAY_M + game.width
+    steps = [(waist_of(game, start), waist_of(game, end)) for start, end in level_steps(game, trail)]
     is_near = _lies_by(stood, (margin, margin, game.height))
     hits = game.rays([step for step in steps if any(map(is_near, step))], from_inside=True)
     return any(distance >= 0 for distance in hits.distance)
