@@ -51,7 +51,14 @@ def beyond_chance(builds: Builds, parting: Parting) -> Parting | None:
     for extra_draws in EXTRA_DRAWS:
         readings, _ = _play_again(builds, [parting], extra_draws)
         shifted = {mismatch.subject: mismatch for mismatch in readings.get(parting.frame, ())}
-        blames = [one for one in blames if _outlasts(one.mismatch, shifted.get(one.mismatch.subject))]
+        first = [one.mismatch for one in parting.blames]
+        blames = [
+            one
+            for one in blames
+            if _outlasts(one.mismatch, shifted.get(one.mismatch.subject))
+            or _is_a_surplus(one.mismatch, first)
+            and _is_a_surplus(one.mismatch, shifted.values())
+        ]
         if not blames:
             return None
     return replace(parting, blames=blames)
@@ -60,6 +67,18 @@ def beyond_chance(builds: Builds, parting: Parting) -> Parting | None:
 def _outlasts(mismatch: Mismatch, shifted: Mismatch | None) -> bool:
     """With other random numbers, the builds must differ still, and one of them must do as it did."""
     return shifted is not None and (shifted.old == mismatch.old or shifted.new == mismatch.new)
+
+
+def _is_a_surplus(mismatch: Mismatch, reading: Iterable[Mismatch]) -> bool:
+    """Whether the same build has more sounds, or more things, in all. Chance may still choose which."""
+    alike = (one for one in reading if one.subject.kind == mismatch.subject.kind)
+    return _surplus(mismatch) * sum(map(_surplus, alike)) > 0
+
+
+def _surplus(mismatch: Mismatch) -> int:
+    is_a_count = mismatch.subject.kind == "presence" or mismatch.subject.aspect == "plays"
+    old, new = mismatch.old, mismatch.new
+    return new - old if is_a_count and isinstance(old, int) and isinstance(new, int) else 0
 
 
 def _plays_for(parting: Parting) -> int:

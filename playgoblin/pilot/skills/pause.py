@@ -33,6 +33,7 @@ class Pause(Skill):
         self._from_t = game.deadline - length * NAMED_SHARE if is_named else self._others_from_t
         self._openings = 0
         self._pressed: set[str] = set()
+        self._paused_scenes: set[str] = set()
         self._pages: set[tuple[int, str]] = set()
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
@@ -45,7 +46,9 @@ class Pause(Skill):
         if seen.t < self._from_t or seen.paused or not actions.pause:
             return
         has_more = self._openings < MAX_OPENINGS and seen.progress.has_untried_in_pause_menu
-        if seen.in_control and (has_more or not self._openings):
+        # With no body, dull menus outweigh it for longer than the run has left.
+        is_untried = actions.named_pause and seen.scene not in self._paused_scenes
+        if (has_more or not self._openings) if seen.in_control else is_untried:
             yield Offer("pause", self.run, shares.SMALL, Priority.SOON)
         else:
             yield Offer("pause again", self.run, shares.RARE if seen.in_control else shares.SMALL)
@@ -55,6 +58,7 @@ class Pause(Skill):
             self.screens.tried.clear()  # A menu that worked at the start may be dead after a return.
         if self.avatar.in_control:
             self._openings += 1
+        self._paused_scenes.add(self.game.state.scene)
         self.game.tap(self.keymap.actions.pause[0].input, SETTLE_S)
         self.game.screen()
         self.screens.pause_menu = self.senses.read_screen().signature

@@ -169,6 +169,24 @@ def test_one_more_random_draw_is_no_difference_but_a_roll_that_is_dropped_is(sea
     assert told(search(NeverRolls, edit, tapes=["R"])) == {Subject("variable", "Stats", "die"): edit}
 
 
+def test_a_sound_that_chance_chooses_differs_only_if_one_build_is_silent(search):
+    class Rattles(Stall):
+        def roll(self):
+            self.sounds.append(Sound(f"res://dice_{self.draw()}.wav"))
+
+    class DrawsFirst(Rattles):
+        def roll(self):
+            self.draw()
+            super().roll()
+
+    class Silent(Stall):
+        def roll(self): ...
+
+    edit = edit_of(ROLL, "rattle()", "roll")
+    assert told(search(DrawsFirst, edit, tapes=["R"], old=Rattles)) == {}
+    assert [subject.kind for subject in told(search(Silent, edit, tapes=["R"], old=Rattles))] == ["sound"]
+
+
 def test_sounds_looks_and_things_that_only_one_build_shows_are_differences(search):
     class Quiet(Stall):
         def buy(self):
