@@ -12,6 +12,7 @@ from playgoblin.analysis.derived.game_events import LAW_START
 from playgoblin.analysis.findings.stored import Report
 from playgoblin.night.planning import NightPlan
 from playgoblin.night.playing import Hand
+from playgoblin.pilot.world.temper import Temper
 
 RUNS_FOR_EACH = 2
 """So many ordinary runs earn one."""
@@ -44,7 +45,7 @@ def law_hands(plan: NightPlan, seeds: Sequence[int]) -> list[Hand]:
             [start],
             spare=None,
             memory=memory,
-            saves=None,
+            saves=plan.saves if Temper.of(run.seed).keeps_its_save and start.save is None else None,
             launches_again=True,
         )
         for run in runs

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from playgoblin.analysis.derived.game_events import CONTINUED_START, LAW_START, LEVEL_START
+from playgoblin.engines.box.saves import note_last_launch
 from playgoblin.engines.launch import RunPlan, never, run_alone
 from playgoblin.engines.starts import with_steps_of
 from playgoblin.errors import GoblinError
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.mission import Mission, play
 from playgoblin.pilot.world.rescue import WORTH_A_LAUNCH_S
+from playgoblin.protocol.files import last_launch_of
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import TAPE_FPS
 from playgoblin.protocol.start import Start
@@ -22,6 +24,8 @@ from playgoblin.session.launching import open_session
 DEAD_ENDS = ("trapped", "game_over", "fell", "stalled", "quit")
 LEAST_PLAYED_S = 10.0
 """A run that meets a dead end is launched again, if it has had so much time."""
+RELAUNCH_S = 15.0
+"""For a title screen, and a load."""
 MAX_LAUNCHES = 4
 """Of a run that keeps meeting dead ends, since each launch costs a start-up."""
 
@@ -82,6 +86,8 @@ class HandPlayer:
             saves = hand.saves / folder.name if hand.saves and not (is_level_start or relaunches) else None
             plan = replace(hand.plan, folder=folder, start=start, seconds=seconds, keeps_saves_in=saves)
             ending = self._launch(plan, memory, relaunches)
+            if start.name == LAW_START and saves and saves.is_dir() and ending in ("completed", *DEAD_ENDS):
+                self._load_in_a_new_launch(plan, saves)
             may_go_on = hand.launches_again and not is_level_start and len(self._launches) < MAX_LAUNCHES
             if not may_go_on or ending not in DEAD_ENDS:
                 return
@@ -94,6 +100,14 @@ class HandPlayer:
             if played_s < LEAST_PLAYED_S or seconds < WORTH_A_LAUNCH_S:
                 return
             memory.learn(run)
+
+    def _load_in_a_new_launch(self, last: RunPlan, saves: Path) -> None:
+        note_last_launch(saves, last.folder)
+        start = replace(last.start, save=saves)
+        plan = replace(
+            last, folder=last.beside("loaded"), start=start, seconds=RELAUNCH_S, keeps_saves_in=None
+        )
+        self._launches.append(Launched(plan.folder, start, play_run(plan, self._should_stop)))
 
     def _launch(self, plan: RunPlan, memory: Memory, relaunches: int) -> str:
         before_s = self._played_s
@@ -128,7 +142,7 @@ def play_run(
             is_boxed=game.is_boxed,
             is_level_start=plan.start.name.startswith(LEVEL_START),
             has_a_save=plan.start.save is not None,
-            tests_laws=plan.start.name == LAW_START,
+            tests_laws=plan.start.name == LAW_START and not last_launch_of(plan.folder),
             launch=relaunches,
             glance=glance,
         )

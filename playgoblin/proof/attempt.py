@@ -7,12 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
+from tempfile import mkdtemp
 
 from playgoblin.analysis.derived.errors import compile_errors
 from playgoblin.analysis.derived.game_events import TAPED_START, start_name
 from playgoblin.analysis.findings.model import Finding
 from playgoblin.analysis.findings.replays import CheckFailedError, checks_for
 from playgoblin.config import Config
+from playgoblin.engines.box.saves import note_last_launch
 from playgoblin.engines.display import Display
 from playgoblin.engines.ending import append_event
 from playgoblin.engines.launch import AS_REPLAY, RunPlan
@@ -24,6 +26,7 @@ from playgoblin.proof.case import Case
 from playgoblin.proof.evidence import FixEvidence
 from playgoblin.proof.pacing import Mode, PacedLink
 from playgoblin.protocol.events import Replay, Role, SetupError
+from playgoblin.protocol.files import last_launch_of
 from playgoblin.protocol.messages import HandOver
 from playgoblin.protocol.reader import read_run
 from playgoblin.protocol.run import Run
@@ -61,6 +64,8 @@ class Replayer:
     stamp: str
     should_stop: Callable[[], bool] = lambda: False
     _numbers: Iterator[int] = field(default_factory=lambda: count(1))
+    _fresh_saves: dict[str, Path] = field(default_factory=dict)
+    """By the run that a last launch was."""
 
     def attempt(
         self,
@@ -163,10 +168,32 @@ class Replayer:
         """A game that captures the mouse plays otherwise with a display than without."""
         return "none" if case.run.start.drawn == "none" and mode not in ("film", "show") else self.display
 
+    def _saved_anew(self, last: Run, start: Start) -> Path:
+        """Plays the launch before on this build, since a fix may be in what the game writes."""
+        if last.id not in self._fresh_saves:
+            folder = Path(mkdtemp(prefix="last-launch-", dir=self.game.scratch))
+            plan = RunPlan(
+                self.game,
+                folder / "run",
+                self.config,
+                "none" if last.start.drawn == "none" else self.display,
+                seed=last.start.seed,
+                start=replace(Start.from_tape(last, to_frame(last.seconds)), args=start.args),
+                flags=AS_REPLAY,
+                keeps_saves_in=folder / "saves",
+            )
+            with open_session(plan, self.should_stop, supervised=True):
+                pass
+            note_last_launch(folder / "saves", plan.folder)
+            self._fresh_saves[last.id] = folder / "saves"
+        return self._fresh_saves[last.id]
+
     def _start(self, case: Case) -> Start:
         """As the run started, but with the arguments that the settings give now."""
         start = Start.from_tape(case.run)
         start = replace(start, tape=None, args=unscrubbed_args(start.args, self.config))
+        if last := last_launch_of(case.run.folder):
+            start = replace(start, save=self._saved_anew(read_run(last), start))
         wanted = self.config.run.args
         if not wanted or start.args[: len(wanted)] == wanted:
             return start

@@ -21,6 +21,8 @@ PROJECT = "project.json"
 RULES = "rules.json"
 DIFFERENCES = "differences.json"
 SAVE = "save"
+LAST_LAUNCH = ".playgoblin-last-launch"
+"""In a save: a run folder with the events of the launch that left it."""
 APPROVED = "approved.png"
 CLIP = "clip.gif"
 STILL = "picture.jpg"
@@ -59,6 +61,13 @@ def events_file(folder: Path) -> Path:
     if not is_own_file(folder, EVENTS):
         raise GoblinError(f"{folder} has no {EVENTS}")
     return folder / EVENTS
+
+
+def last_launch_of(run: Path) -> Path | None:
+    """The launch whose save a run began with, if that was noted."""
+    folder = run / SAVE / LAST_LAUNCH
+    is_linked = folder.is_symlink() or folder.parent.is_symlink()
+    return folder if not is_linked and is_own_file(folder, EVENTS) else None
 
 
 def copy_plain_files(source: Path, target: Path, copy: Callable[[str, str], object] = shutil.copy2) -> None:

@@ -99,6 +99,22 @@ class Faces(Struct):
     faces: list[list[Face]] = []
 
 
+class Wall(Struct):
+    """A piece of scenery, as a box that is square to the axes."""
+
+    path: str
+    look: int
+    """Equal for those that are drawn alike."""
+    pos: Vec
+    size: Vec
+    collides: bool | None = None
+    """None where only rays can tell."""
+
+
+class Walls(Struct):
+    walls: list[Wall] = []
+
+
 class Bounds(Struct):
     bounds: list[float] = []
 
@@ -143,6 +159,8 @@ class Target(Struct):
     role: Literal["card", "slider", "list", "text", "body", "area"]
     rect: tuple[float, float, float, float] | None = None
     pos: Vec | None = None
+    holders: list[str] = []
+    """Those that it and its children are, if that was asked for."""
 
 
 class Targets(Struct):
@@ -360,7 +378,11 @@ class GetBounds(Request[Bounds], tag="bounds"): ...
 class GetContacts(Request[Contacts], tag="contacts"): ...
 
 
-class GetTargets(Request[Targets], tag="targets"): ...
+class GetWalls(Request[Walls], tag="walls"): ...
+
+
+class GetTargets(Request[Targets], tag="targets"):
+    holders: bool = False
 
 
 class GetVariables(Request[Reading], tag="variables"):

@@ -19,8 +19,10 @@ def was_tested(law: str, chance: str) -> Need:
     return Need(chance, lambda run: bool(tests_of(run, law)))
 
 
-def by_probe(name: str, *, may_stray: bool = False) -> ReplayPolicy:
+def by_probe(name: str | Callable[[LawTested], str], *, may_stray: bool = False) -> ReplayPolicy:
     """Plays the tape up to the test, which the probe of that name then repeats.
+
+    A law with several probes gives a function, which names the one that made a test.
 
     With `may_stray`, a fix changes the player's path before the test, and the probe knows its moment itself.
     """
@@ -30,7 +32,7 @@ def by_probe(name: str, *, may_stray: bool = False) -> ReplayPolicy:
         began = event.data.times[0] if isinstance(event.data, LawTested) else event.data.since
         t = max(began, event.t - SHOWN_BEFORE_THE_END_S)
         return Aim(
-            probe=name,
+            probe=name if isinstance(name, str) else name(event.data),
             t=t,
             approach=None,
             tape_end=began,

@@ -1,20 +1,25 @@
-"""The law that a save holds the game: a load brings some numbers back as they were saved, but not all."""
+"""The law that a save holds the game: a load brings some of it back as it was saved, but not all."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from playgoblin.analysis.checks._laws import by_its_tape
+from playgoblin.analysis.checks._laws import by_its_tape, by_probe
 from playgoblin.analysis.checks.base import Check, Need, Sighting
+from playgoblin.analysis.derived.aim import Aim
 from playgoblin.analysis.derived.laws.courses import Course, Number, as_evidence, courses_of, reads_as
+from playgoblin.analysis.derived.laws.launches import first_load, relaunch_of
 from playgoblin.analysis.derived.laws.provisions import if_meant, is_meant
+from playgoblin.analysis.derived.laws.readings import shown_in, tests_of, thing_name
 from playgoblin.analysis.derived.options import is_of_settings
 from playgoblin.analysis.derived.vocabulary import LOADS, RESUMES, SAVES, words
 from playgoblin.analysis.derived.words import one_line
 from playgoblin.config import Config
-from playgoblin.protocol.events import CLICK_S, Click, Event
+from playgoblin.protocol.events import CLICK_S, Click, Event, LawTested
 from playgoblin.protocol.run import UNDER_A_FRAME_S, Run
 
 LAW = "lost_in_save"
+TAKEN = "taken|"
 MAX_LOADS = 6
 LOADED_WITHIN_S = 3.0
 RESTS_S = 2.0
@@ -36,6 +41,8 @@ class _Fate(NamedTuple):
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
+    yield from _in_a_new_launch(run, config)
+    yield from _in_the_world(run, config)
     keys = set()
     for save, load in _loads(run):
         fates = list(_fates(run, save, load))
@@ -55,6 +62,44 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
                     key=name,
                     proven=True,
                 )
+
+
+def _in_a_new_launch(run: Run, config: Config) -> Iterator[Sighting]:
+    if (relaunch := relaunch_of(run)) is None:
+        return
+    for fate in relaunch.others:
+        name, (saved, loaded) = run.variables.shown(fate.name, [fate.saved, fate.loaded])
+        if fate.loaded == fate.at_start < fate.saved and not is_meant(config, name):
+            other = run.variables.scrubber.variables.name(relaunch.kept.name)
+            yield Sighting(
+                severity="high",
+                title=f"A load in a new launch does not bring back `{name}`",
+                detail=f"It was {saved} after “{one_line(relaunch.saved_by.detail, 40)}”. Once the game is "
+                f"started again, it is {loaded} after “{one_line(relaunch.load.detail, 40)}”, where "
+                f"`{other}` is as it was. {if_meant(name)}",
+                events=[as_evidence(run, fate.shown, fate.t), relaunch.load],
+                key=name,
+                proven=True,
+            )
+
+
+def _in_the_world(run: Run, config: Config) -> Iterator[Sighting]:
+    for event in tests_of(run, LAW):
+        test = event.data
+        name = test.label.partition(".")[0] or thing_name(test.subject)
+        if test.counts.get("there") == [0, 1] and not is_meant(config, name):
+            gain = "".join(f", though the screen still shows {row.values[0]}" for row in shown_in(test))
+            yield Sighting(
+                severity="medium",
+                title=f"A load puts back a `{name}` that was taken",
+                detail=f"It was taken before the save. After the load it can be taken again{gain}. "
+                + if_meant(name),
+                events=[event],
+                position=event.pos,
+                key=TAKEN + name,
+                cause=TAKEN,
+                proven=True,
+            )
 
 
 def _witness(lost: _Fate, fates: list[_Fate], label: str) -> _Fate | None:
@@ -104,15 +149,29 @@ def _fates(run: Run, save: Event[Click], load: Event[Click]) -> Iterator[_Fate]:
 
 def _why_untested(key: str, faulty: Run, replay: Run, config: Config) -> str:
     fates = (fate for save, load in _loads(replay) for fate in _fates(replay, save, load))
-    is_back = any(fate.variable.name == key and fate.loaded == fate.saved for fate in fates)
+    is_back = key.startswith(TAKEN) or any(
+        one.variable.name == key and one.loaded == one.saved for one in fates
+    )
+    if relaunch := relaunch_of(replay):
+        is_back = any(fate.name == key and fate.loaded == fate.saved for fate in relaunch.others)
     return "" if is_back else f"no load was seen to bring back `{key}`"
 
 
+def _aim(run: Run, sighting: Sighting) -> Aim:
+    is_tested = isinstance(sighting.events[0].data, LawTested)
+    return (by_probe("taken_things") if is_tested else _BY_TAPE).aim(run, sighting)
+
+
+_BY_TAPE = by_its_tape(LOADED_WITHIN_S, _why_untested)
 CHECK = Check(
     LAW,
     "Law: a save holds the game",
     find,
-    (Need("a click that saves, and a later one that loads", lambda run: bool(_loads(run))),),
+    (
+        Need(
+            "a click that saves, and a later one that loads", lambda run: bool(_loads(run) or first_load(run))
+        ),
+    ),
     is_a_law=True,
-    replay=by_its_tape(LOADED_WITHIN_S, _why_untested),
+    replay=replace(_BY_TAPE, aim=_aim),
 )

@@ -7,6 +7,7 @@ from playgoblin.analysis.checks.base import Check, Need, ReplayPolicy, Sighting,
 from playgoblin.analysis.derived.aim import Aim
 from playgoblin.analysis.derived.options import (
     ALIKE,
+    CAPTION,
     SETTLE_S,
     Stay,
     options_in_save,
@@ -36,12 +37,14 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 
 def _sighting(name: str, stay: Stay, when: str, wanted: float) -> Sighting:
+    key, _, caption = name.partition(CAPTION)
     return Sighting(
         severity="medium",
         title=f"The option “{one_line(stay.shown.detail, 50)}” shows its old value {when}",
         detail=f"{stay.shown.data.path} was at {wanted:.0%} of its range, then showed {stay.first:.0%}.",
         events=[stay.shown],
-        key=name,
+        key=key,
+        variant=caption,
         proven=True,
     )
 

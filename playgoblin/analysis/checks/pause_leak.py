@@ -16,9 +16,9 @@ from playgoblin.analysis.derived.laws.readings import (
     shown_in,
     steps_called,
     tests_of,
+    thing_name,
     variables_in,
 )
-from playgoblin.analysis.derived.words import short_name, without_instance_ids
 from playgoblin.config import Config
 from playgoblin.protocol.events import LawTested
 from playgoblin.protocol.run import Run
@@ -100,7 +100,7 @@ def _moves(test: LawTested, paused: list[int]) -> Iterator[tuple[str, str]]:
         start = places[first] if places else None
         ways = [math.dist(start, place) for place in places[first : last + 1] if start and place]
         if max(ways, default=0) > (TRAVELLED_M if path else MOVED_M):
-            name = without_instance_ids(short_name(path)).rstrip("0123456789")
+            name = thing_name(path)
             yield (name, f"`{name}` goes on moving") if path else ("player", "the player moves")
     for kind, counts in test.counts.items():
         if kind and counts[last] - counts[first] >= LEAST_NEWCOMERS:

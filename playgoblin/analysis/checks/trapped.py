@@ -25,7 +25,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
                 events=[escape],
                 position=escape.pos,
                 began=escape.data.since,
-                radius_m=escape.data.room_m / 2,
+                radius_m=escape.data.room_m,
                 proven=escape.data.exhausted,
             )
     for event in run.of(Trapped):

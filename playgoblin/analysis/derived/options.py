@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from playgoblin.analysis.derived.features import wording
 from playgoblin.analysis.derived.words import short_name, without_instance_ids
 from playgoblin.protocol.events import CLICK_S, Click, Event, OptionValue, Text
 from playgoblin.protocol.files import SAVE, read_own_json
@@ -11,6 +12,8 @@ from playgoblin.protocol.run import Run
 
 LEFT_OPTIONS = ".playgoblin-options.json"
 """In a save that the bot kept: the options that its run had changed, each with its old and new value."""
+CAPTION = "\n"
+"""In the name of an option, it comes before the caption."""
 SETTLE_S = 1.0
 ALIKE = 0.03
 
@@ -19,7 +22,7 @@ _OF_SETTINGS = re.compile(
 )
 # With no real display these never take effect, so a game that reads them back shows the old value.
 _OF_THE_DISPLAY = re.compile(
-    r"screen|window|v.?sync|resolution|border|monitor|display|graphics?.?mode|scale", re.I
+    r"screen(?!\W?shak)|window|v.?sync|resolution|border|monitor|display|graphics?.?mode|scale", re.I
 )
 _APPLIES = re.compile(r"\b(apply|save|confirm|accept|ok|aplicar|guardar|appliquer|speichern)\b", re.I)
 _UNDOES = re.compile(r"\b(cancel|reset|defaults?|revert|discard|restore|delete|erase)\b", re.I)
@@ -46,15 +49,15 @@ def stays_of_options(run: Run) -> dict[str, list[Stay]]:
     """Returns the times that each option was in view, by where the option is saved."""
     stays: dict[str, list[Stay]] = {}
     for event in run.of(OptionValue):
-        option, near = event.data, " ".join([*event.data.path.split("/")[-2:], event.detail])
-        if not is_of_settings(f"{option.source} {option.path} {event.detail}") or _OF_THE_DISPLAY.search(
-            near
-        ):
-            continue
-        # One scene of a slider may be used for many options.
-        history = stays.setdefault(
-            "/".join(without_instance_ids(option.path).split("/")[-3:]) + f"|{option.source}", []
+        option, near, name = (
+            event.data,
+            " ".join([*event.data.path.split("/")[-2:], event.detail]),
+            _name(event),
         )
+        is_a_setting = name in stays or is_of_settings(f"{option.source} {option.path} {event.detail}")
+        if not (is_a_setting or _is_behind_a_settings_button(run, event)) or _OF_THE_DISPLAY.search(near):
+            continue
+        history = stays.setdefault(name, [])
         if option.change == "shown":
             history.append(Stay(event, option.value, option.value, None))
         elif history:
@@ -67,6 +70,19 @@ def stays_of_options(run: Run) -> dict[str, list[Stay]]:
     return {
         name: views for name, views in stays.items() if len({stay.shown.t for stay in views}) == len(views)
     }
+
+
+def _name(event: Event[OptionValue]) -> str:
+    """One scene of a slider may be used for many options. Where no node has a name, the caption counts."""
+    path, source = event.data.path, event.data.source
+    name = "/".join(without_instance_ids(path).split("/")[-3:]) + f"|{source}"
+    is_nameless = short_name(path).startswith("@")
+    return name + CAPTION + wording(without_instance_ids(event.detail)) if is_nameless else name
+
+
+def _is_behind_a_settings_button(run: Run, event: Event[OptionValue]) -> bool:
+    clicks = run.between(Click, event.t + CLICK_S - SETTLE_S, event.t + CLICK_S)
+    return event.data.change == "shown" and any(is_of_settings(click.detail) for click in clicks)
 
 
 def was_meant_to_last(run: Run, stay: Stay, until: float) -> bool:

@@ -5,6 +5,8 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from playgoblin.engines.box.save_clock import date_next_launch
+from playgoblin.protocol.files import EVENTS, LAST_LAUNCH
 from playgoblin.protocol.secrets import Scrubber
 
 MAX_BYTES = 8 << 20
@@ -38,6 +40,13 @@ def why_not_kept(files: Mapping[str, Path], scrubber: Scrubber) -> str:
         if scrubber.text(text) != text:
             return f"{name} holds a secret or a path of this machine"
     return ""
+
+
+def note_last_launch(left: Path, run: Path) -> None:
+    """Adds the run that left these saves, so that the next launch can be held against it, and replayed."""
+    (left / LAST_LAUNCH).mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(run / EVENTS, left / LAST_LAUNCH / EVENTS)
+    date_next_launch(left, run)
 
 
 def keep_saves(files: Mapping[str, Path], target: Path, scrubber: Scrubber) -> None:

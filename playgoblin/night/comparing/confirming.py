@@ -56,8 +56,7 @@ def beyond_chance(builds: Builds, parting: Parting) -> Parting | None:
             one
             for one in blames
             if _outlasts(one.mismatch, shifted.get(one.mismatch.subject))
-            or _is_a_surplus(one.mismatch, first)
-            and _is_a_surplus(one.mismatch, shifted.values())
+            or (_is_a_surplus(one.mismatch, first) and _is_a_surplus(one.mismatch, shifted.values()))
         ]
         if not blames:
             return None

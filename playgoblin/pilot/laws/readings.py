@@ -52,7 +52,7 @@ class Readings:
         )
         self._player.append(place if _is_a_place(place := game.player_position()) else None)
         self._places.append({thing.path: thing.pos for thing in things if thing.pos})
-        self._counts.append(Counter({"": len(game.screen().texts)}) + Counter(map(_kind_of, things)))
+        self._counts.append(Counter({"": len(game.screen().texts)}) + Counter(map(kind_of, things)))
 
     def try_to_walk(self, pair: Pair) -> None:
         """Holds one key, then its opposite, then the first again, in case a wall was in the way."""
@@ -63,7 +63,7 @@ class Readings:
             self._game.wait(WALK_S)
             self.take(WALKED)
 
-    def log(self, law: str, subject: str = "", label: str = "") -> bool:
+    def log(self, law: str, subject: str = "", label: str = "", pos: Vec | None = None) -> bool:
         """Returns whether the test counts. It does not if a scene was loaded meanwhile."""
         if self._game.state.loads != self._loads:
             return False
@@ -72,12 +72,13 @@ class Readings:
         for (holder, path), row in numbers[:MAX_NUMBERS]:
             values.setdefault(holder, {})[path] = row
         places = [(path, row) for path, row in _varying(self._places).items() if len(set(row) - {None}) > 1]
+        places.sort(key=lambda row: row[0] != subject)
         counts = {kind: [count or 0 for count in row] for kind, row in _varying(self._counts).items()}
         player = self._player if len(set(self._player)) > 1 else []
         test = LawTested(
             self._steps, self._times, subject, label, values, player, dict(places[:MAX_THINGS]), counts
         )
-        self._game.log(test, law, self._game.player_position())
+        self._game.log(test, law, pos or self._game.player_position())
         return True
 
 
@@ -96,7 +97,7 @@ def _is_a_place(place: Vec | None) -> bool:
     return place is not None and math.hypot(*place) < MAX_COORDINATE_M
 
 
-def _kind_of(thing: Target) -> str:
+def kind_of(thing: Target) -> str:
     """By the name of its scene or script, or else of its class."""
     file = re.search(r"([\w-]+)\.\w+", thing.kind)
     return file[1] if file else short_name(thing.kind).partition(" ")[0] or "thing"

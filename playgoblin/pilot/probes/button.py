@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playgoblin.analysis.derived.vocabulary import RESUMES, Leads, leads, words
+from playgoblin.analysis.derived.vocabulary import LOADS, RESUMES, Leads, leads, words
 from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.skill import Offer, Priority
@@ -52,8 +52,10 @@ class ButtonProbe(Probe):
         buttons, names = sight.buttons, self.screens.untried(sight.signature)
         is_beginning = not self.avatar.has_played and self.game.t < EAGER_S
         # A pause menu can be opened again after Resume, but perhaps not after the others.
-        if sight.signature == self.screens.pause_menu or (self.temper.has_a_save and is_beginning):
+        if sight.signature == self.screens.pause_menu:
             names = [name for name in names if RESUMES.intersection(words(buttons[name].label))] or names
+        elif self.temper.has_a_save and is_beginning:
+            names = [name for name in names if (RESUMES | LOADS) & set(words(buttons[name].label))] or names
         if self.temper.is_eager and is_beginning:
             names = [name for name in names if leads(buttons[name]) == Leads.INTO_PLAY][::-1] or names
         name = min(

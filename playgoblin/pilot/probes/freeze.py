@@ -80,7 +80,7 @@ class FreezeProbe(Probe):
                     somewhere(game.targets(), AIMED_CHANCE, game.screen().size, self.rng),
                 )
                 game.hold((), PRESS_S, pointer=None if game.state.captured else place)
-                game.hold([] if name == CLICK and game.hovered else [name], PRESS_S)
+                self._press([] if name == CLICK and game.hovered else [name])
                 tries += 1
                 if trail.moved_t > moved_t or self._shown() != before:
                     return True
@@ -92,6 +92,14 @@ class FreezeProbe(Probe):
         )
         game.log(test, pos=game.player_position())
         return False
+
+    def _press(self, names: list[str]) -> None:
+        """Presses again what turns out to pause, since no name may have said so."""
+        before = self.eyes.look()
+        self.game.hold(names, PRESS_S)
+        if (now := self.eyes.look()).has_come_to_say_paused(before) or before.has_come_to_say_paused(now):
+            self.game.hold((), PRESS_S)
+            self.game.hold(names, PRESS_S)
 
     def _test(self, since: float) -> None:
         if not (self._is_blind() or self.answers_again(since) or self.rescue.restart()):

@@ -82,8 +82,7 @@ class PauseProbe(LawProbe):
 
 def _is_a_pause(before: Sight, now: Sight) -> bool:
     """A game that has forgotten to stop may still say that it has."""
-    said = {word for text in set(now.screen.texts) - set(before.screen.texts) for word in words(text)}
-    return now.scene == before.scene and (now.paused or not said.isdisjoint({"pause", "paused", "resume"}))
+    return now.scene == before.scene and (now.paused or now.has_come_to_say_paused(before))
 
 
 PROBE = PauseProbe

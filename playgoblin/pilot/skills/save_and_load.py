@@ -7,6 +7,7 @@ from playgoblin.analysis.derived.vocabulary import LOADS, RESUMES, SAVES
 from playgoblin.pilot import shares
 from playgoblin.pilot.laws.game_menu import TRANSITION_S, GameMenu
 from playgoblin.pilot.laws.play_time import PlayTime
+from playgoblin.pilot.probes.taken_things import TakenProbe
 from playgoblin.pilot.skill import Offer, Priority, Skill
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.pointer import Pointer
@@ -21,6 +22,7 @@ class SaveAndLoad(Skill):
     menu: GameMenu
     play_time: PlayTime
     pointer: Pointer
+    taken: TakenProbe
     temper: Temper
 
     def __post_init__(self) -> None:
@@ -40,6 +42,7 @@ class SaveAndLoad(Skill):
         self._next_s = played_s + (BEFORE_A_LOAD_S if self._has_saved else BEFORE_A_SAVE_S)
 
     def _save(self) -> None:
+        self.taken.note_a_save()
         self._has_saved = self.menu.open_and_click(SAVES)
         self._saves_left -= 1
 
@@ -49,6 +52,7 @@ class SaveAndLoad(Skill):
             self.menu.go_to_title() and self.pointer.click_one_that_says(LOADS)
         ):
             self.game.wait(TRANSITION_S)
+            self.taken.judge_a_load()
         self._has_saved = False
 
 

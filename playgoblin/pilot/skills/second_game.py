@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from playgoblin.analysis.derived.vocabulary import BEGINS, RESUMES, words
+from playgoblin.analysis.derived.vocabulary import BEGINS, LOADS, RESUMES, words
 from playgoblin.pilot import shares
 from playgoblin.pilot.laws.game_menu import TRANSITION_S, GameMenu
 from playgoblin.pilot.skill import Offer, Priority, Skill
@@ -40,6 +40,9 @@ class SecondGame(Skill):
         if not self.menu.go_to_title():
             self._has_begun = True
             self.menu.resume()
+        elif self.temper.keeps_its_save and self.pointer.click_one_that_says(LOADS):
+            self.game.wait(TRANSITION_S)
+            self.game.deadline = self.game.t
 
     def _begin(self, button: Button, until: float) -> None:
         self._has_begun = True

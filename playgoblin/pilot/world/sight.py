@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from playgoblin.analysis.derived.features import wording
+from playgoblin.analysis.derived.vocabulary import words
 from playgoblin.protocol.messages import Button, Screen
 from playgoblin.session.session import Session
 
@@ -47,6 +48,10 @@ class Sight:
         """The texts that are little more than a number."""
         texts = self.screen.texts
         return sorted(text for text in texts if len(text) < MAX_COUNTER_LENGTH and _NUMBER.fullmatch(text))
+
+    def has_come_to_say_paused(self, before: "Sight") -> bool:
+        new = set(self.screen.texts) - set(before.screen.texts)
+        return any(word in ("pause", "paused", "resume") for text in new for word in words(text))
 
     def names_of(self, button: Button) -> list[str]:
         return [name for name, shown in self.buttons.items() if shown.path == button.path]

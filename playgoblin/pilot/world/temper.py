@@ -17,9 +17,11 @@ class Temper:
     """Such a run continues its save before it tries the rest of a menu, which may throw the save away."""
     tests_laws: bool = False
     """Such a run stops to put the laws to their tests."""
+    keeps_its_save: bool = False
+    """Such a run for the laws ends with a load, where a new game might wipe the save."""
 
     @classmethod
     def of(cls, seed: int, *, has_a_save: bool = False, tests_laws: bool = False) -> Self:
         is_eager = seed % EAGER_EVERY == EAGER_EVERY - 1
         is_hasty = seed % HASTY_EVERY == 0 and not tests_laws
-        return cls(is_hasty=is_hasty, is_eager=is_eager, has_a_save=has_a_save, tests_laws=tests_laws)
+        return cls(is_hasty, is_eager, has_a_save, tests_laws, keeps_its_save=seed % HASTY_EVERY != 0)

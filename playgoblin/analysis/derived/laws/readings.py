@@ -1,10 +1,12 @@
 """Reads the table that a law's test has logged."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from playgoblin.analysis.derived.laws.courses import Number, is_number
+from playgoblin.analysis.derived.vocabulary import HEALTH, words
 from playgoblin.protocol.events import Event, LawTested, Vec
 from playgoblin.protocol.run import Run
 from playgoblin.variables.names import SCREEN, joined, root_of
@@ -12,6 +14,9 @@ from playgoblin.variables.names import SCREEN, joined, root_of
 STILL_M, MOVED_M = 0.02, 0.25
 WAITED, WALKED, PRESSED = "wait", "walk", "press"
 OPENED, CLOSED, PAUSED, RESUMED = "open", "close", "paused", "resumed"
+PASSED, STOPPED, FELL = "passed", "stopped", "fell"
+TOUCHED, STOOD_APART = "touch", "apart"
+SAVED, LOADED = "saved", "loaded"
 """The steps of a test, each named for what was done just before its reading."""
 
 
@@ -23,6 +28,19 @@ class Row(NamedTuple):
 
 def tests_of(run: Run, law: str) -> list[Event[LawTested]]:
     return [event for event in run.of(LawTested) if event.detail == law]
+
+
+def thing_name(path: str) -> str:
+    """The last part of its path that the game has chosen, without the number of a copy."""
+    parts = path.split("/")
+    chosen = next((part for part in reversed(parts[3:]) if not part.startswith("@")), parts[-1])
+    return re.sub(r"^@|@?\d+$", "", chosen)
+
+
+def is_health(name: str) -> bool:
+    """By its last word, so that `health_timer` is none."""
+    said = words(name.rpartition(".")[2])
+    return bool(said) and "max" not in said and (said[-1] in HEALTH or said[-2:] == ("hit", "points"))
 
 
 def steps_called(test: LawTested, step: str) -> list[int]:

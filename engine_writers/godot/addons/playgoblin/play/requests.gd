@@ -16,6 +16,7 @@ const GoblinScreen := preload("../sense/screen.gd")
 const GoblinScripts := preload("../sense/scripts.gd")
 const GoblinTargets := preload("../sense/targets.gd")
 const GoblinTrialLayout := preload("../sense/trial_layout.gd")
+const GoblinWalls := preload("../sense/walls.gd")
 const GoblinSpace := preload("../sense/space.gd")
 
 const SUPPORTED: PackedStringArray = [
@@ -28,6 +29,7 @@ const SUPPORTED: PackedStringArray = [
 	"follow",
 	"rays",
 	"faces",
+	"walls",
 	"bounds",
 	"screen",
 	"contacts",
@@ -157,6 +159,12 @@ func _faces(request: Dictionary) -> Dictionary:
 	}
 
 
+func _walls(_request: Dictionary) -> Dictionary:
+	if not _game.player.is_here():
+		return {"error": "no body is followed"}
+	return {"walls": GoblinWalls.new().describe(_game.tree.root, _game.player.body)}
+
+
 func _bounds(_request: Dictionary) -> Dictionary:
 	return {"bounds": GoblinFaces2D.new(_game.tree.root).bounds()}
 
@@ -178,9 +186,12 @@ func _screen(request: Dictionary) -> Dictionary:
 	}
 
 
-func _targets(_request: Dictionary) -> Dictionary:
+func _targets(request: Dictionary) -> Dictionary:
 	var player: Node = _game.player.body if _game.player.is_here() else null
-	return {"targets": GoblinTargets.describe(_game.census, _game.tree.root, player)}
+	var targets: Array = GoblinTargets.describe(_game.census, _game.tree.root, player)
+	for target: Dictionary in targets if request.get("holders") else []:
+		target.holders = _game.variables.holders_at(_game.tree.root.get_node(target.path))
+	return {"targets": targets}
 
 
 func _variables(request: Dictionary) -> Dictionary:

@@ -47,6 +47,13 @@ static func _value_of(control: Control) -> float:
 	return float(control.button_pressed) if control is BaseButton else control.ratio
 
 
+## A page that is built in code names nothing, but has a label before each control.
+static func _caption_of(control: Control, otherwise: String) -> String:
+	var index: int = control.get_index()
+	var before: Node = control.get_parent().get_child(index - 1) if index else null
+	return before.text if before is Label and before.text else otherwise
+
+
 func _write(control: Control, change: String) -> void:
 	_events += 1
 	var data: Dictionary = {
@@ -58,4 +65,6 @@ func _write(control: Control, change: String) -> void:
 	if _events <= MAX_EVENTS and is_finite(data.value):
 		var is_labelled: bool = control is BaseButton and control is not OptionButton
 		var label: String = GoblinButtons.label(control) if is_labelled else String(control.name)
+		if label.begins_with("@"):
+			label = _caption_of(control, label)
 		_run.write("option_value", label, [], data)

@@ -124,6 +124,15 @@ func finish() -> void:
 		_pay_for(_general.read_all(_run.frame))
 
 
+## The names of the holders that a node and its children are.
+func holders_at(node: Node) -> Array:
+	var names: Array = []
+	for part: Node in [node] + node.get_children() if _holders else []:
+		if _holders.present.has(part.get_instance_id()):
+			names.append(_holders.present[part.get_instance_id()].name)
+	return names
+
+
 ## Has the list of holders kept from now on, even if nothing is recorded.
 func keep_holders() -> GoblinHolders:
 	if _holders == null:

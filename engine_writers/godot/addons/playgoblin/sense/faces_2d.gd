@@ -8,15 +8,15 @@ const PICTURE_CLASSES: PackedStringArray = [
 	"Sprite2D", "Polygon2D", "ColorRect", "NinePatchRect", "TextureRect"
 ]
 
-var _layers: Array = []
+var layers: Array = []
 ## Each piece: node, its rectangle in the world, and its shape.
-var _pieces: Array[Dictionary] = []
+var pieces: Array[Dictionary] = []
 var _is_endless: bool
 
 
 func _init(root: Node) -> void:
-	_layers = root.find_children("*", "TileMapLayer", true, false).filter(_is_scenery)
-	_layers += root.find_children("*", "TileMap", true, false).filter(_is_scenery)
+	layers = root.find_children("*", "TileMapLayer", true, false).filter(_is_scenery)
+	layers += root.find_children("*", "TileMap", true, false).filter(_is_scenery)
 	_is_endless = ["Parallax2D", "ParallaxBackground"].any(
 		func(type: String) -> bool: return not root.find_children("*", type, true, false).is_empty()
 	)
@@ -26,7 +26,7 @@ func _init(root: Node) -> void:
 				node.get("texture"), node.get("region_rect"), node.get("frame"), node.get("color")
 			]
 			var shape: int = hash([look, node.modulate, node.z_index])
-			_pieces.append(
+			pieces.append(
 				{"node": node, "rect": node.get_global_transform() * _rect_of(node), "shape": shape}
 			)
 
@@ -36,7 +36,7 @@ func _init(root: Node) -> void:
 func in_column(x: float, _z: float) -> Array:
 	var faces: Array = []
 	var pixel: float = x * GoblinSpace.PX_PER_M
-	var crossed: Array = _pieces.filter(
+	var crossed: Array = pieces.filter(
 		func(piece: Dictionary) -> bool:
 			return (
 				piece.rect.position.x <= pixel
@@ -52,7 +52,7 @@ func in_column(x: float, _z: float) -> Array:
 		)
 		if not buried:
 			faces.append([-piece.rect.position.y / GoblinSpace.PX_PER_M, piece.shape, 0, null])
-	for layer: Node2D in _layers.filter(GoblinCensus.is_drawn):
+	for layer: Node2D in layers.filter(GoblinCensus.is_drawn):
 		for index: int in layer.get_layers_count() if layer is TileMap else 1:
 			_add_tile_tops(layer, index, pixel, faces)
 	return faces
@@ -60,8 +60,8 @@ func in_column(x: float, _z: float) -> Array:
 
 ## Lowest x and y, then highest, in metres. Empty where the world has no edge.
 func bounds() -> Array:
-	var rects: Array = _pieces.map(func(piece: Dictionary) -> Rect2: return piece.rect)
-	for layer: Node2D in _layers.filter(GoblinCensus.is_drawn):
+	var rects: Array = pieces.map(func(piece: Dictionary) -> Rect2: return piece.rect)
+	for layer: Node2D in layers.filter(GoblinCensus.is_drawn):
 		if layer.tile_set and layer.tile_set.tile_shape != TileSet.TILE_SHAPE_SQUARE:
 			return []
 		if layer.tile_set and layer.get_used_rect().has_area():

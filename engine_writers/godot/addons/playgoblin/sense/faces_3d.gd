@@ -9,6 +9,8 @@ const FLAT_UP: float = 0.9
 const MAX_HITS: int = 8
 
 ## Each piece: node, its transform inside the node, triangles, their corners, shape and paint.
+var pieces: Array[Dictionary] = []
+
 var _buckets: Dictionary[Vector2i, Array] = {}
 var _large: Array[Dictionary] = []
 var _triangles: Dictionary[Mesh, Array] = {}
@@ -75,8 +77,10 @@ func _add(node: Node3D, inside: Transform3D, mesh: Mesh, material: Material) -> 
 		"triangles": _triangles[mesh][0],
 		"corners": _triangles[mesh][1],
 		"shape": hash([mesh.get_instance_id(), paint]),
+		"material": material,
 		"paint": paint
 	}
+	pieces.append(piece)
 	if (box.size.x / BUCKET_M + 1.0) * (box.size.z / BUCKET_M + 1.0) > MAX_BUCKETS:
 		_large.append(piece)
 		return

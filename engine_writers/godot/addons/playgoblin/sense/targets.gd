@@ -52,7 +52,7 @@ static func _things(census: GoblinCensus, root: Window, player: Node) -> Array:
 			listens[kind] = _listens(node)
 		var is_card: bool = listens[kind]
 		if is_card:
-			kind += _flags_of(node)
+			kind += flags_of(node)
 		var count: int = counts.get(kind, 0)
 		if count >= MAX_OF_A_KIND:
 			continue
@@ -132,7 +132,7 @@ static func _in_window(node: Node) -> Vector2:
 
 
 static func _of_interface(node: Node, role: String, rect: Rect2) -> Dictionary:
-	return _target(node, _kind_of(node) + (_flags_of(node) if role == "card" else ""), role, rect)
+	return _target(node, _kind_of(node) + (flags_of(node) if role == "card" else ""), role, rect)
 
 
 static func _target(node: Node, kind: String, role: String, rect: Rect2) -> Dictionary:
@@ -161,7 +161,7 @@ static func _describe_kind(node: Node) -> String:
 
 
 ## Its script's yes-or-no variables, which set an open room or a playable card apart from the rest.
-static func _flags_of(node: Node) -> String:
+static func flags_of(node: Node) -> String:
 	var flags: String = " "
 	var holder: Node = node if node.get_script() else node.get_parent()
 	for variable: StringName in GoblinSnapshot.variable_names(holder):
