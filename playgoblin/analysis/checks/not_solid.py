@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from playgoblin.analysis.checks._laws import by_probe
 from playgoblin.analysis.checks._shared import in_scene
-from playgoblin.analysis.checks.base import Check, Sighting, positions_or
+from playgoblin.analysis.checks.base import Check, Need, Sighting
+from playgoblin.analysis.derived.game_events import LAW_START, start_name
 from playgoblin.analysis.derived.laws.provisions import if_meant, is_meant
 from playgoblin.analysis.derived.laws.readings import FELL, PASSED, steps_called, tests_of, thing_name, way_at
 from playgoblin.analysis.derived.words import one_line
@@ -57,11 +58,15 @@ def _lost_body(event: Event[LawTested], name: str) -> Sighting:
     )
 
 
+def _was_walked(run: Run) -> bool:
+    return start_name(run) == LAW_START and len(run.track) > 0
+
+
 CHECK = Check(
     LAW,
     "Law: what looks solid is solid",
     find,
-    (positions_or(),),
+    (Need("a player that is steered in a run for the laws", _was_walked),),
     is_a_law=True,
     replay=by_probe(lambda test: "lost_body" if FELL in test.steps else "soft_wall", may_stray=True),
 )

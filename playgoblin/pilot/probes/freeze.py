@@ -36,12 +36,13 @@ class FreezeProbe(Probe):
     trail: Trail
 
     def __post_init__(self) -> None:
-        self._tested: set[tuple[int, str]] = set()
+        self._tested: set[tuple[int, str, bool]] = set()
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
-        page, progress = (seen.loads, seen.sight.signature), seen.progress
+        page, progress = (seen.loads, seen.sight.signature, seen.sight.says_paused), seen.progress
         is_still = seen.is_bare and seen.dull_s > DULL_S
-        if is_still and progress.has_been_answered and not progress.has_driven and page not in self._tested:
+        was_alive = progress.has_been_answered or progress.has_seen_its_text_go
+        if is_still and was_alive and not progress.has_driven and page not in self._tested:
             self._tested.add(page)
             yield Offer("freeze", lambda until: self._test(seen.t - seen.dull_s), priority=Priority.URGENT)
 
@@ -97,7 +98,7 @@ class FreezeProbe(Probe):
         """Presses again what turns out to pause, since no name may have said so."""
         before = self.eyes.look()
         self.game.hold(names, PRESS_S)
-        if (now := self.eyes.look()).has_come_to_say_paused(before) or before.has_come_to_say_paused(now):
+        if self.eyes.look().has_come_to_say_paused(before):
             self.game.hold((), PRESS_S)
             self.game.hold(names, PRESS_S)
 

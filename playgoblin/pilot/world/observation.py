@@ -65,6 +65,8 @@ class Progress:
     has_a_walker: bool
     has_been_answered: bool
     """Whether the game has been seen to answer any input."""
+    has_seen_its_text_go: bool
+    """A text on this screen has gone once before, so the game has got past it."""
     has_untried_in_pause_menu: bool
 
 

@@ -6,7 +6,7 @@ from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.pilot.world.observation import Observation, Progress
 from playgoblin.pilot.world.pointer import Pointer
 from playgoblin.pilot.world.screen_graph import ScreenGraph
-from playgoblin.pilot.world.sight import Sight
+from playgoblin.pilot.world.sight import Eyes, Sight
 from playgoblin.pilot.world.trail import Trail
 from playgoblin.protocol.messages import Target
 from playgoblin.session.session import Session
@@ -22,6 +22,7 @@ class Senses:
         self,
         game: Session,
         avatar: Avatar,
+        eyes: Eyes,
         keymap: Keymap,
         novelty: Novelty,
         pointer: Pointer,
@@ -30,6 +31,7 @@ class Senses:
     ) -> None:
         self._game = game
         self._avatar = avatar
+        self._eyes = eyes
         self._keymap = keymap
         self._novelty = novelty
         self._pointer = pointer
@@ -74,6 +76,7 @@ class Senses:
                 saw_a_character=avatar.saw_a_character,
                 has_a_walker=avatar.known_walker is not None,
                 has_been_answered=self._trail.last_answer is not None,
+                has_seen_its_text_go=any((state.loads, text) in self._eyes.passed for text in sight.wordings),
                 has_untried_in_pause_menu=bool(screens.untried(screens.pause_menu)),
             ),
         )

@@ -50,8 +50,11 @@ class Sight:
         return sorted(text for text in texts if len(text) < MAX_COUNTER_LENGTH and _NUMBER.fullmatch(text))
 
     def has_come_to_say_paused(self, before: "Sight") -> bool:
-        new = set(self.screen.texts) - set(before.screen.texts)
-        return any(word in ("pause", "paused", "resume") for text in new for word in words(text))
+        return any(map(_says_paused, set(self.screen.texts) - set(before.screen.texts)))
+
+    @cached_property
+    def says_paused(self) -> bool:
+        return any(map(_says_paused, self.screen.texts))
 
     def names_of(self, button: Button) -> list[str]:
         return [name for name, shown in self.buttons.items() if shown.path == button.path]
@@ -73,6 +76,10 @@ class Eyes:
             self.passed.update((self._loads, letters) for letters in before.wordings - self._last.wordings)
         self._loads = state.loads
         return self._last
+
+
+def _says_paused(text: str) -> bool:
+    return not {"pause", "paused", "resume"}.isdisjoint(words(text))
 
 
 @lru_cache(4096)

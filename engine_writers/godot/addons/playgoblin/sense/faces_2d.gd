@@ -12,9 +12,11 @@ var layers: Array = []
 ## Each piece: node, its rectangle in the world, and its shape.
 var pieces: Array[Dictionary] = []
 var _is_endless: bool
+var _root: Node
 
 
 func _init(root: Node) -> void:
+	_root = root
 	layers = root.find_children("*", "TileMapLayer", true, false).filter(_is_scenery)
 	layers += root.find_children("*", "TileMap", true, false).filter(_is_scenery)
 	_is_endless = ["Parallax2D", "ParallaxBackground"].any(
@@ -69,6 +71,10 @@ func bounds() -> Array:
 			rects.append(layer.global_transform * scale * Rect2(layer.get_used_rect()))
 	if _is_endless or rects.is_empty():
 		return []
+	# With no camera, the window's own colour is the level's ground.
+	var window: Viewport = _root.get_viewport()
+	if window.get_camera_2d() == null:
+		rects.append(window.canvas_transform.affine_inverse() * window.get_visible_rect())
 	var all: Rect2 = rects.reduce(func(a: Rect2, b: Rect2) -> Rect2: return a.merge(b))
 	var corners: Array = [all.position.x, -all.end.y, all.end.x, -all.position.y]
 	return corners.map(func(pixels: float) -> float: return pixels / GoblinSpace.PX_PER_M)
