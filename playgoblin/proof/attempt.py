@@ -88,6 +88,8 @@ class Replayer:
 
         def is_rolling(frame: int) -> bool:
             is_in_time = first <= frame and (mode != "film" or frame <= last)
+            if mode == "film" and case.twin:
+                is_in_time |= first <= frame + moment - shift - to_frame(case.twin.t) <= last
             return runner.is_near() if runner and runner.trip.is_steered else is_in_time
 
         flags = {**AS_REPLAY, **evidence.flags}

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from playgoblin.analysis.checks.base import ReplayPolicy, Sighting
+from playgoblin.analysis.checks.base import ReplayPolicy, Sighting, Twin
 from playgoblin.analysis.derived.aim import Approach, approach_to
 from playgoblin.analysis.findings.identity import Identity
 from playgoblin.analysis.findings.replays import policy_of, sighting_of
@@ -29,6 +29,7 @@ class Case:
     errand: Errand
     told_until: float
     """The steps are those up to then."""
+    twin: Twin | None = None
 
     @classmethod
     def of(cls, identity: Identity, run: Run, config: Config, *, verbatim: bool = False) -> "Case | None":
@@ -70,6 +71,7 @@ class Case:
             tape,
             errand,
             min(sighting.moment, end),
+            sighting.twin,
         )
 
     @property

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw, ImageFont
 
+from playgoblin.analysis.checks.base import Twin
 from playgoblin.analysis.derived.words import input_name, one_line
 from playgoblin.analysis.findings.model import Finding
 from playgoblin.engines.launch import AS_REPLAY, RunPlan
@@ -27,7 +28,8 @@ FILM = "film"
 WIDTH = 480
 BAR_PX = 24
 FONT_PX = 13
-BACKGROUND, ALARM = "#1c211e", "#c22525"
+GAP_PX = 6
+BACKGROUND, ALARM, OLD_COLOUR = "#1c211e", "#c22525", "#2563a8"
 COLOURS = 128
 HOLD_LAST_MS = 1500
 STILL_AFTER_S = 0.3
@@ -41,7 +43,7 @@ def film(
     for _ in range(tries):
         outcome = replayer.attempt(case, case.tape, steerable=steerable, mode="film")
         if shown := outcome.shown:
-            return make_clip(outcome.run, shown.moment, caption_of(finding), into)
+            return make_clip(outcome.run, shown.moment, caption_of(finding), into, shown.twin)
     return None
 
 
@@ -72,15 +74,24 @@ def film_moment(played: RunPlan, moment: float, caption: str, into: Path) -> Non
         make_clip(read_run(plan.folder), moment, caption, into)
 
 
-def make_clip(run: Run, moment: float, caption: str, into: Path) -> None:
-    shots = [(frame / TAPE_FPS, path) for frame, path in filmed(run.folder).items()]
-    shots = [(t, path) for t, path in shots if -LEAD_S["film"] <= t - moment <= FILM_AFTER_S]
+def make_clip(run: Run, moment: float, caption: str, into: Path, twin: Twin | None = None) -> None:
+    shots = _around(run, moment)
     if len(shots) < LEAST_FRAMES:
         return
     # A crash or a hang leaves no frame after its moment.
     moment = min(moment, shots[-1][0])
-    save_clip([annotated(run, t, path, caption if t >= moment else "") for t, path in shots], into)
+    frames = [annotated(run, t, path, caption if t >= moment else "") for t, path in shots]
+    if twin and (earlier := _around(run, twin.t)):
+        matches = (min(earlier, key=lambda shot: abs(shot[0] - twin.t - (t - moment))) for t, _ in shots)
+        panels = (annotated(run, t, path, twin.caption, OLD_COLOUR) for t, path in matches)
+        frames = [side_by_side(pair) for pair in zip(panels, frames, strict=True)]
+    save_clip(frames, into)
     shutil.copyfile(min(shots, key=lambda shot: abs(shot[0] - moment - STILL_AFTER_S))[1], into / STILL)
+
+
+def _around(run: Run, moment: float) -> list[tuple[float, Path]]:
+    shots = ((frame / TAPE_FPS, path) for frame, path in filmed(run.folder).items())
+    return [(t, path) for t, path in shots if -LEAD_S["film"] <= t - moment <= FILM_AFTER_S]
 
 
 def filmed(folder: Path) -> dict[int, Path]:
@@ -99,6 +110,14 @@ def save_clip(frames: Sequence[Image.Image], into: Path) -> None:
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     times = [1000 * FILM_STRIDE // TAPE_FPS] * len(rest) + [HOLD_LAST_MS]
     first.save(into / CLIP, save_all=True, append_images=rest, duration=times, loop=0, optimize=True)
+
+
+def side_by_side(panels: Sequence[Image.Image]) -> Image.Image:
+    stride = panels[0].width + GAP_PX
+    whole = Image.new("RGB", (stride * len(panels) - GAP_PX, max(panel.height for panel in panels)), "white")
+    for column, panel in enumerate(panels):
+        whole.paste(panel, (column * stride, 0))
+    return whole
 
 
 def caption_of(finding: Finding) -> str:

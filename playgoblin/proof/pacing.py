@@ -12,7 +12,7 @@ from playgoblin.protocol.run import TAPE_FPS
 Mode = Literal["fast", "real_speed", "film", "show"]
 
 FILM_STRIDE = 6
-MAX_FILM_FRAMES = 90
+MAX_FILM_FRAMES = 120
 MAX_REAL_SPEED_S = 20.0
 
 

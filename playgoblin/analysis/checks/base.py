@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -21,6 +21,13 @@ CLICK_SLACK_S = 0.1
 """A click may be logged this much later than is usual."""
 
 
+class Twin(NamedTuple):
+    """An earlier moment of the same run, which ought to look the same. It is filmed beside the fault."""
+
+    t: float
+    caption: str
+
+
 class Sighting(Struct, kw_only=True):
     """One fault, seen in one run. Merging makes findings of these.
 
@@ -37,6 +44,7 @@ class Sighting(Struct, kw_only=True):
     """When the player got into it, where that was well before the evidence."""
     tested: tuple[float, float] | None = None
     """Where it is what followed its moment: until when the inputs count, and by when it has shown."""
+    twin: Twin | None = None
     key: str = ""
     """Sightings with the same key are one finding. Without a key, those at one place are."""
     variant: str = ""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from playgoblin.analysis.checks._laws import by_its_tape
-from playgoblin.analysis.checks.base import Check, Need, Sighting
+from playgoblin.analysis.checks.base import Check, Need, Sighting, Twin
 from playgoblin.analysis.derived.endings import announces_a_defeat
 from playgoblin.analysis.derived.laws.courses import LAG_S, Course, as_evidence, courses_of, follows
 from playgoblin.analysis.derived.laws.new_games import (
@@ -42,6 +42,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
                 detail=f"After “{label}”, the first game began with {first}. The second begins with {again}, "
                 f"where the first had left it, though the rest is as new. {doubt}{if_meant(name)}",
                 events=[as_evidence(run, opening.variable, opening.again_t), game.again, game.first],
+                twin=Twin(opening.first_t, "The first game"),
                 key=name,
                 cause=f"{LAW}|{label}",
                 proven=not doubt,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from playgoblin.analysis.checks._laws import by_probe, was_tested
-from playgoblin.analysis.checks.base import Check, Sighting
+from playgoblin.analysis.checks.base import Check, Sighting, Twin
 from playgoblin.analysis.derived.laws.courses import Number
 from playgoblin.analysis.derived.laws.provisions import if_meant, is_meant
 from playgoblin.analysis.derived.laws.readings import (
@@ -39,6 +39,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
                 detail=f"It went {' → '.join(f'{value:g}' for value in values)}, with no other input, and "
                 f"stood still in between. {if_meant(name)}",
                 events=[event],
+                twin=Twin(test.times[min(steps_called(test, OPENED), default=0)], "The first look"),
                 key=name,
                 cause=f"{LAW}|{test.subject}",
                 proven=True,

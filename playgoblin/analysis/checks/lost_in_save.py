@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from playgoblin.analysis.checks._laws import by_its_tape, by_probe
-from playgoblin.analysis.checks.base import Check, Need, Sighting
+from playgoblin.analysis.checks.base import Check, Need, Sighting, Twin
 from playgoblin.analysis.derived.aim import Aim
 from playgoblin.analysis.derived.laws.courses import Course, Number, as_evidence, courses_of, reads_as
 from playgoblin.analysis.derived.laws.launches import first_load, relaunch_of
@@ -59,6 +59,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
                     detail=f"It was {saved} at “{one_line(save.detail, 40)}”, and is {loaded} after "
                     f"“{one_line(load.detail, 40)}”, where `{other}` is as it was saved. {if_meant(name)}",
                     events=[as_evidence(run, fate.variable, fate.t), load, save],
+                    twin=Twin(save.t - CLICK_S, "When it was saved"),
                     key=name,
                     proven=True,
                 )

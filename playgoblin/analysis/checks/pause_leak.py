@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from playgoblin.analysis.checks._laws import by_probe, was_tested
-from playgoblin.analysis.checks.base import Check, Sighting
+from playgoblin.analysis.checks.base import Check, Sighting, Twin
 from playgoblin.analysis.derived.laws.courses import Number, reads_as
 from playgoblin.analysis.derived.laws.provisions import if_meant, is_meant
 from playgoblin.analysis.derived.laws.readings import (
@@ -45,6 +45,7 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
                 title=f"While the game is paused, {told}",
                 detail=f"That is in {seconds:.0f} s, so a long pause changes play. {if_meant(name)}",
                 events=[event],
+                twin=Twin(test.times[paused[0]], "As the pause began"),
                 key=name,
                 cause=f"{LAW}|{event.scene}",
                 proven=True,

@@ -28,11 +28,13 @@ from playgoblin.proof.film import (
     ALARM,
     BACKGROUND,
     LEAST_FRAMES,
+    OLD_COLOUR,
     STILL_AFTER_S,
     annotated,
     filmed,
     framed,
     save_clip,
+    side_by_side,
 )
 from playgoblin.proof.pacing import FILM_STRIDE
 from playgoblin.protocol.files import STILL
@@ -43,8 +45,6 @@ from playgoblin.protocol.tape import to_frame
 
 SHOTS_BEFORE, SHOTS_AFTER = 15, 20
 """A second and a half before the moment, and two seconds after it."""
-GAP_PX = 6
-OLD_COLOUR = "#2563a8"
 MAX_BOXES, BOX_MARGIN_PX = 8, 5
 MAX_CAPTION = 64
 STILL_QUALITY = 90
@@ -84,7 +84,7 @@ def _clip(pair: Pair, parting: Parting) -> list[Image.Image]:
     old_caption, new_caption = _captions(parting.mismatch)
     old = _panels(pair.old, frames, parting.frame, "Old", old_caption, OLD_COLOUR)
     new = _panels(pair.new, frames, parting.frame, "New", new_caption, ALARM)
-    return [_side_by_side(panels) for panels in zip(old, new, strict=True)]
+    return [side_by_side(panels) for panels in zip(old, new, strict=True)]
 
 
 def _panels(
@@ -106,7 +106,7 @@ def _still(parting: Parting, by_frame: Mapping[int, Shots]) -> Image.Image:
     old_caption, new_caption = _captions(parting.mismatch)
     pixels = joined(regions) if regions else np.zeros_like(shots.differing)
     verdict = "What differs" if regions else "Nothing on screen shows it"
-    return _side_by_side(
+    return side_by_side(
         [
             framed(_boxed(shots.old, regions), old_caption, OLD_COLOUR),
             framed(_boxed(shots.new, regions), new_caption, ALARM),
@@ -136,14 +136,6 @@ def _boxed(shot: Image.Image, regions: Sequence[Flags]) -> Image.Image:
         box = (left - margin, top - margin, right + margin, bottom + margin)
         ImageDraw.Draw(boxed).rectangle(box, outline="#ff2a2a", width=2)
     return boxed
-
-
-def _side_by_side(panels: Sequence[Image.Image]) -> Image.Image:
-    stride = panels[0].width + GAP_PX
-    whole = Image.new("RGB", (stride * len(panels) - GAP_PX, max(panel.height for panel in panels)), "white")
-    for column, panel in enumerate(panels):
-        whole.paste(panel, (column * stride, 0))
-    return whole
 
 
 def _captions(mismatch: Mismatch) -> tuple[str, str]:
