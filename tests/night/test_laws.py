@@ -7,7 +7,7 @@ import pytest
 
 from playgoblin.analysis.derived.game_events import LAW_START
 from playgoblin.night.request import USUAL_MINUTES
-from tests.helpers import GAMES, goblin
+from tests.helpers import GAMES, ROOT, goblin
 from tests.night.rates import SEEDS
 from tests.playing import godot, path_of, play
 
@@ -103,3 +103,14 @@ def test_each_fault_of_the_quarry_is_one_finding_that_verifies(tmp_path):
     (game / air).unlink()
     assert verified(broken)["pause_leak"] == "fixed"
     assert first_wave(game, tmp_path / "clean").confirmed() == []
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("args", "kinds"), [([], ["carried_over", "impossible_number", "pause_leak"]), (["clean=1"], [])]
+)
+def test_a_browser_game_is_held_to_the_laws_and_not_blamed_for_the_heap_that_the_bot_fills(
+    tmp_path, args, kinds
+):
+    night = play(ROOT / "fixtures" / "stall", tmp_path, more=f"args = {json.dumps(args)}", runs=2, minutes=5)
+    assert sorted(finding["type"] for finding in night.confirmed()) == kinds

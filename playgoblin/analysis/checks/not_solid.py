@@ -59,7 +59,7 @@ def _lost_body(event: Event[LawTested], name: str) -> Sighting:
 
 
 def _was_walked(run: Run) -> bool:
-    return start_name(run) == LAW_START and len(run.track) > 0
+    return bool(tests_of(run, LAW)) or (start_name(run) == LAW_START and len(run.track) > 0)
 
 
 CHECK = Check(

@@ -28,6 +28,8 @@ NAVIGATIONS_A_CALL = 5
 HOOKED_PLAYER = "player"
 QUIET_AFTER_PAGE_S, QUIET_AFTER_STEP_S, QUIET_AFTER_FAILURE_S = 0.3, 0.02, 0.005
 """Loading is over after this long with no request, since one file often asks for the next."""
+KEPT_BYTES_A_CALL = 700
+"""While it counts code, V8 keeps every script that has run, and each call of the writer is one."""
 _PAGE_WAS_REPLACED = ("context was destroyed", "target navigated", "Cannot find default execution context")
 _SCRIPTS = (
     "clock chance taps errors sockets workers webgl hooks objects stages phaser pixi three canvas screen "
@@ -70,6 +72,7 @@ class Tab:
         self.is_phone = phone = options.web.phone
         self.size = PHONE if phone else DESKTOP
         self.page_loads = 0
+        self._kept_bytes = 0
         self.followed = HOOKED_PLAYER
         self.skipped_frames = 0
         context = box.browser.new_context(
@@ -139,6 +142,9 @@ class Tab:
         stepped = msgspec.json.decode(
             self.ask("step", [first, frames, is_looked_at, self.followed, self.skipped_frames]), type=Stepped
         )
+        for sample in stepped.frames if self.coverage else ():
+            if sample.heap_mb:
+                sample.heap_mb = max(0, sample.heap_mb - self._kept_bytes / 2**20)
         if stepped.must_pause or self.trouble.is_loading():
             self.wait_for_loads(quiet_s=QUIET_AFTER_STEP_S)
         return stepped
@@ -174,6 +180,7 @@ class Tab:
 
     def _evaluate(self, expression: str) -> Any:
         """Runs JavaScript in the page. With the debugger on, Playwright's way costs five times as much."""
+        self._kept_bytes += KEPT_BYTES_A_CALL + len(expression)
         asked = {"expression": expression, "returnByValue": True, "awaitPromise": True, "userGesture": True}
         answer = self.devtools.send("Runtime.evaluate", asked)
         if "exceptionDetails" in answer:
@@ -182,3 +189,4 @@ class Tab:
 
     def _count_load(self, _: object) -> None:
         self.page_loads += 1
+        self._kept_bytes = 0

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from playgoblin.analysis.derived.laws.readings import PAUSED, RESUMED, WAITED
-from playgoblin.analysis.derived.vocabulary import RESUMES, words
+from playgoblin.analysis.derived.vocabulary import RESUMES
 from playgoblin.pilot.laws.law_probe import LawProbe
 from playgoblin.pilot.laws.readings import WALK_S, Readings
 from playgoblin.pilot.world.keymap import Keymap
@@ -16,6 +16,7 @@ from playgoblin.protocol.events import Data, LawTested
 FIRST_AFTER_S, REST_S = 8.0, 25.0
 """Of play, so that there is something to go on."""
 MAX_TESTS = 2
+USUAL_PAUSE_KEY = "key:P"
 FADE_S = 2.0
 """A menu slides in, and a counter rolls to its value."""
 HALF_PAUSE_S = 6.0
@@ -33,6 +34,8 @@ class PauseProbe(LawProbe):
 
     def due_test(self, seen: Observation) -> Callable[[], object] | None:
         keys = seen.actions.pause[:1]
+        if not (keys and keys[0].declared):  # A key that the code names itself has no action's name to go by.
+            keys = [action for action in seen.actions.others if action.input == USUAL_PAUSE_KEY] or keys
         # With no body, only a key that the game has declared is likely to pause, and not to go back or quit.
         if not (keys and seen.is_playing and (seen.in_control or keys[0].declared)) or not self._tests_left:
             return None
@@ -74,10 +77,8 @@ class PauseProbe(LawProbe):
         self.game.tap(key, RESUMED_S)
         if self.game.state.paused:
             self.game.wait(SETTLE_S)
-        if _is_a_pause(before, sight := self.eyes.look()):
-            buttons = self.pointer.clickable(sight).values()
-            if way := next((button for button in buttons if RESUMES.intersection(words(button.label))), None):
-                self.pointer.click(way)
+        if _is_a_pause(before, self.eyes.look()):
+            self.pointer.click_one_that_says(RESUMES)
 
 
 def _is_a_pause(before: Sight, now: Sight) -> bool:

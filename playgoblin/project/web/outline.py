@@ -22,7 +22,7 @@ LETTERS_KEPT = 80
 _KEY = re.compile(
     r"""["'`]Key([A-Z])["'`]|["'`]Digit(\d)["'`]|KeyCodes\.([A-Z]+)\b|key(?:down|up)[-_]([A-Z]+)\b"""
     r"""|addKey\(["'](\w+)["']|key(?:\.toLowerCase\(\))? *===? *["'`](\w+)["'`]|case ["'](\w)["']"""
-    r"""|(?:keyCode|which) *===? *(6[5-9]|[78]\d|90)\b|["'`](Shift|Tab)(?:Left)?["'`]"""
+    r"""|(?:keyCode|which) *===? *(6[5-9]|[78]\d|90)\b|["'`](Shift|Tab|Escape)(?:Left)?["'`]"""
 )
 
 
@@ -100,5 +100,5 @@ def _keys_in(code: str) -> Iterator[str]:
     for found in _KEY.finditer(code):
         name = next(filter(None, found.groups()))
         name = chr(int(name)) if name.isdigit() and len(name) == 2 else name.capitalize()
-        if len(name) == 1 or name in ("Shift", "Tab"):
+        if len(name) == 1 or name in ("Shift", "Tab", "Escape"):
             yield name

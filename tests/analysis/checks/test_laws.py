@@ -8,8 +8,9 @@ import pytest
 from playgoblin import read_run
 from playgoblin.project.handlings import handlings_in
 from playgoblin.protocol.code import Code, OutlinedFunction, OutlinedStatement
+from playgoblin.protocol.files import LAST_LAUNCH, SAVE
 from playgoblin.protocol.secrets import Scrubber
-from tests.helpers import analysis_of, event, found, walk
+from tests.helpers import analysis_of, event, found, walk, write_run
 
 WORKED = {"wired": True, "changes": ["scene"]}
 
@@ -235,7 +236,8 @@ def test_looking_changes_nothing(run, course, is_reported):
     ids=["steered", "sliding", "moved by the game"],
 )
 def test_only_a_player_that_answers_the_keys_is_said_to_move(run, law, places, is_reported):
-    test = law_test(law, ["begin", "wait", "walk", "walk", "walk"], subject="/root/Chat", player=at(*places))
+    field = "/root/Chat" if law == "typing_plays" else ""
+    test = law_test(law, ["begin", "wait", "walk", "walk", "walk"], subject=field, player=at(*places))
     assert [finding.confirmed for finding in found(law, run([test]))] == [True] * is_reported
 
 
@@ -331,3 +333,77 @@ def test_a_game_that_keeps_the_laws_breaks_none_however_it_is_played(run, seed):
         now = {"gold": now["gold"] + gold, "health": min(5, max(0, now["health"] + health))}
         events.append(shown(t + 0.2, **now))
     assert analysis_of(with_code(run(in_order(*events)), *SPENDS)).findings == []
+
+
+@pytest.mark.parametrize(("step", "is_reported"), [("passed", True), ("stopped", False)])
+def test_a_wall_counts_once_the_player_has_passed_through_it(run, step, is_reported):
+    test = law_test("not_solid", ["begin", step], subject="/root/Cave/Wall6", counts={"solid": [7, 7]})
+    findings = found("not_solid", folder := run([test]))
+    assert ["walks through `Wall`" in one.title and one.confirmed for one in findings] == [True] * is_reported
+    assert found("not_solid", folder, laws={"meant": ["Wall"]}) == []
+
+
+@pytest.mark.parametrize(
+    ("heights", "label", "confirmed"),
+    [
+        ((-60, -160, -270), "Bats left: 1", [True]),
+        ((-60, -160, -270), "", [False]),
+        ((-60, -90, -90), "", []),
+    ],
+    ids=["counted", "unnoticed", "has landed"],
+)
+def test_a_body_that_falls_for_good_is_confirmed_if_the_screen_counts_it(run, heights, label, confirmed):
+    places = {"/root/Cave/Bat": [[0, height, 0] for height in heights]}
+    test = law_test(
+        "not_solid", ["begin", "fell", "fell"], subject="/root/Cave/Bat", label=label, places=places
+    )
+    assert [finding.confirmed for finding in found("not_solid", run([test]))] == confirmed
+
+
+@pytest.mark.parametrize(
+    ("steps", "data", "deed"),
+    [
+        ("walk wait walk wait", {"places": {"/a": at(0, 1, 2, 1, 0)}}, "chases the player"),
+        ("walk wait walk wait", {"places": {"/a": at(0, 1, 2, 2.5, 2.5)}}, None),
+        ("touch touch walk apart", {"values": {"Hero": {"hp": [9, 8, 7, 7, 7]}}}, "hurts"),
+        ("touch touch walk apart", {"values": {"Hero": {"hp": [9, 8, 7, 6, 5]}}}, None),
+        ("crowded crowded walk apart", {"values": {"Hero": {"hp": [9, 8, 7, 7, 7]}}}, None),
+        ("touch touch walk apart", {"values": {"Hero": {"hp_timer": [9, 8, 7, 7, 7]}}}, None),
+    ],
+    ids=["chases", "slides", "hurts", "poison", "another enemy", "no health"],
+)
+def test_what_a_beaten_enemy_may_not_do(run, steps, data, deed):
+    player = at(0, 4, 4, -3, -3)
+    test = law_test(
+        "plays_when_dead", ["begin", *steps.split()], subject="/a", label="Bat.hp", player=player, **data
+    )
+    titles = [finding.title.partition(":")[0] for finding in found("plays_when_dead", run([test]))]
+    assert titles == ([f"A beaten `Bat` still {deed}"] if deed else [])
+
+
+@pytest.mark.parametrize(
+    ("label", "loaded", "lost"),
+    [
+        ("Save", {"ore": 6, "gems": 0, "health": 5}, ["gems"]),
+        ("Save", {"ore": 6, "gems": 2, "health": 5}, []),
+        ("Save", {"ore": 0, "gems": 0, "health": 5}, []),
+        ("Options", {"ore": 6, "gems": 0, "health": 5}, []),
+    ],
+    ids=["not written", "whole but for a refill", "another slot", "never saved"],
+)
+def test_a_new_launch_is_held_against_the_launch_that_saved(run, label, loaded, lost):
+    folder = run(in_order(click(2, "Continue"), shown(2.3, **loaded)), started_from={"name": "start #laws"})
+    before = in_order(shown(0, ore=0, gems=0, health=5), shown(4, ore=6, gems=2, health=3), click(10, label))
+    write_run(folder / SAVE / LAST_LAUNCH, before)
+    assert verdicts("lost_in_save", folder) == [
+        (f"A load in a new launch does not bring back `Stats.{name}`", True) for name in lost
+    ]
+
+
+@pytest.mark.parametrize("is_back", [True, False])
+def test_a_load_may_not_put_back_what_was_taken(run, is_back):
+    test = law_test(
+        "lost_in_save", ["saved", "loaded"], subject="/root/Cave/Coin3", counts={"there": [0, +is_back]}
+    )
+    folder = run(in_order(shown(0, gold=1), test, click(10, "Save"), click(20, "Load")))
+    assert verdicts("lost_in_save", folder) == [("A load puts back a `Coin` that was taken", True)] * is_back

@@ -229,6 +229,21 @@ def test_an_option_may_go_back_when_the_player_says_so(run, clicked, is_lost):
     assert len(found("lost_setting", run(events))) == is_lost
 
 
+@pytest.mark.parametrize(("opener", "titles"), [("Options", ["Hail"]), ("Level editor", [])])
+def test_a_page_that_is_built_in_code_is_known_by_its_button_and_its_captions(run, opener, titles):
+    def option(t, number, caption, value, change="shown"):
+        path = f"/root/Menu/@Box@{number // 10}/@HSlider@{number}"
+        return event(t, "option_value", caption, path=path, value=value, change=change)
+
+    def visit(t, number, hail, lives):
+        click = event(t + 0.5, "click", opener, path=f"/root/Menu/@Button@{number}", changes=["screen"])
+        return [option(t, number + 1, "Hail", hail), option(t, number + 2, "Lives", lives), click]
+
+    changes = [option(3, 11, "Hail", 0.9, "by_player"), option(4, 12, "Lives", 0.8, "by_player")]
+    findings = found("lost_setting", run([*visit(1, 10, 0.5, 0.2), *changes, *visit(9, 20, 0.5, 0.8)]))
+    assert [finding.title.split("“")[1].split("”")[0] for finding in findings] == titles
+
+
 @pytest.mark.parametrize(
     ("scene", "facts", "confirmed"),
     [
