@@ -21,6 +21,7 @@ from playgoblin.protocol.messages import (
     GetBounds,
     GetContacts,
     GetScreen,
+    GetWalls,
     LogEvent,
     Pose,
     Request,
@@ -45,6 +46,7 @@ _QUESTIONS: list[Request[Any]] = [
     GetScreen(False),
     GetContacts(),
     GetBounds(),
+    GetWalls(),
     TakePicture(),
 ]
 

@@ -1,6 +1,6 @@
 """Compares two builds on the tapes of the runs that it is given, and sums up what came of it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from playgoblin.night.comparing.lost_effects import LostEffects
 from playgoblin.night.comparing.picturing import picture_partings
 from playgoblin.night.comparing.presenting import present
 from playgoblin.night.comparing.route import Route
+from playgoblin.night.comparing.scanning import Parting
 from playgoblin.night.comparing.search import Search
 from playgoblin.protocol.differences import MAX_DIFFERENCES, Compared
 from playgoblin.protocol.reader import read_run
@@ -73,12 +74,13 @@ class Comparer:
         search.partings |= picture_partings(
             self._builds, search.routes, search.partings, search.noise, is_time_up
         )
-        differences = present(self._builds, list(search.partings.values()), search.noise, out, is_time_up)
+        partings = _each_effect_once(search.partings.values())
+        differences = present(self._builds, partings, search.noise, out, is_time_up)
         unrun = (edit for edit in edits if edit.is_code and edit not in search.ran)
         return Compared(
             against=self._against,
             differences=differences[:MAX_DIFFERENCES],
-            left_out=max(0, len(search.partings) - MAX_DIFFERENCES),
+            left_out=max(0, len(partings) - MAX_DIFFERENCES),
             not_compared="" if differences else self._obstacle(),
             tapes=search.tapes,
             seconds=round(search.frames / TAPE_FPS, 1),
@@ -99,6 +101,16 @@ class Comparer:
         if search.failure:
             return search.failure
         return "no run came to a changed line" if search.passed_over else "there was no time left"
+
+
+def _each_effect_once(partings: Iterable[Parting]) -> list[Parting]:
+    """Several edits may have one effect, and each frame of an animation is a file of its own."""
+    earliest: dict[Hashable, Parting] = {}
+    for parting in sorted(partings, key=lambda one: one.frame):
+        mismatch, is_an_asset = parting.mismatch, parting.edit is not None and parting.edit.line is None
+        values = () if is_an_asset and mismatch.subject.kind == "look" else (mismatch.old, mismatch.new)
+        earliest.setdefault((mismatch.subject.sort, values), parting)
+    return list(earliest.values())
 
 
 def _explored(folders: Iterable[Path]) -> Iterator[Run]:

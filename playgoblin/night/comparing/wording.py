@@ -26,6 +26,8 @@ from playgoblin.variables.names import joined, root_of
 
 A_MOMENT_S = 0.15
 SILENT_DB = -80
+SLIGHT = 0.001
+"""Of a move. A smaller part of it is told only if nothing else differs."""
 FINE_DIGITS = 4
 """Decimals of a place."""
 ASPECTS = {
@@ -217,7 +219,9 @@ def _look(mismatch: Mismatch, _: Setting) -> tuple[str, str]:
     was, now = _looks(aspect, old, new)
     if was == now:
         was, now = spelled(old, new)
-    return f"{subject} was {was}", f"it {'stays' if mismatch.new == mismatch.before else 'is'} {now}"
+    if mismatch.new == mismatch.before:
+        return f"{subject} became {was}", f"it stays {now}"
+    return f"{subject} was {was}", f"it is {now}"
 
 
 def _aspect(aspect: str) -> str:
@@ -285,6 +289,8 @@ def _moves(start: Sequence[float], ends: Sequence[Sequence[float]], unit: str, i
     ways = [("left", "right"), ("up", "down") if is_y_down else ("down", "up")]
     if len(start) != len(ways):
         ways = [(f"along -{axis}", f"along +{axis}") for axis in "xyz"]
+    plain = [tuple(part if abs(part) > SLIGHT * math.hypot(*step) else 0 for part in step) for step in steps]
+    steps = plain if len(set(plain)) == len(set(steps)) else steps
     digits = digits_for(steps)
     return [
         " and ".join(

@@ -5,6 +5,8 @@ from itertools import count
 
 import pytest
 
+from playgoblin.engines.launch import never
+from playgoblin.night.comparing.comparer import Comparer
 from playgoblin.night.comparing.edits import Edit
 from playgoblin.night.comparing.mismatch import Subject
 from playgoblin.night.comparing.search import Search
@@ -258,3 +260,21 @@ def test_what_a_thing_covers_counts_only_where_nothing_has_come_or_moved(search)
 
     assert aspects(Reordered) == ["covers"]
     assert aspects(WithAHat) == [""]
+
+
+def test_two_edits_with_one_effect_are_one_difference(monkeypatch, tmp_path):
+    class Shows(Stall):
+        price = "10 gold"
+
+        def things(self):
+            return {"/root/Town/Sign": {"text": self.price if self.ran else ""}}
+
+    class ShowsLess(Shows):
+        price = "10"
+
+    monkeypatch.setattr("playgoblin.night.comparing.pair.open_session", open_stall)
+    edits = edit_of(BUY, "Sign.text = price", "buy"), edit_of(HEAL, "Sign.text = price", "heal")
+    comparer = Comparer(builds_of(Shows, ShowsLess, *edits, scratch=tmp_path), "HEAD")
+    comparer.take_routes([pressing("B"), pressing("H")], never)
+    compared = comparer.finish(tmp_path / "out", never)
+    assert (len(compared.differences), compared.lines_not_run, compared.left_out) == (1, [], 0)

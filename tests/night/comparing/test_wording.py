@@ -93,6 +93,12 @@ SENTENCES = {
     "`Sprite2D` in `Slime` was at (10, 20); now it is at (40, 15), which is 30 px right and 5 px up.": look(
         "position", None, (10.0, 20.0), (40.0, 15.0), "position", is_initial=True
     ),
+    "`Sprite2D` in `Slime` moved 22 px down; now it moves 3 px right and 22 px down.": look(
+        "position", (0.0, 0.0), (-0.0003, 22.0), (3.0, 22.0), "position"
+    ),
+    "The image of `Sprite2D` in `Slime` became `b.png`; now it stays `a.png`.": look(
+        "image", "res://a.png", "res://b.png", "res://a.png"
+    ),
     "The rotation of `Sprite2D` in `Slime` went from 0° to 90°; now it goes to -90°.": look(
         "rotation", 0.0, 1.5708, -1.5708, "position"
     ),
