@@ -463,6 +463,10 @@ class Escape(Data):
     touching: list[str] = []
 
 
+NO_ANSWER_TEST_S = 30.0
+"""For so long before a `no_answer`, the pilot has tried every input."""
+
+
 class NoAnswer(Data):
     """Every input was tried for a long time, and none changed anything."""
 

@@ -15,7 +15,16 @@ from playgoblin.analysis.derived.game_events import event_from, stays
 from playgoblin.analysis.derived.laws.deaths import death_at
 from playgoblin.analysis.derived.words import one_line, short_name
 from playgoblin.config import Config
-from playgoblin.protocol.events import CodeReached, Event, Input, NoAnswer, PlayerFound, PlayerLost, WayTested
+from playgoblin.protocol.events import (
+    NO_ANSWER_TEST_S,
+    CodeReached,
+    Event,
+    Input,
+    NoAnswer,
+    PlayerFound,
+    PlayerLost,
+    WayTested,
+)
 from playgoblin.protocol.run import Run
 
 PARTS = 4
@@ -173,7 +182,9 @@ def _aim(run: Run, sighting: Sighting) -> Aim:
         return where_it_showed(run, sighting)
     t = min(sighting.moment + LOCKED_WITHIN_S, sighting.events[0].t)
     approach = approach_to(run, t, sighting.position)
-    aim = Aim(probe="freeze", t=t, approach=approach, tape_end=t, sure_until=sighting.moment - 1)
+    # The press that locks the game may have opened a menu, or come well after the last news.
+    end = max(t, sighting.events[0].t - NO_ANSWER_TEST_S)
+    aim = Aim(probe="freeze", t=t, approach=approach, tape_end=end, sure_until=sighting.moment - 1)
     return replace(aim, is_tested=True, test=test)
 
 

@@ -15,11 +15,10 @@ from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.rescue import Rescue
 from playgoblin.pilot.world.sight import Eyes
 from playgoblin.pilot.world.trail import TEXT_LEAD_S, LastAnswer, Trail
-from playgoblin.protocol.events import CLICK, NoAnswer
+from playgoblin.protocol.events import CLICK, NO_ANSWER_TEST_S, NoAnswer
 
 DULL_S = 40.0
 """With no player, a screen is tested once it has brought nothing for so long."""
-TEST_S = 30.0
 PRESS_S = 0.25
 MAX_TEXTS, MAX_FAMILIAR = 5, 50
 AIMED_CHANCE = 0.7
@@ -73,8 +72,13 @@ class FreezeProbe(Probe):
         shown = [] if has_buttons else game.screen().texts
         familiar = [text for text in shown if (game.state.loads, wording(text)) in self.eyes.passed]
         texts = [text for text in texts if text not in familiar]
-        before, moved_t, until, names = self._shown(), trail.moved_t, game.t + TEST_S, cycle(self._inputs())
-        with game.overtime(TEST_S + 1):
+        before, moved_t, until, names = (
+            self._shown(),
+            trail.moved_t,
+            game.t + NO_ANSWER_TEST_S,
+            cycle(self._inputs()),
+        )
+        with game.overtime(NO_ANSWER_TEST_S + 1):
             while game.t < until:
                 name, place = (
                     next(names),

@@ -12,22 +12,36 @@ static func mixed(layer: TileMapLayer) -> Array:
 	var looks: Dictionary[TileData, int] = {}
 	var cells: Dictionary[int, Dictionary] = {}
 	var pictures: Dictionary[Texture2D, Image] = {}
-	var physics: Array = range(layer.tile_set.get_physics_layers_count())
+	var solids: Dictionary[TileData, Variant] = {}
 	for cell: Vector2i in layer.get_used_cells():
 		var tile: TileData = layer.get_cell_tile_data(cell)
 		if tile == null:
 			continue
 		if not looks.has(tile):
+			solids[tile] = _is_solid(tile, layer.tile_set)
 			var thumbnail: PackedByteArray = _thumbnail(layer, cell, pictures)
 			looks[tile] = thumbnails.find_custom(_is_alike.bind(thumbnail))
 			if looks[tile] < 0:
 				looks[tile] = thumbnails.size()
 				thumbnails.append(thumbnail)
 		var look: int = hash([looks[tile], tile.modulate])
-		cells.get_or_add(look, {})[cell] = physics.any(tile.get_collision_polygons_count)
+		if solids[tile] != null:
+			cells.get_or_add(look, {})[cell] = solids[tile]
 	return cells.values().filter(
 		func(alike: Dictionary) -> bool: return true in alike.values() and false in alike.values()
 	)
+
+
+## Null for a tile that collides only at its rim, such as the grass along a cliff.
+static func _is_solid(tile: TileData, tile_set: TileSet) -> Variant:
+	var answer: Variant = false
+	for physics: int in tile_set.get_physics_layers_count():
+		for index: int in tile.get_collision_polygons_count(physics):
+			var points: PackedVector2Array = tile.get_collision_polygon_points(physics, index)
+			if Geometry2D.is_point_in_polygon(Vector2.ZERO, points):
+				return true
+			answer = null
+	return answer
 
 
 static func _thumbnail(

@@ -22,8 +22,11 @@ func describe(root: Window, player: Node) -> Array:
 		var scenery: GoblinFaces2D = GoblinFaces2D.new(root)
 		for piece: Dictionary in scenery.pieces:
 			_add_picture(piece)
-		for layer: Node2D in scenery.layers.filter(GoblinCensus.is_drawn):
-			_add_tiles(layer)
+		var layers: Array = scenery.layers.filter(
+			func(layer: Node) -> bool: return layer is TileMapLayer and GoblinCensus.is_drawn(layer)
+		)
+		for layer: TileMapLayer in layers:
+			_add_tiles(layer, layers.filter(_is_drawn_over.bind(layer)))
 		for body: StaticBody2D in root.find_children("*", "StaticBody2D", true, false):
 			_add_self_drawn(body)
 	var here: Vector3 = GoblinSpace.position_of(player)
@@ -72,8 +75,8 @@ func _add_self_drawn(body: StaticBody2D) -> void:
 
 
 ## Only the looks that have both solid tiles and others, since a map has thousands.
-func _add_tiles(layer: Node2D) -> void:
-	if layer is not TileMapLayer or layer.tile_set == null or not layer.collision_enabled:
+func _add_tiles(layer: TileMapLayer, above: Array) -> void:
+	if layer.tile_set == null or not layer.collision_enabled:
 		return
 	var size: Vector2 = layer.tile_set.tile_size
 	for cells: Dictionary in GoblinTileLooks.mixed(layer):
@@ -82,7 +85,21 @@ func _add_tiles(layer: Node2D) -> void:
 			var rect: Rect2 = (
 				layer.global_transform * Rect2(layer.map_to_local(cell) - size / 2.0, size)
 			)
-			_add(str(layer.get_path()), look, _box_of(rect), cells[cell])
+			# Stairs and bridges are laid over walls that have been opened for them.
+			if cells[cell] or not above.any(_has_tile_at.bind(rect.get_center())):
+				_add(str(layer.get_path()), look, _box_of(rect), cells[cell])
+
+
+func _is_drawn_over(one: TileMapLayer, other: TileMapLayer) -> bool:
+	return (
+		one.is_greater_than(other) if one.z_index == other.z_index else one.z_index > other.z_index
+	)
+
+
+func _has_tile_at(layer: TileMapLayer, place: Vector2) -> bool:
+	return (
+		layer.tile_set and layer.get_cell_source_id(layer.local_to_map(layer.to_local(place))) >= 0
+	)
 
 
 func _add(path: String, look: Variant, box: AABB, collides: Variant) -> void:
