@@ -29,7 +29,9 @@ def verified(night):
     """The results by the types of the confirmed findings."""
     done = goblin("verify", night.out, "--json", "--headless", "--godot", godot())
     results = {finding["id"]: finding["result"] for finding in json.loads(done.stdout)["findings"]}
-    return {finding["type"]: results[finding["id"]] for finding in night.confirmed()}
+    pairs = {(finding["type"], results[finding["id"]]) for finding in night.confirmed()}
+    assert len(dict(pairs)) == len(pairs), pairs
+    return dict(pairs)
 
 
 def test_runs_for_the_laws_find_a_breach_and_leave_the_other_runs_as_they_were(tmp_path):
@@ -78,9 +80,10 @@ def test_runs_for_the_laws_find_a_breach_and_leave_the_other_runs_as_they_were(t
 def test_a_silent_bug_is_confirmed_and_its_twin_is_clean_and_verifies_as_fixed(tmp_path, name, kind):
     game = shutil.copytree(GAMES / "silent" / name, tmp_path / "game")
     broken = first_wave(game, tmp_path / "broken", 0.3)
-    (finding,) = broken.confirmed()
-    assert finding["type"] == kind
-    assert finding["replay"]["happened"] == finding["replay"]["tries"] > 0
+    findings = broken.confirmed()
+    # The fade is at each door, and each is a place of its own.
+    assert [finding["type"] for finding in findings] == [kind] * (2 if name == "pause-in-a-fade" else 1)
+    assert all(one["replay"]["happened"] == one["replay"]["tries"] > 0 for one in findings)
     assert verified(broken) == {kind: "still_there"}
     (game / "clean").touch()
     assert verified(broken) == {kind: "fixed"}
