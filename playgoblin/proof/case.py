@@ -70,7 +70,7 @@ class Case:
             sighting.proven,
             tape,
             errand,
-            min(sighting.moment, end),
+            min(sighting.moment + sighting.told_on_s, end),
             sighting.twin,
         )
 

@@ -44,6 +44,8 @@ class Sighting(Struct, kw_only=True):
     """When the player got into it, where that was well before the evidence."""
     tested: tuple[float, float] | None = None
     """Where it is what followed its moment: until when the inputs count, and by when it has shown."""
+    told_on_s: float = 0
+    """The steps go on for so long after its moment, where a later press may be what does it."""
     twin: Twin | None = None
     key: str = ""
     """Sightings with the same key are one finding. Without a key, those at one place are."""

@@ -105,7 +105,8 @@ class Replays:
             seen = sighting_of(identity, run, self._config)
         except CheckFailedError:
             return
-        steps = steps_until(run, seen.sighting.moment) if seen and label.role == "way" else []
+        way = seen.sighting if seen and label.role == "way" else None
+        steps = steps_until(run, way.moment + way.told_on_s) if way else []
         tried = _Try(run.id, run.folder, label, seen is not None, run.seconds, steps, run.has_clip)
         self._tries.setdefault(identity, []).append(tried)
 

@@ -19,7 +19,7 @@ from playgoblin.protocol.events import CLICK, NO_ANSWER_TEST_S, NoAnswer
 
 DULL_S = 40.0
 """With no player, a screen is tested once it has brought nothing for so long."""
-PRESS_S = 0.25
+PRESS_S, LOOK_EVERY_S = 0.25, 1.0
 MAX_TEXTS, MAX_FAMILIAR = 5, 50
 AIMED_CHANCE = 0.7
 """Of pointing at something, and not just anywhere."""
@@ -45,6 +45,13 @@ class FreezeProbe(Probe):
             self._tested.add(page)
             yield Offer("freeze", lambda until: self._test(seen.t - seen.dull_s), priority=Priority.URGENT)
 
+    def prepare(self) -> None:
+        """Reads the screen during the tape, or all that it says would be news."""
+        self.game.observers.append(self._read_the_screen)
+
+    def _read_the_screen(self) -> None:
+        self.trail.look(max_age_s=LOOK_EVERY_S)
+
     def repeat(self, trip: Trip) -> bool:
         approach = trip.errand.aim.approach
         if trip.recall_player() and approach and trip.is_steered:
@@ -52,11 +59,13 @@ class FreezeProbe(Probe):
                 return False
             trip.cross(approach, 0)
         self.trail.last_answer = LastAnswer(self.game.state.loads)
-        if isinstance(test := trip.errand.aim.test, NoAnswer):  # Nothing reads the screen during a tape.
+        aim, stood_s = trip.errand.aim, 0.0
+        if isinstance(test := aim.test, NoAnswer):
+            stood_s = 0 if trip.is_steered else aim.tape_end - test.since
             self.eyes.passed.update((self.game.state.loads, wording(text)) for text in test.familiar)
         # The test leaves buttons alone, and so would take a screen that waits for a click for frozen.
         if trip.tests and (self.avatar.in_control or not self.game.screen().buttons):
-            self.answers_again(self.game.t)
+            self.answers_again(max(0, self.game.t - stood_s))
         return trip.has_been
 
     def answers_again(self, since: float) -> bool:
