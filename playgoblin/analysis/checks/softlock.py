@@ -57,7 +57,7 @@ def _frozen(run: Run) -> Iterator[Sighting]:
                 events=[event],
                 position=event.pos,
                 began=test.since,
-                told_on_s=LOCKED_WITHIN_S / 2,
+                told_on_s=LOCKED_WITHIN_S / 4,
                 key="" if event.pos else f"no answer|{event.scene}",
                 radius_m=PLACE_M,
                 proven=not doubt,

@@ -36,6 +36,7 @@ class FreezeProbe(Probe):
 
     def __post_init__(self) -> None:
         self._tested: set[tuple[int, str, bool]] = set()
+        self._moved_t = 0.0
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
         page, progress = (seen.loads, seen.sight.signature, seen.sight.says_paused), seen.progress
@@ -47,9 +48,11 @@ class FreezeProbe(Probe):
 
     def prepare(self) -> None:
         """Reads the screen during the tape, or all that it says would be news."""
-        self.game.observers.append(self._read_the_screen)
+        self.game.observers.append(self._follow_the_tape)
 
-    def _read_the_screen(self) -> None:
+    def _follow_the_tape(self) -> None:
+        if any(self.game.velocity):
+            self._moved_t = self.game.t
         self.trail.look(max_age_s=LOOK_EVERY_S)
 
     def repeat(self, trip: Trip) -> bool:
@@ -65,7 +68,7 @@ class FreezeProbe(Probe):
             self.eyes.passed.update((self.game.state.loads, wording(text)) for text in test.familiar)
         # The test leaves buttons alone, and so would take a screen that waits for a click for frozen.
         if trip.tests and (self.avatar.in_control or not self.game.screen().buttons):
-            self.answers_again(max(0, self.game.t - stood_s))
+            self.answers_again(max(self._moved_t, self.game.t - stood_s))
         return trip.has_been
 
     def answers_again(self, since: float) -> bool:
