@@ -14,7 +14,7 @@ from playgoblin.engines.godot.locate import OLDEST, major_minor, runs_isolated, 
 from playgoblin.engines.godot.marks import file_for_marks, marks_before
 from playgoblin.engines.godot.mirrors import Mirrors
 from playgoblin.engines.godot.project import copy_project, unfetched_asset
-from playgoblin.engines.godot.seeding import SeededImport
+from playgoblin.engines.godot.seeding import SeededImport, keep_settings
 from playgoblin.engines.godot.stand_ins import STAND_INS
 from playgoblin.engines.godot.writer import hide_writer_in
 from playgoblin.errors import GoblinError
@@ -60,6 +60,7 @@ def prepare(
         run_import = partial(seeded.restore_or_make, run_import)
     is_whole = kept.restore_or_make(run_import)
     model.note_import(copy)
+    keep_settings(copy)
     code = _change_scripts(model, copy, scratch / _MARKED)
     name = settings.setting("application/config/name") or project.name
     return GodotGame(

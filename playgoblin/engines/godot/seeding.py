@@ -18,6 +18,7 @@ _NOT_THE_IMPORT = ("playgoblin", "mono", "shader_cache", "exported")
 _KNOWN_TO_THE_EDITOR = (".gd", ".cs", ".gdextension")
 """It keeps lists of their classes."""
 _SECONDS_APART = 2
+_IMPORTED_SETTINGS = "imported-settings"
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class SeededImport:
         return is_whole or run_import()
 
 
+def keep_settings(copy: Path) -> None:
+    """Editor plugins add autoloads and settings during an import, which a copy that skips it needs too."""
+    copy_file(_in(copy, SETTINGS), copy.with_name(_IMPORTED_SETTINGS))
+
+
 def _seed(copy: Path, model: GodotProject, seed: GodotGame, outdated: Collection[str]) -> bool:
     """Returns whether that is all the import that the copy needs."""
     ours, theirs = model.files, seed.model.files
@@ -55,6 +61,8 @@ def _seed(copy: Path, model: GodotProject, seed: GodotGame, outdated: Collection
         elif name in made and name not in ours and _is_of_use(name, model):
             _in(copy, name).parent.mkdir(parents=True, exist_ok=True)
             copy_file(theirs[name], _in(copy, name))
+    if SETTINGS not in differing:
+        copy_file(seed.project.with_name(_IMPORTED_SETTINGS), ours[SETTINGS])
     ignored = shutil.ignore_patterns(*_NOT_THE_IMPORT)
     shutil.copytree(seed.project / ".godot", copy / ".godot", ignore=ignored, dirs_exist_ok=True)
     gone = theirs.keys() - ours.keys() - made

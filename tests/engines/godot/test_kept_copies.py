@@ -193,3 +193,20 @@ def test_the_copies_of_projects_that_are_gone_or_over_the_size_go(bench, tmp_pat
     bench.is_prepared_anew()
     assert len(list(bench.slots.glob("*/*/game"))) == 1
     assert not bench.is_prepared_anew()
+
+
+def test_a_copy_that_skips_the_import_has_the_settings_that_a_plugin_wrote_in_it(bench, monkeypatch):
+    def import_assets(godot, copy, *_, **__):
+        imports.append(copy)
+        (copy / ".godot").mkdir(exist_ok=True)
+        with (copy / "project.godot").open("a") as settings:
+            settings.write("[talk]\nspeed=3\n")
+        return True
+
+    imports = []
+    monkeypatch.setattr(preparing, "import_assets", import_assets)
+    with bench.opened() as new, opened_project(str(bench.godot), bench.project, [], new) as old:
+        settings = [(game.project / "project.godot").read_text() for game in (old, new)]
+    assert len(imports) == 1
+    assert "speed=3" in settings[0]
+    assert settings[0] == settings[1]
