@@ -7,8 +7,9 @@ from playgoblin.analysis.derived.vocabulary import LOADS, RESUMES, SAVES
 from playgoblin.pilot import shares
 from playgoblin.pilot.laws.game_menu import TRANSITION_S, GameMenu
 from playgoblin.pilot.laws.play_time import PlayTime
+from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.probes.taken_things import TakenProbe
-from playgoblin.pilot.skill import Offer, Priority, Skill
+from playgoblin.pilot.skill import Offer, Priority
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.pointer import Pointer
 from playgoblin.pilot.world.temper import Temper
@@ -18,7 +19,7 @@ BEFORE_A_SAVE_S, BEFORE_A_LOAD_S = 18.0, 10.0
 MAX_SAVES = 2
 
 
-class SaveAndLoad(Skill):
+class SaveAndLoad(Probe):
     menu: GameMenu
     play_time: PlayTime
     pointer: Pointer
@@ -56,4 +57,4 @@ class SaveAndLoad(Skill):
         self._has_saved = False
 
 
-SKILL = SaveAndLoad
+PROBE = SaveAndLoad
