@@ -78,7 +78,7 @@ def test_no_skill_gets_round_the_gate():
 
 
 def test_the_run_says_which_buttons_were_left_alone(run_of):
-    assert analyze([run_of(played(Toy(), 20))]).runs[0].kept_off == ["Quit"]
+    assert analyze([run_of(played(Toy(), 20))]).runs[0].kept_off == ["Quit", "Delete save"]
 
 
 def test_the_button_in_focus_is_not_pressed_along_with_a_key_that_may_move_the_focus():
