@@ -64,8 +64,8 @@ class Replayer:
     stamp: str
     should_stop: Callable[[], bool] = lambda: False
     _numbers: Iterator[int] = field(default_factory=lambda: count(1))
-    _fresh_saves: dict[str, Path] = field(default_factory=dict)
-    """By the run that a last launch was."""
+    _fresh_saves: dict[tuple[int, int], Path] = field(default_factory=dict)
+    """By the last launch's seed and frames, which its replays share. Their names say nothing."""
 
     def attempt(
         self,
@@ -172,7 +172,7 @@ class Replayer:
 
     def _saved_anew(self, last: Run, start: Start) -> Path:
         """Plays the launch before on this build, since a fix may be in what the game writes."""
-        if last.id not in self._fresh_saves:
+        if (key := (last.start.seed, to_frame(last.seconds))) not in self._fresh_saves:
             folder = Path(mkdtemp(prefix="last-launch-", dir=self.game.scratch))
             plan = RunPlan(
                 self.game,
@@ -187,8 +187,8 @@ class Replayer:
             with open_session(plan, self.should_stop, supervised=True):
                 pass
             note_last_launch(folder / "saves", plan.folder)
-            self._fresh_saves[last.id] = folder / "saves"
-        return self._fresh_saves[last.id]
+            self._fresh_saves[key] = folder / "saves"
+        return self._fresh_saves[key]
 
     def _start(self, case: Case) -> Start:
         """As the run started, but with the arguments that the settings give now."""
