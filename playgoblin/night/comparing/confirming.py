@@ -47,11 +47,10 @@ def beyond_chance(builds: Builds, parting: Parting) -> Parting | None:
     """Drops the mismatches that other random numbers would explain, where the builds drew unequally many."""
     if parting.other_draws_from is None:
         return parting
-    blames = parting.blames
+    blames, first = parting.blames, [one.mismatch for one in parting.blames]
     for extra_draws in EXTRA_DRAWS:
         readings, _ = _play_again(builds, [parting], extra_draws)
         shifted = {mismatch.subject: mismatch for mismatch in readings.get(parting.frame, ())}
-        first = [one.mismatch for one in parting.blames]
         blames = [
             one
             for one in blames

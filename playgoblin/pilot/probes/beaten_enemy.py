@@ -8,7 +8,7 @@ from playgoblin.analysis.derived.space import to_map
 from playgoblin.pilot.laws.law_probe import LawProbe
 from playgoblin.pilot.laws.readings import Readings
 from playgoblin.pilot.laws.things import Thing, things_of
-from playgoblin.pilot.navigation.bearings import way_to
+from playgoblin.pilot.navigation.bearings import apart, way_to
 from playgoblin.pilot.trip import Trip
 from playgoblin.pilot.world.avatar import Avatar
 from playgoblin.pilot.world.observation import Observation
@@ -61,7 +61,7 @@ class BeatenProbe(LawProbe):
         self._beaten_t = {one.target.path: self._beaten_t.get(one.target.path, game.t) for one in beaten}
         due = (one for one in beaten if game.t - self._beaten_t[one.target.path] >= DYING_S)
         enemy = min(due, key=self._distance_to, default=None)
-        if enemy and self._distance_to(enemy) < NEAR_M and not self._is_crowded(CROWD_M):
+        if enemy and self._distance_to(enemy) < NEAR_M and not self._is_crowded():
             self._tests += 1
             self._beaten_t[enemy.target.path] = math.inf
             self._test(enemy)
@@ -89,22 +89,22 @@ class BeatenProbe(LawProbe):
 
     def _is_left_alone(self, seconds: float) -> bool:
         """Waits, and returns whether no living enemy was near."""
-        was_crowded = self._is_crowded(CROWD_M)
+        was_crowded = self._is_crowded()
         self.game.wait(seconds)
-        return not (was_crowded or self._is_crowded(CROWD_M))
+        return not (was_crowded or self._is_crowded())
 
     def _still_beaten(self, path: str) -> Thing | None:
         return next((one for one in things_of(self.game) if one.target.path == path and one.is_beaten), None)
 
-    def _is_crowded(self, metres: float) -> bool:
+    def _is_crowded(self) -> bool:
         living = (thing for thing in things_of(self.game) if thing.healths and not thing.is_beaten)
-        return any(self._distance_to(thing) < metres for thing in living)
+        return any(self._distance_to(thing) < CROWD_M for thing in living)
 
     def _place(self, thing: Thing) -> Vec:
         return to_map(self.game.view, thing.pos)
 
     def _distance_to(self, thing: Thing) -> float:
-        return math.dist(self._place(thing)[:2], self.game.pos[:2])
+        return apart(self._place(thing), self.game.pos)
 
 
 PROBE = BeatenProbe

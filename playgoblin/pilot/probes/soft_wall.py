@@ -1,6 +1,5 @@
 """Walks into a wall that is drawn like the solid ones, and that rays pass through."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
@@ -8,7 +7,7 @@ from playgoblin.analysis.derived.laws.readings import PASSED, STOPPED
 from playgoblin.analysis.derived.space import from_map, to_map
 from playgoblin.pilot.laws.law_probe import LawProbe
 from playgoblin.pilot.laws.soft_walls import CLEAR_WIDTHS, SoftWall, soft_walls
-from playgoblin.pilot.navigation.bearings import along, way_to
+from playgoblin.pilot.navigation.bearings import along, apart, way_to
 from playgoblin.pilot.navigation.terrain import Spot
 from playgoblin.pilot.trip import Trip
 from playgoblin.pilot.world.avatar import Avatar
@@ -68,10 +67,10 @@ class WallProbe(LawProbe):
         game, displacements = self.game, self.game.displacements
         if not self._go_to_an_end(line):
             return False
-        start, end = sorted(line, key=lambda place: math.dist(place[:2], game.pos[:2]))
+        start, end = sorted(line, key=lambda place: apart(place, game.pos))
         self._walk_straight(start, STEP_UP_S)
         began, before = game.t, game.player_position()
-        if math.dist(game.pos[:2], start[:2]) > CLEAR_WIDTHS * game.width:
+        if apart(game.pos, start) > CLEAR_WIDTHS * game.width:
             return False
         trail = [game.pos, *self._walk_straight(end, CROSS_S)]
         if not game.plays_on(displacements):
@@ -98,7 +97,7 @@ class WallProbe(LawProbe):
 
         def is_beside(spot: Spot) -> bool:
             """Its middle must be no higher than the player reaches, or the player would pass under it."""
-            near = min(math.dist(spot.pos[:2], end[:2]) for end in line) < walker.level.terrain.cell
+            near = min(apart(spot.pos, end) for end in line) < walker.level.terrain.cell
             return near and 0 <= line[0][2] - spot.pos[2] <= 1.5 * game.height
 
         for _ in range(MAX_STRETCHES):
@@ -110,11 +109,7 @@ class WallProbe(LawProbe):
 
     def _walk_straight(self, place: Vec, seconds: float) -> list[Vec]:
         game, until, trail = self.game, self.game.t + seconds, []
-        while (
-            game.t < until
-            and game.in_play
-            and math.dist(game.pos[:2], place[:2]) > IN_LINE_WIDTHS * game.width
-        ):
+        while game.t < until and game.in_play and apart(game.pos, place) > IN_LINE_WIDTHS * game.width:
             self.avatar.walker.steering.nudge(place, 0)
             trail.append(game.pos)
         return trail
