@@ -1,7 +1,7 @@
 """Plays small games that each have one bug, and their twins without it, on several seeds.
 
-A game's twin is the same folder with a file named `clean` in it. Each is played headless for 12 game-minutes,
-in three runs, with any further flags of `goblin run`.
+A game's twin is the same folder with a file named `clean` in it. Each is played headless for a default
+night, with any further flags of `goblin run`.
 """
 
 import argparse
@@ -11,15 +11,11 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.nights import confirmed_in, play_night
 
-RUNS, MINUTES = 3, 4
-
 
 def confirmed_types(game: Path, seed: int, flags: list[str]) -> list[str]:
     with TemporaryDirectory() as out:
-        night = ["--runs", RUNS, "--minutes", MINUTES, "--seed", seed, "--headless"]
-        return sorted(
-            {finding["type"] for finding in confirmed_in(play_night(game, Path(out), *night, *flags))}
-        )
+        report = play_night(game, Path(out), "--seed", seed, "--headless", *flags)
+        return sorted({finding["type"] for finding in confirmed_in(report)})
 
 
 def main() -> None:
