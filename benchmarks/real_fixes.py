@@ -1,8 +1,8 @@
 """Plays a default night before each real fix, and lists what the fix mends and what it changes.
 
 The fix is played by `--changed` with that night's report. Each confirmed finding that this does not meet
-again is tried by `goblin verify`. Choose the commits by their messages, before you read their changes. Whether
-a finding that is gone, or a difference, is the bug that the commit mends is still to be labelled.
+again is tried by `goblin verify`. Choose the commits by their messages, before you read their changes.
+Whether a finding that is gone, or a difference, is the bug that the commit mends is still to be labelled.
 """
 
 import json

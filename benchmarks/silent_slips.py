@@ -11,59 +11,17 @@ the whole command took three minutes at most. The first line of the slip's state
 either neighbour of a dropped one. Slips are made until --reached of them were reached.
 """
 
-import re
 from collections import Counter
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 from benchmarks.clones import Clone, parser_for, place_of, told
 from benchmarks.compiling import that_compile
 from benchmarks.editing.change import dealt
 from benchmarks.editing.silent import SilentSlip, silent_slips
 from benchmarks.journal import Journal, Result, in_turn
-from playgoblin.protocol.events import CodeReached, SceneMet
-from playgoblin.protocol.files import RUNS, find_run_folders
-from playgoblin.protocol.reader import read_run
+from benchmarks.reached import reached_in
 
 MAX_SECONDS = 180
-
-
-class Reached:
-    """What a night ran of the unchanged game."""
-
-    def __init__(self, night: Path, game: Path) -> None:
-        self._lines: dict[tuple[str, int], bool] = {}
-        self._scenes: set[str] = set()
-        for run in map(read_run, find_run_folders([night / RUNS])):
-            blocks = {block for event in run.of(CodeReached) for block in event.data.blocks}
-            for function in run.code.functions if run.code else ():
-                for statement in function.statements:
-                    place = function.script, statement.line
-                    self._lines[place] = self._lines.get(place, False) or statement.block in blocks
-            self._scenes.update(visit.scene for visit in run.visits)
-            self._scenes.update(event.detail for event in run.of(SceneMet))
-        self._words: dict[str, set[str]] = {}
-        for file in {file for file, _ in self._lines}:
-            if (path := game / file.removeprefix("res://")).is_file():
-                lines = path.read_text(encoding="utf-8", errors="replace").split("\n")
-                ran = (text for line, text in enumerate(lines, 1) if self._lines.get((file, line)))
-                self._words[file] = set(re.findall(r"\w+", " ".join(ran)))
-
-    def has(self, slip: SilentSlip) -> bool:
-        (file,) = slip.files
-        if file.endswith(".tscn"):
-            return file in self._scenes
-        if slip.declares and file.endswith(".gd"):
-            return slip.declares in self._words.get(file, ())
-        if slip.declares:
-            return any(slip.declares in words for words in self._words.values())
-        # What lies outside a page's functions runs as the page loads.
-        return self._lines.get((file, slip.line), not file.endswith(".gd"))
-
-
-@cache
-def reached_in(clone: Clone) -> Reached:
-    return Reached(clone.night(), clone.check_out())
 
 
 def is_hit(slip: SilentSlip, result: Result) -> bool:
@@ -74,7 +32,7 @@ def is_hit(slip: SilentSlip, result: Result) -> bool:
 
 
 def measure(clone: Clone, trial: str, slip: SilentSlip, *, plays_unreached: bool) -> Result:
-    is_reached = reached_in(clone).has(slip)
+    is_reached = reached_in(clone).has(slip.files[0], slip.line, slip.declares)
     facts = {
         "kind": slip.kind,
         "place": f"{slip.files[0]}:{slip.line}",

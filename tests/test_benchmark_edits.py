@@ -221,10 +221,19 @@ func load_game(data):
 	score = data.score
 
 
+func save_game():
+	pass
+
+
+func unpause():
+	get_tree().paused = false
+
+
 func heal():
 	if is_dead:
 		return
 	health += 1
+	score += 1
 	health = mini(health, 3)
 
 
@@ -250,5 +259,6 @@ def test_a_line_is_dropped_for_each_law_that_it_keeps(tmp_path):
         "plays_when_dead": ["if is_dead:", "return"],
         "impossible_number": ["health = mini(health, 3)"],
         "pause_leak": ["get_tree().paused = true"],
+        "softlock": ["get_tree().paused = false"],
         "needs_a_mouse": ["$Resume.grab_focus()"],
     }
