@@ -56,6 +56,8 @@ class Memory:
     first_clicks: FirstClicks = field(default_factory=dict)
     kept_off: set[str] = field(default_factory=set)
     """The paths of the buttons that the pilot would not click."""
+    gives_focus: bool = False
+    """Whether several scripts do. One alone may be that of a text field."""
     fatal_inputs: set[str] = field(default_factory=set)
     fatal_points: set[tuple[str, float, float]] = field(default_factory=set)
     """Scene and pointer of the clicks that ended a game."""
@@ -65,6 +67,7 @@ class Memory:
 
     def learn_code(self, code: Code | None) -> None:
         self.blocks |= block_features(code)
+        self.gives_focus |= code is not None and len(code.scripts_that_use("focus")) > 1
 
     def learn_ground(self, run: Run) -> None:
         """Learns where it stood. An earlier night teaches no more: its faults are to be met again."""

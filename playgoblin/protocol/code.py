@@ -18,10 +18,10 @@ from playgoblin.protocol.files import CODE, read_own_json
 
 NO_OPENER = -1
 
-Use = Literal["input", "network", "gpu"]
-Handling = Literal["floored", "signed", "overfilled", "saved"]
-"""What code does with a number: keeps it from going below zero, expects it there or above its maximum, or
-writes it to a file."""
+Use = Literal["input", "network", "gpu", "focus"]
+Handling = Literal["floored", "signed", "overfilled", "spent", "saved"]
+"""What code does with a number: keeps it from going below zero, expects it there or above its maximum,
+pays with it, or writes it to a file."""
 ANY_NAME = "*"
 
 
@@ -66,6 +66,9 @@ class Code(Struct, frozen=True):
     """False where it has only the scripts that one run loaded. A block's number is then a hash."""
     unknown_blocks: int = 0
     """An estimate of those in what could not be read, where one was made."""
+
+    def scripts_that_use(self, use: Use) -> set[str]:
+        return {function.script for function in self.functions if use in function.uses}
 
     def joined(self, more: Iterable[OutlinedFunction], more_unknown: Iterable[str]) -> "Code":
         functions = sorted(

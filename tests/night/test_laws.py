@@ -110,6 +110,27 @@ def test_each_fault_of_the_quarry_is_one_finding_that_verifies(tmp_path):
 
 @pytest.mark.long
 @pytest.mark.parametrize(
+    ("fault", "kind"),
+    [
+        ("continue-leaves-it-paused", "softlock"),
+        ("the-pouch-breeds-seeds", "changed_by_looking"),
+        ("trying-again-keeps-the-apples", "carried_over"),
+        ("lives-on-with-no-health", "plays_when_dead"),
+        ("the-best-is-not-loaded", "lost_in_save"),
+    ],
+)
+def test_each_fault_of_the_orchard_is_one_finding_that_verifies(tmp_path, fault, kind):
+    game = shutil.copytree(GAMES / "orchard", tmp_path / "game")
+    (game / fault).touch()
+    broken = first_wave(game, tmp_path / "broken", 0.2)
+    assert [finding["type"] for finding in broken.confirmed()] == [kind]
+    assert verified(broken) == {kind: "still_there"}
+    (game / fault).unlink()
+    assert verified(broken) == {kind: "fixed"}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
     ("args", "kinds"), [([], ["carried_over", "impossible_number", "pause_leak"]), (["clean=1"], [])]
 )
 def test_a_browser_game_is_held_to_the_laws_and_not_blamed_for_the_heap_that_the_bot_fills(

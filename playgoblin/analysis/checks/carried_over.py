@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from playgoblin.analysis.checks._laws import by_its_tape
 from playgoblin.analysis.checks.base import Check, Need, Sighting, Twin
-from playgoblin.analysis.derived.endings import announces_a_defeat
+from playgoblin.analysis.derived.endings import announces_a_defeat, is_on_a_page_of_defeat
 from playgoblin.analysis.derived.laws.courses import LAG_S, Course, as_evidence, courses_of, follows
 from playgoblin.analysis.derived.laws.new_games import (
     SAME_PLACE_M,
@@ -16,32 +16,37 @@ from playgoblin.analysis.derived.laws.new_games import (
     second_clicks,
 )
 from playgoblin.analysis.derived.laws.provisions import if_meant, is_handled, is_meant
-from playgoblin.analysis.derived.vocabulary import ANEW, words
+from playgoblin.analysis.derived.vocabulary import ANEW, STARTS_OVER, words
 from playgoblin.analysis.derived.words import one_line
 from playgoblin.config import Config
-from playgoblin.protocol.events import CLICK_S, Text
+from playgoblin.protocol.events import CLICK_S, Click, PlayerLost, Text
 from playgoblin.protocol.run import Run
 
 LAW = "carried_over"
+CLOCK_SLACK = 0.3
+"""Of the time that has passed, since pauses do not count."""
 _OF_ALL_GAMES = re.compile(r"best|high|record|total|max|top", re.IGNORECASE)
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
     keys = set()
     for game in new_games(run):
-        carried = [one for one in game.openings if one.again == one.last and not _is_to_last(run, game, one)]
+        carried = [one for one in game.openings if one.is_carried and not _is_to_last(run, game, one)]
         for opening in carried if carried and _begins_anew(run, game) else ():
             name, (first, again) = run.variables.shown(opening.variable.name, [opening.first, opening.again])
             if is_meant(config, name) or name in keys:
                 continue
             keys.add(name)
-            doubt, label = _doubt(run, game, opening), one_line(game.again.detail, 40)
+            doubt, label = _doubt(run, game, opening), one_line(game.clicks.again.detail, 40)
             yield Sighting(
                 severity="medium",
                 title=f"A new game keeps `{name}` from the last one",
-                detail=f"After “{label}”, the first game began with {first}. The second begins with {again}, "
+                detail=f"The first game began with {first}. After “{label}”, the second begins with {again}, "
                 f"where the first had left it, though the rest is as new. {doubt}{if_meant(name)}",
-                events=[as_evidence(run, opening.variable, opening.again_t), game.again, game.first],
+                events=[
+                    as_evidence(run, opening.variable, opening.again_t),
+                    *filter(None, game.clicks[::-1]),
+                ],
                 twin=Twin(opening.first_t, "The first game"),
                 key=name,
                 cause=f"{LAW}|{label}",
@@ -51,14 +56,13 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 def _begins_anew(run: Run, game: NewGame) -> bool:
     """Whether anything is back at its start. A button called Play may only lead back into the game."""
-    again_t, first_t = game.openings[0].again_t, game.openings[0].first_t
+    again_t, first_t, click = game.openings[0].again_t, game.openings[0].first_t, game.clicks.again
     for shown in courses_of(run).shown:
-        left = [value for _, value in shown.changes(first_t, game.again.t - CLICK_S)]
+        left = [value for _, value in shown.changes(first_t, click.t - CLICK_S)]
         if left and left[-1] != shown.at(first_t) == shown.at(again_t) is not None:
             return True
-    if run.visits[run.visit_at(again_t)].t > game.first.t + LAG_S and ANEW.intersection(
-        words(game.again.detail)
-    ):
+    is_reloaded = run.visits[run.visit_at(again_t)].t > first_t + LAG_S
+    if is_reloaded and (ANEW | STARTS_OVER).intersection(words(click.detail)):
         return True
     began, left_at, now = (_place_from(run, first_t), _place_before(run, again_t), _place_from(run, again_t))
     return bool(began and left_at and now) and math.dist(began, now) < SAME_PLACE_M < math.dist(
@@ -79,19 +83,28 @@ def _place_before(run: Run, t: float) -> tuple[float, ...]:
 def _is_to_last(run: Run, game: NewGame, opening: Opening) -> bool:
     """Whether it counts the games, follows another number as a best score does, or is shown on a menu."""
     variable, courses = opening.variable, courses_of(run)
-    counts_games = abs(opening.last - opening.first) == 1
-    if counts_games or _OF_ALL_GAMES.search(variable.path):
+    if _counts_games(run, game, opening) or _OF_ALL_GAMES.search(variable.path):
         return True
     others = [other for other in courses.variables if other is not variable]
     if any(_echoes(variable, other, opening) for other in others):
         return True
-    click_t = game.again.t - CLICK_S - LAG_S / 10
+    click_t = game.clicks.again.t - CLICK_S - LAG_S / 10
     return any(
         shown.at(click_t) == opening.last
-        and shown.at(game.first.t - CLICK_S - LAG_S / 10) == opening.first
+        and shown.at(game.clicks.first_t - LAG_S / 10) == opening.first
         and not any(other.at(click_t) == opening.last and follows(shown, other) for other in others)
         for shown in courses.shown
     )
+
+
+def _counts_games(run: Run, game: NewGame, opening: Opening) -> bool:
+    """Whether it has changed by one in all, or by one at a time and only as a game or a life ended."""
+    changes = list(opening.variable.changes(opening.first_t + LAG_S / 10, game.clicks.again.t))
+    ends = [visit.t for visit in run.visits] + [event.t for event in run.of(PlayerLost)]
+    ends += [text.t for text in run.of(Text) if announces_a_defeat(text.detail)]
+    is_at_ends = all(any(abs(end - t) < 2 * LAG_S for end in ends) for t, _ in changes)
+    gain = opening.last - opening.first
+    return abs(gain) == 1 or (gain == len(changes) and is_at_ends)
 
 
 def _echoes(variable: Course, other: Course, opening: Opening) -> bool:
@@ -116,10 +129,29 @@ def _doubt(run: Run, game: NewGame, opening: Opening) -> str:
         return "The game saves it, so it may be meant to last. "
     if opening.first != opening.variable.values[0]:
         return "The first game did not begin with its first value, so the button may only begin a level. "
-    said = [text.detail for text in run.between(Text, opening.first_t + LAG_S, game.again.t)]
-    if not (ANEW.intersection(words(game.again.detail)) or any(map(announces_a_defeat, said))):
+    if ANEW.intersection(words(game.clicks.again.detail)):
+        return ""
+    if not _was_lost(run, game, opening):
         return "The first game was not lost, so the button may be meant to carry on. "
+    if opening.last > opening.first and is_handled(run, "spent", opening.variable.path):
+        return "The game lets the player spend it, so it may be meant to last. "
+    has_some_left = 0 < opening.last < opening.first
+    if game.clicks.is_a_restart and (has_some_left or _is_a_clock(opening)):
+        return "It may be meant to run on over several tries. "
     return ""
+
+
+def _was_lost(run: Run, game: NewGame, opening: Opening) -> bool:
+    since, until = opening.first_t + LAG_S, game.clicks.again.t
+    return any(announces_a_defeat(text.detail) for text in run.between(Text, since, until)) or any(
+        is_on_a_page_of_defeat(click.data.path) for click in run.between(Click, since, until)
+    )
+
+
+def _is_a_clock(opening: Opening) -> bool:
+    changes = list(opening.variable.changes(opening.first_t, opening.again_t))
+    seconds = changes[-1][0] - changes[0][0] if changes else 0
+    return abs(opening.last - opening.first - seconds) < CLOCK_SLACK * seconds
 
 
 def _why_untested(key: str, faulty: Run, replay: Run, config: Config) -> str:

@@ -12,12 +12,13 @@ from playgoblin.analysis.derived.laws.readings import (
     OPENED,
     WAITED,
     Row,
+    is_a_button,
     shown_in,
     steps_called,
     tests_of,
     variables_in,
 )
-from playgoblin.analysis.derived.words import input_name
+from playgoblin.analysis.derived.words import input_name, one_line
 from playgoblin.config import Config
 from playgoblin.protocol.events import LawTested
 from playgoblin.protocol.run import Run
@@ -33,9 +34,11 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         if change := next((one for one in _changes(test) if not is_meant(config, one[0])), None):
             name, values = change
             subject = "the number of texts" if name == "texts" else f"`{name}`"
+            is_clicked = is_a_button(test.subject)
+            opener = f"“{one_line(test.label, 40)}”" if is_clicked else input_name(test.subject)
             yield Sighting(
                 severity="medium",
-                title=f"Each look at the screen that {input_name(test.subject)} opens changes {subject}",
+                title=f"Each look at the screen that {opener} opens changes {subject}",
                 detail=f"It went {' → '.join(f'{value:g}' for value in values)}, with no other input, and "
                 f"stood still in between. {if_meant(name)}",
                 events=[event],
@@ -81,7 +84,7 @@ CHECK = Check(
     LAW,
     "Law: looking changes nothing",
     find,
-    (was_tested(LAW, "a screen that one key opens and closes"),),
+    (was_tested(LAW, "a screen that a key or a button opens"),),
     is_a_law=True,
     replay=by_probe(LAW),
 )

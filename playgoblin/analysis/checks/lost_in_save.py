@@ -11,6 +11,7 @@ from playgoblin.analysis.derived.laws.courses import Course, Number, as_evidence
 from playgoblin.analysis.derived.laws.launches import first_load, relaunch_of
 from playgoblin.analysis.derived.laws.provisions import if_meant, is_meant
 from playgoblin.analysis.derived.laws.readings import shown_in, tests_of, thing_name
+from playgoblin.analysis.derived.laws.records import saved_records
 from playgoblin.analysis.derived.options import is_of_settings
 from playgoblin.analysis.derived.vocabulary import LOADS, RESUMES, SAVES, words
 from playgoblin.analysis.derived.words import one_line
@@ -42,6 +43,7 @@ class _Fate(NamedTuple):
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
     yield from _in_a_new_launch(run, config)
+    yield from _records(run, config)
     yield from _in_the_world(run, config)
     keys = set()
     for save, load in _loads(run):
@@ -79,6 +81,21 @@ def _in_a_new_launch(run: Run, config: Config) -> Iterator[Sighting]:
                 f"started again, it is {loaded} after “{one_line(relaunch.load.detail, 40)}”, where "
                 f"`{other}` is as it was. {if_meant(name)}",
                 events=[as_evidence(run, fate.shown, fate.t), relaunch.load],
+                key=name,
+                proven=True,
+            )
+
+
+def _records(run: Run, config: Config) -> Iterator[Sighting]:
+    for fate in saved_records(run):
+        name, (saved, loaded) = run.variables.shown(fate.name, [fate.saved, fate.loaded])
+        if reads_as(fate.at_start, fate.loaded) and not is_meant(config, name):
+            yield Sighting(
+                severity="medium",
+                title=f"A new launch does not bring back `{name}`",
+                detail=f"It had come to {saved}, and the code that saves it ran. Once the game is started "
+                f"again, it shows {loaded}. {if_meant(name)}",
+                events=[as_evidence(run, fate.shown, fate.t)],
                 key=name,
                 proven=True,
             )
@@ -155,6 +172,7 @@ def _why_untested(key: str, faulty: Run, replay: Run, config: Config) -> str:
     )
     if relaunch := relaunch_of(replay):
         is_back = any(fate.name == key and fate.loaded == fate.saved for fate in relaunch.others)
+    is_back |= any(fate.name == key for fate in saved_records(replay))
     return "" if is_back else f"no load was seen to bring back `{key}`"
 
 
@@ -170,7 +188,8 @@ CHECK = Check(
     find,
     (
         Need(
-            "a click that saves, and a later one that loads", lambda run: bool(_loads(run) or first_load(run))
+            "a click that saves, and a later one that loads",
+            lambda run: bool(_loads(run) or first_load(run) or any(saved_records(run))),
         ),
     ),
     is_a_law=True,

@@ -13,6 +13,8 @@ from playgoblin.protocol.run import Run
 LAW = "needs_a_mouse"
 PAGES_OF_A_HABIT = 2
 """One page with a focus may have come with a template, in a game for the mouse."""
+SCRIPTS_OF_A_HABIT = 3
+"""If so many of the maker's own give the focus, the menus are for keys, though play takes the mouse."""
 _LAYOUTS = ("Container", "Control", "Panel", "CanvasLayer", "Box")
 """How the names end that an engine gives to the nodes around buttons."""
 
@@ -23,18 +25,21 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         # Where the only button leads back, a key that does so is enough.
         is_usable = test.takes_keys or (test.can_be_left and len(test.buttons) == 1)
         has_a_pad = not {"pad", "axis"}.isdisjoint(test.devices)
-        if is_usable or ("mouse" in test.devices and not has_a_pad) or is_meant(config, page):
+        scripts = len(run.code.scripts_that_use("focus")) if run.code else 0
+        is_for_the_mouse = "mouse" in test.devices and not has_a_pad and scripts < SCRIPTS_OF_A_HABIT
+        others = max(test.pages_with_focus, scripts)
+        if is_usable or is_for_the_mouse or is_meant(config, page):
             continue
         outcome = "cannot use its buttons" if test.can_be_left else "cannot leave it"
         yield Sighting(
             severity="low" if test.can_be_left else "medium",
             title=f"Nothing has the focus on the page `{page}`, so keys and gamepads {outcome}",
             detail=f"The arrows and the keys that accept did nothing there. The game gives the focus to a "
-            f"button on {plural(test.pages_with_focus, 'other page')}. {if_meant(page)}",
+            f"button on {plural(others, 'other page')}. {if_meant(page)}",
             events=[event],
             began=test.since,
             key=page,
-            proven=has_a_pad or (bool(test.devices) and test.pages_with_focus >= PAGES_OF_A_HABIT),
+            proven=has_a_pad or (bool(test.devices) and others >= PAGES_OF_A_HABIT),
         )
 
 

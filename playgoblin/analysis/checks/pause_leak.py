@@ -12,6 +12,7 @@ from playgoblin.analysis.derived.laws.readings import (
     MOVED_M,
     PAUSED,
     RESUMED,
+    WAIT_WITH_A_KEY,
     Row,
     shown_in,
     steps_called,
@@ -54,14 +55,14 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 def _numbers(test: LawTested, paused: list[int], seconds: float) -> Iterator[tuple[str, str]]:
     """A label may be paused itself, and show what has happened only after the pause."""
-    (first, unpressed), last, shown = paused[:2], paused[-1], shown_in(test)
+    first, last, shown = paused[0], paused[-1], shown_in(test)
     resumed = [*steps_called(test, RESUMED), last][0]
     clocks = {_label_of(row) for row in shown if _is_a_clock(row.values[first], row.values[resumed], seconds)}
-    # The key that is held later on may move a slider.
+    # The key that is held in one of the waits may move a slider.
     moving = [
         variable
         for variable in variables_in(test)
-        if variable.values[first] != variable.values[unpressed]
+        if _changes_without_the_key(variable.values[first : last + 1])
         and _goes_one_way(variable.values[first : last + 1])
     ]
     for row in shown:
@@ -71,10 +72,16 @@ def _numbers(test: LawTested, paused: list[int], seconds: float) -> Iterator[tup
         behind = [
             one for one in moving if reads_as(one.values[first], was) and reads_as(one.values[resumed], now)
         ]
-        is_a_countdown = _is_a_clock(now, was, seconds) and 0 < now - then <= CLOCK_SLACK_S
+        is_a_countdown = (
+            seconds > 2 * CLOCK_SLACK_S and _is_a_clock(now, was, seconds) and 0 < now - then <= CLOCK_SLACK_S
+        )
         if behind or is_a_countdown:
             name = behind[0].name if behind else row.name
             yield name, f"`{name}` goes from {was:g} to {now:g}"
+
+
+def _changes_without_the_key(values: list[Number | None]) -> bool:
+    return any(was != now for wait, (was, now) in enumerate(pairwise(values)) if wait != WAIT_WITH_A_KEY)
 
 
 def _label_of(row: Row) -> str:

@@ -13,6 +13,7 @@ from playgoblin.analysis.derived.laws.provisions import if_meant, is_meant
 from playgoblin.analysis.derived.laws.readings import (
     MOVED_M,
     PRESSED,
+    RAN_OUT,
     STOOD_APART,
     TOUCHED,
     WAITED,
@@ -39,10 +40,11 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         if event.data.subject:
             yield from _beaten(event, config)
         elif act := next((one for one in _acts(event.data) if not is_meant(config, one[0])), None):
-            name, told = act
+            (name, told), label = act, one_line(event.data.label, 40)
+            when = f"With no `{label}` left" if RAN_OUT in event.data.steps else f"After “{label}”"
             yield Sighting(
                 severity="medium",
-                title=f"After “{one_line(event.data.label, 40)}”, input still {told}",
+                title=f"{when}, input still {told}",
                 detail=f"Without input, nothing of the kind happens. {if_meant(name)}",
                 events=[event],
                 key=name,

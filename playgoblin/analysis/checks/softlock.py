@@ -1,4 +1,4 @@
-"""The game stops answering input, a death shuts the way on, or what the user calls progress stops."""
+"""The game stops answering input or stays paused, a death shuts the way on, or progress stops."""
 
 import math
 from collections.abc import Iterator
@@ -7,19 +7,24 @@ from itertools import pairwise
 
 import numpy as np
 
+from playgoblin.analysis.checks._laws import by_probe
 from playgoblin.analysis.checks._shared import in_scene
 from playgoblin.analysis.checks.base import Check, ReplayPolicy, Sighting, where_it_showed
 from playgoblin.analysis.derived.aim import Aim, approach_to
 from playgoblin.analysis.derived.endings import sounds_like_an_ending
 from playgoblin.analysis.derived.game_events import event_from, stays
 from playgoblin.analysis.derived.laws.deaths import death_at
+from playgoblin.analysis.derived.laws.readings import LEFT_PAUSED, tests_of
 from playgoblin.analysis.derived.words import one_line, short_name
 from playgoblin.config import Config
 from playgoblin.protocol.events import (
+    CLICK,
     NO_ANSWER_TEST_S,
+    Click,
     CodeReached,
     Event,
     Input,
+    LawTested,
     NoAnswer,
     PlayerFound,
     PlayerLost,
@@ -33,19 +38,41 @@ PLACE_M = 4.0
 LEAD_S = 2.0
 WAITED_BEFORE_S = 10.0
 """The pilot may notice so much later that the screen stands still."""
+LEFT_WITHIN_S = 5.0
+"""Of the click that left the pause menu."""
 LOCKED_WITHIN_S = 2.0
 """Of the player's last step. The press that locks the game may come after it."""
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
+    yield from _left_paused(run)
     yield from _frozen(run)
     yield from _shut_out(run)
     if config.checks.progress_events:
         yield from _without_progress(run, config)
 
 
+def _left_paused(run: Run) -> Iterator[Sighting]:
+    for event in tests_of(run, LEFT_PAUSED)[:1]:
+        began = event.data.times[0]
+        presses = [one.data.hold for one in run.between(Input, began - LEFT_WITHIN_S, began) if one.data.hold]
+        clicks = run.between(Click, began - LEFT_WITHIN_S, began) if presses[-1:] == [[CLICK]] else []
+        way_out = f"“{one_line(clicks[-1].detail, 40)}”" if clicks else "Closing the pause menu"
+        left = "Its buttons do nothing" if event.data.subject else "Nothing says so, and play does not go on"
+        yield Sighting(
+            severity="high",
+            title=f"{way_out} leaves the game paused {in_scene(event.scene)}",
+            detail=f"The menu has gone, and this screen ran before the pause. {left}.",
+            events=[event, *clicks[-1:]],
+            key=f"left paused|{event.scene}",
+            cause="left paused",
+            proven=True,
+        )
+
+
 def _frozen(run: Run) -> Iterator[Sighting]:
-    for event in run.of(NoAnswer):
+    paused = {run.visit_at(event.t) for event in tests_of(run, LEFT_PAUSED)}
+    for event in (one for one in run.of(NoAnswer) if run.visit_at(one.t) not in paused):
         test, wait = event.data, "" if event.data.has_buttons else _endless_wait(run, event)
         doubt = "" if wait else _doubt(run, event)
         may_be_frozen = wait or test.had_answered or not test.texts
@@ -179,6 +206,8 @@ def _aim(run: Run, sighting: Sighting) -> Aim:
     if isinstance(test := sighting.events[0].data, WayTested):
         t = sighting.moment + LEAD_S
         return Aim(probe="way_on", t=t, approach=None, tape_end=t, sure_until=t - 2 * LEAD_S, is_tested=True)
+    if isinstance(test, LawTested):
+        return by_probe("left_paused").aim(run, sighting)
     if not isinstance(test, NoAnswer):
         return where_it_showed(run, sighting)
     t = min(sighting.moment + LOCKED_WITHIN_S, sighting.events[0].t)

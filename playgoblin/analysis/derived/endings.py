@@ -9,6 +9,7 @@ _ENDING = re.compile(
 _DEFEAT = re.compile(
     r"game\W*over\b|\byou('re| are| have|'ve)? (died|dead|lose|lost|failed)(?! *\w)", re.IGNORECASE
 )
+_PAGE_OF_A_DEFEAT = re.compile(r"game_?over|(death|defeat|los[et])_?(screen|menu|panel|ui)", re.IGNORECASE)
 MAX_DEFEAT_LETTERS = 40
 """A longer text tells of a defeat, as a tutorial does."""
 
@@ -16,6 +17,11 @@ MAX_DEFEAT_LETTERS = 40
 def announces_a_defeat(text: str) -> bool:
     found = _DEFEAT.search(text, 0, MAX_DEFEAT_LETTERS)
     return found is not None and len(text[found.start() :].partition("\n")[0]) <= MAX_DEFEAT_LETTERS
+
+
+def is_on_a_page_of_defeat(path: str) -> bool:
+    """By the names of its nodes, since the words on screen may be a picture, or in any language."""
+    return bool(_PAGE_OF_A_DEFEAT.search(path))
 
 
 def sounds_like_an_ending(text: str) -> bool:

@@ -52,7 +52,7 @@ class SetUp:
     @cached_property
     def _gpu_scripts(self) -> set[str]:
         code = self._run.code
-        return {function.script for function in (code.functions if code else ()) if "gpu" in function.uses}
+        return code.scripts_that_use("gpu") if code else set()
 
     def _needs_the_renderer(self, event: Event[Any]) -> bool:
         return isinstance(error := event.data, Error) and (

@@ -29,6 +29,7 @@ class Readings:
     def __init__(self, game: Session) -> None:
         self._game = game
         self._loads = game.state.loads
+        self._is_spoilt = False
         self._steps: list[str] = []
         self._times: list[float] = []
         self._numbers: list[dict[tuple[str, str], Scalar]] = []
@@ -40,6 +41,7 @@ class Readings:
     def take(self, step: str) -> None:
         game = self._game
         things = [thing for thing in game.targets() if _is_a_place(thing.pos)]
+        self._is_spoilt |= game.state.loads != self._loads
         self._steps.append(step)
         self._times.append(round(game.t, 3))
         self._numbers.append(
@@ -64,8 +66,8 @@ class Readings:
             self.take(WALKED)
 
     def log(self, law: str, subject: str = "", label: str = "", pos: Vec | None = None) -> bool:
-        """Returns whether the test counts. It does not if a scene was loaded meanwhile."""
-        if self._game.state.loads != self._loads:
+        """Returns whether the test counts. It does not if a scene was loaded between its readings."""
+        if self._is_spoilt:
             return False
         numbers = sorted(_varying(self._numbers).items(), key=lambda row: _dullness(*row))
         values: dict[str, dict[str, list[Scalar]]] = {}

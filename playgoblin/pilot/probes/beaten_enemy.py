@@ -15,6 +15,8 @@ from playgoblin.pilot.world.observation import Observation
 from playgoblin.protocol.events import Data, LawTested, Vec
 
 LOOK_EVERY_S = 1.5
+SEEK_EVERY_S = 8.0
+"""While nothing has health."""
 DYING_S = 3.0
 """A death's animation and its knock-back are over by then."""
 NEAR_M = 10.0
@@ -55,7 +57,7 @@ class BeatenProbe(LawProbe):
 
     def _look(self) -> None:
         game, things = self.game, things_of(self.game)
-        self._next_t = game.t + LOOK_EVERY_S
+        self._next_t = game.t + (LOOK_EVERY_S if any(one.healths for one in things) else SEEK_EVERY_S)
         self._have_lived.update(one.target.kind for one in things if one.healths and not one.is_beaten)
         beaten = [one for one in things if one.is_beaten and one.target.kind in self._have_lived]
         self._beaten_t = {one.target.path: self._beaten_t.get(one.target.path, game.t) for one in beaten}

@@ -6,6 +6,7 @@ from functools import partial
 from playgoblin.analysis.derived.vocabulary import Leads, leads
 from playgoblin.pilot.laws.law_probe import LawProbe
 from playgoblin.pilot.laws.readings import WALK_S
+from playgoblin.pilot.memory import Memory
 from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.pilot.world.pointer import SETTLE_S
@@ -22,9 +23,12 @@ MAX_PAGES, MAX_MOVES = 12, 4
 class PageProbe(LawProbe):
     eyes: Eyes
     keymap: Keymap
+    memory: Memory
 
     def __post_init__(self) -> None:
         self._with_focus: set[str] = set()
+        self._within_reach: set[str] = set()
+        """The buttons of those pages."""
         self._tested: set[str] = set()
 
     def due_test(self, seen: Observation) -> Callable[[], object] | None:
@@ -32,10 +36,14 @@ class PageProbe(LawProbe):
         # A click gives the focus too.
         if any(button.path == seen.focus and not seen.menu.presses[name] for name, button in buttons.items()):
             self._with_focus.add(page)
+            self._within_reach.update(buttons)
         # Buttons that lead nowhere may be the game itself, played with the mouse.
         is_a_menu = any(leads(button) != Leads.NOWHERE for button in buttons.values())
         is_new = page not in self._tested and len(self._tested) < MAX_PAGES
-        return partial(self._try, page) if self._with_focus and is_a_menu and is_new else None
+        takes_keys = bool(self._with_focus) or self.memory.gives_focus
+        is_for_the_mouse = seen.menu.opened_by and self._within_reach.isdisjoint(seen.menu.opened_by)
+        is_due = takes_keys and is_a_menu and is_new and not is_for_the_mouse
+        return partial(self._try, page) if is_due else None
 
     def test_again(self, test: Data) -> bool:
         if not isinstance(test, PageTested):

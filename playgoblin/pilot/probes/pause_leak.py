@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from playgoblin.analysis.derived.laws.readings import PAUSED, RESUMED, WAITED
-from playgoblin.analysis.derived.vocabulary import RESUMES
+from playgoblin.analysis.derived.laws.readings import PAUSED, RESUMED, WAIT_WITH_A_KEY, WAITED
+from playgoblin.analysis.derived.vocabulary import RESUMES, words
 from playgoblin.pilot.laws.law_probe import LawProbe
 from playgoblin.pilot.laws.readings import WALK_S, Readings
 from playgoblin.pilot.world.keymap import Keymap
@@ -19,7 +19,8 @@ MAX_TESTS = 2
 USUAL_PAUSE_KEY = "key:P"
 FADE_S = 2.0
 """A menu slides in, and a counter rolls to its value."""
-HALF_PAUSE_S = 6.0
+LOOKS_S = (2.0, 1.0, 3.0, 6.0)
+"""The waits between readings. They begin short, since what goes on may soon end the game."""
 RESUMED_S, A_TICK_S = 0.1, 1.0
 
 
@@ -54,17 +55,9 @@ class PauseProbe(LawProbe):
     def _test(self, key: str) -> bool:
         game, before, readings = self.game, self.eyes.look(), Readings(self.game)
         game.tap(key, FADE_S)
-        is_tested = not before.paused and _is_a_pause(before, menu := self.eyes.look())
-        if is_tested:
-            readings.take(PAUSED)
-            game.wait(HALF_PAUSE_S)
-            readings.take(PAUSED)
-            # A camera has no shape, and may rightly be moved in a pause.
-            for pair in self.keymap.actions.pairs[:1] if game.body.size else ():
-                game.hold([pair.first.input], WALK_S)
-            game.wait(HALF_PAUSE_S)
-            is_tested = self.eyes.look().signature == menu.signature
-            readings.take(PAUSED)
+        is_tested = not before.paused and self._is_a_pause(key, before)
+        if is_tested and (looks := self._sit_through(readings)) < len(LOOKS_S):
+            return bool(looks) and readings.log("pause_leak", key)
         if self.eyes.look().signature != before.signature or is_tested:
             self._resume(key, before)
         readings.take(RESUMED)
@@ -73,17 +66,39 @@ class PauseProbe(LawProbe):
             readings.take(WAITED)
         return is_tested and readings.log("pause_leak", key)
 
+    def _sit_through(self, readings: Readings) -> int:
+        """Returns after how many of its waits the pause menu was still up."""
+        game, menu, loads = self.game, self.eyes.look(), self.game.state.loads
+        readings.take(PAUSED)
+        for looks, wait_s in enumerate(LOOKS_S):
+            # A camera has no shape, and may rightly be moved in a pause.
+            for pair in self.keymap.actions.pairs[:1] if looks == WAIT_WITH_A_KEY and game.body.size else ():
+                game.hold([pair.first.input], WALK_S)
+            game.wait(wait_s)
+            if (game.state.loads, self.eyes.look().signature) != (loads, menu.signature):
+                return looks
+            readings.take(PAUSED)
+        return len(LOOKS_S)
+
+    def _is_a_pause(self, key: str, before: Sight) -> bool:
+        """A game that has forgotten to stop may still say that it has, or put up the pause key's menu."""
+        now = self.eyes.look()
+        labels = {
+            word
+            for name in now.buttons.keys() - before.buttons.keys()
+            for word in words(now.buttons[name].label)
+        }
+        has_a_menu = bool(labels) and (
+            key == self.keymap.actions.named_pause or not RESUMES.isdisjoint(labels)
+        )
+        return now.scene == before.scene and (now.paused or has_a_menu or now.has_come_to_say_paused(before))
+
     def _resume(self, key: str, before: Sight) -> None:
         self.game.tap(key, RESUMED_S)
         if self.game.state.paused:
             self.game.wait(SETTLE_S)
-        if _is_a_pause(before, self.eyes.look()):
+        if self._is_a_pause(key, before):
             self.pointer.click_one_that_says(RESUMES)
-
-
-def _is_a_pause(before: Sight, now: Sight) -> bool:
-    """A game that has forgotten to stop may still say that it has."""
-    return now.scene == before.scene and (now.paused or now.has_come_to_say_paused(before))
 
 
 PROBE = PauseProbe

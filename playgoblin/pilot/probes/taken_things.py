@@ -11,7 +11,7 @@ from playgoblin.pilot.laws.law_probe import LawProbe
 from playgoblin.pilot.laws.things import Thing, things_of
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.protocol.events import Data, LawTested
-from playgoblin.variables.names import SCREEN
+from playgoblin.variables.names import SCREEN, Name
 from playgoblin.variables.scalars import Scalar
 
 LOOK_EVERY_S = 2.0
@@ -88,7 +88,7 @@ class TakenProbe(LawProbe):
         game.log(test, "lost_in_save", place)
 
     def _shown(self) -> Mapping[str, Scalar]:
-        return self.game.values().held.get(SCREEN, {})
+        return self.game.values([Name(SCREEN)]).held.get(SCREEN, {})
 
     def _look(self) -> None:
         game, things, numbers = self.game, things_of(self.game), self._shown()

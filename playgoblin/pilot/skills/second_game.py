@@ -1,9 +1,10 @@
-"""Leaves for the title and begins again, in a run for the laws. A check then compares the two starts."""
+"""Begins again after a defeat or from the title, in a run for the laws. A check compares the two starts."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from playgoblin.analysis.derived.vocabulary import BEGINS, LOADS, RESUMES, words
+from playgoblin.analysis.derived.laws.new_games import MAX_NEW_GAMES
+from playgoblin.analysis.derived.vocabulary import BEGINS, LOADS, RESUMES, STARTS_OVER, words
 from playgoblin.pilot import shares
 from playgoblin.pilot.laws.game_menu import TRANSITION_S, GameMenu
 from playgoblin.pilot.skill import Offer, Priority, Skill
@@ -23,29 +24,40 @@ class SecondGame(Skill):
 
     def __post_init__(self) -> None:
         self._leave_t = self.game.t + FIRST_GAME_SHARE * (self.game.deadline - self.game.t)
-        self._has_left = self._has_begun = not self.temper.tests_laws
+        self._has_left = not self.temper.tests_laws
+        self._games_left = MAX_NEW_GAMES if self.temper.tests_laws else 0
+        self._beginner = ""
+        """The button that led into play."""
+        self._has_played = False
+        """Since a game was last begun."""
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
-        if not self._has_left:
-            if seen.is_playing and seen.t >= self._leave_t:
-                yield Offer("leave the game", self._leave, shares.OVERRIDING, Priority.SOON)
-        elif not self._has_begun:
+        if seen.in_control and not self._has_played:
+            self._has_played, self._beginner = True, self._beginner or self.pointer.last_pressed
+        if not self._has_left and seen.is_playing and seen.t >= self._leave_t:
+            yield Offer("leave the game", self._leave, shares.OVERRIDING, Priority.SOON)
+        elif self._has_played and self._games_left and not seen.in_control:
             for name, button in seen.menu.clickable.items():
                 said = set(words(button.label))
-                if seen.menu.presses[name] and said & BEGINS and not said & RESUMES:
-                    yield Offer("second game", partial(self._begin, button), shares.OVERRIDING, Priority.SOON)
+                is_after_a_defeat = said & STARTS_OVER and not seen.sight.says_paused
+                has_begun = name == self._beginner or (self._has_left and seen.menu.presses[name])
+                if (is_after_a_defeat or (has_begun and said & BEGINS)) and not said & RESUMES:
+                    # The tests of the page and of the defeat come first.
+                    yield Offer("second game", partial(self._begin, button), shares.FOREMOST, Priority.SOON)
 
     def _leave(self, until: float) -> None:
         self._has_left = True
-        if not self.menu.go_to_title():
-            self._has_begun = True
+        self._has_played = self.menu.go_to_title()
+        self._games_left = max(1, self._games_left)
+        if not self._has_played:
             self.menu.resume()
         elif self.temper.keeps_its_save and self.pointer.click_one_that_says(LOADS):
             self.game.wait(TRANSITION_S)
             self.game.deadline = self.game.t
 
     def _begin(self, button: Button, until: float) -> None:
-        self._has_begun = True
+        self._has_played = False
+        self._games_left -= 1
         self.pointer.click(button)
         self.game.wait(TRANSITION_S)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -66,6 +66,8 @@ class Eyes:
         self._last = Sight(Screen(), "", False)
         self.passed: set[tuple[int, str]] = set()
         """The wordings that have come and gone, each with the load of its scene."""
+        self.watchers: list[Callable[[Sight], None]] = []
+        """Each is told of every new sight."""
         self._loads = game.state.loads
 
     def look(self, *, max_age_s: float = 0, with_look: bool = False) -> Sight:
@@ -74,6 +76,8 @@ class Eyes:
         if (screen, state.scene, state.paused) != (self._last.screen, self._last.scene, self._last.paused):
             before, self._last = self._last, Sight(screen, state.scene, state.paused)
             self.passed.update((self._loads, letters) for letters in before.wordings - self._last.wordings)
+            for watcher in self.watchers:
+                watcher(self._last)
         self._loads = state.loads
         return self._last
 

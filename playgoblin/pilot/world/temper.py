@@ -22,6 +22,6 @@ class Temper:
 
     @classmethod
     def of(cls, seed: int, *, has_a_save: bool = False, tests_laws: bool = False) -> Self:
-        is_eager = seed % EAGER_EVERY == EAGER_EVERY - 1
+        is_eager = seed % HASTY_EVERY == 0 if tests_laws else seed % EAGER_EVERY == EAGER_EVERY - 1
         is_hasty = seed % HASTY_EVERY == 0 and not tests_laws
         return cls(is_hasty, is_eager, has_a_save, tests_laws, keeps_its_save=seed % HASTY_EVERY != 0)

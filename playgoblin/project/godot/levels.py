@@ -21,7 +21,7 @@ def find_levels(project: GodotProject, code: Code) -> tuple[Level, ...]:
             meant = filter(as_pattern(mention).fullmatch, scenes) if mention.is_part else [mention.address]
             (loaded if mention.is_loaded else named).update(meant)
     parts = {project.main_scene, *(part for scene in scenes for part in _instances_in(project, scene))}
-    readers = {function.script for function in code.functions if "input" in function.uses}
+    readers = code.scripts_that_use("input")
     levels = []
     for scene in sorted((named | loaded).intersection(scenes) - parts):
         inside = _all_within(project, scene)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import get_args
 
 from playgoblin.project.godot.scripts import Condition, Function
 from playgoblin.project.godot.syntax import (
@@ -30,7 +31,7 @@ _MAKES_GPU_DATA = re.compile(r"RD[A-Z]\w+\.new")
 def uses_of(function: Function) -> tuple[Use, ...]:
     expressions = (part for statement in function.statements() for part in statement.expressions)
     found = set(map(_use_in, expressions))
-    return tuple(use for use in ("input", "network", "gpu") if use in found)
+    return tuple(use for use in get_args(Use) if use in found)
 
 
 def _use_in(expression: Expression) -> Use | None:
@@ -41,6 +42,8 @@ def _use_in(expression: Expression) -> Use | None:
                 return "input"
             if expression.owner and name in _POLLS_A_CONNECTION:
                 return "network"
+            if "grab_focus" in (name, called.partition(".call_deferred")[0].rpartition(".")[2]):
+                return "focus"
             if name.endswith("rendering_device") or _MAKES_GPU_DATA.fullmatch(called):
                 return "gpu"
         case Binary(operator="is", right=Name(name=name)) if name.startswith("InputEvent"):

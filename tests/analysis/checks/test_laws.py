@@ -29,10 +29,14 @@ def click(t, label):
     return event(t + 0.75, "click", label, path=f"/root/Menu/{label}", **WORKED)
 
 
-def with_code(folder, *statements, name="act", waits=()):
+def with_code(folder, *statements, name="act", waits=(), scripts=1, uses=()):
     outlined = (OutlinedStatement(7, "a", 0, -1), OutlinedStatement(8, "b", 1, 0))
-    function = OutlinedFunction("res://a.gd", name, outlined, (), (), handlings_in(name, statements), waits)
-    (folder / "code.json").write_bytes(msgspec.json.encode(Code(2, (function,), (), "")))
+    handlings = handlings_in(name, statements)
+    functions = tuple(
+        OutlinedFunction(f"res://{script}.gd", name, outlined, uses, (), handlings, waits)
+        for script in "abc"[:scripts]
+    )
+    (folder / "code.json").write_bytes(msgspec.json.encode(Code(2, functions, (), "")))
     return folder
 
 
@@ -407,3 +411,82 @@ def test_a_load_may_not_put_back_what_was_taken(run, is_back):
     )
     folder = run(in_order(shown(0, gold=1), test, click(10, "Save"), click(20, "Load")))
     assert verdicts("lost_in_save", folder) == [("A load puts back a `Coin` that was taken", True)] * is_back
+
+
+def tried_again(ending, course, label="Try again"):
+    """A number takes these values under a label that stays up, and then the level is loaded anew."""
+    return in_order(
+        event(0, "scene_change", "res://level.tscn"),
+        *(shown(t, coins=value) for t, value in course),
+        event(19, "text", ending),
+        click(20, label),
+        event(20.1, "scene_change", "res://level.tscn"),
+    )
+
+
+RISING = [(0, 0), (5, 3), (9, 40)]
+
+
+@pytest.mark.parametrize(
+    ("ending", "course", "code", "confirmed"),
+    [
+        ("Game over", RISING, "coins + = 3", [True]),
+        ("Game over", [*RISING, (20.2, 0)], "coins = 0", []),
+        ("Paused", RISING, "coins + = 3", [False]),
+        ("Game over", RISING, "coins - = price", [False]),
+        ("Game over", [(0, 5), (5, 4), (9, 3)], "coins - = 1", [False]),
+        ("Game over", [(t, t) for t in range(19)], "coins + = delta", [False]),
+        ("Game over", [(0, 0), (1.5, 1), (19, 2)], "coins + = 1", []),
+    ],
+    ids=["kept", "reset", "not lost", "spent", "lives left", "a clock", "counts the tries"],
+)
+def test_a_restart_after_a_defeat_begins_a_new_game(run, ending, course, code, confirmed):
+    folder = with_code(run(tried_again(ending, course)), code)
+    assert [finding.confirmed for finding in found("carried_over", folder)] == confirmed
+
+
+@pytest.mark.parametrize(("scripts", "confirmed"), [(3, [True]), (2, [])])
+def test_menus_may_be_for_keys_though_play_takes_the_mouse(run, scripts, confirmed):
+    page = event(2, "page_tested", since=1, buttons=["/a/Back"], takes_keys=False, devices=["key", "mouse"])
+    folder = with_code(run([page]), scripts=scripts, uses=("focus",))
+    assert [finding.confirmed for finding in found("needs_a_mouse", folder)] == confirmed
+
+
+@pytest.mark.parametrize(
+    ("held", "way_out"), [("mouse:left", "“Resume”"), ("key:P", "Closing the pause menu")]
+)
+def test_a_game_that_is_left_paused_is_one_softlock_that_names_the_way_out(run, held, way_out):
+    events = in_order(
+        event(0, "scene_change", "res://cave.tscn"),
+        click(8, "Resume"),
+        event(9, "input", frame=540, hold=[held]),
+        law_test("softlock", ["paused", "wait"], [10, 18]),
+        event(90, "no_answer", since=20, tries=60, had_answered=True),
+    )
+    assert verdicts("softlock", run(events)) == [(f"{way_out} leaves the game paused in cave.tscn", True)]
+
+
+def test_a_player_with_no_health_may_not_walk_on(run):
+    steps = ["ran out", "wait", "walk", "walk", "walk"]
+    test = law_test("plays_when_dead", steps, label="Hero.hp", player=at(0, 0, -2, 0, -2))
+    assert verdicts("plays_when_dead", run([test])) == [
+        ("With no `Hero.hp` left, input still moves the player", True)
+    ]
+
+
+def test_a_pause_that_the_game_cuts_short_is_judged_on_what_was_read(run):
+    test = law_test("pause_leak", ["begin", "paused", "paused"], [0, 2, 4], player=at(0, 0, 2))
+    assert verdicts("pause_leak", run([test])) == [("While the game is paused, the player moves", True)]
+
+
+@pytest.mark.parametrize(
+    ("saved_t", "loaded", "is_reported"), [(5, 0, True), (5, 9, False), (1, 0, False)], ids=str
+)
+def test_a_best_score_that_was_saved_is_shown_in_the_next_launch(run, saved_t, loaded, is_reported):
+    folder = run(in_order(shown(0, best=loaded)), started_from={"name": "start #laws"})
+    before = in_order(shown(0, best=0), shown(5, best=9), event(saved_t, "code_reached", blocks=[0]))
+    write_run(folder / SAVE / LAST_LAUNCH, before)
+    assert (
+        verdicts("lost_in_save", with_code(folder, "write ( best )", name="save"))
+        == [("A new launch does not bring back `Stats.best`", True)] * is_reported
+    )

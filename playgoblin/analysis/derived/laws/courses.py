@@ -164,7 +164,7 @@ def follows(shown: Course, variable: Course) -> bool:
         if variable.at(t) is not None:
             if any(reads_as(own, value) for own in variable.around(t)):
                 agreed.append(value)
-            else:
+            elif value != shown.values[0]:  # That may be its scene's own text, until the next change.
                 doubts += 1
     if len(set(agreed)) < 2 or len(agreed) < LEAST_AGREEMENT * (len(agreed) + doubts):
         return False

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from playgoblin.analysis.derived.laws.courses import LAG_S, Course, Courses, Number, courses_of, follows
 from playgoblin.analysis.derived.played import had_effect
-from playgoblin.analysis.derived.vocabulary import BEGINS, RESUMES, words
+from playgoblin.analysis.derived.vocabulary import BEGINS, RESUMES, STARTS_OVER, words
 from playgoblin.analysis.derived.words import without_instance_ids
-from playgoblin.protocol.events import CLICK_S, Click, Event
+from playgoblin.protocol.events import CLICK_S, Click, Event, SceneChange
 from playgoblin.protocol.run import Run
 
 OPENS_WITHIN_S = 6.0
 """Of the click. A fade or a countdown may come first."""
 MAX_NEW_GAMES = 3
+"""Of one button."""
 SAME_PLACE_M = 1.0
 
 
@@ -28,34 +29,59 @@ class Opening(NamedTuple):
     first_t: float
     again_t: float
 
+    @property
+    def is_carried(self) -> bool:
+        """Play may have changed it a little since the click."""
+        was_reset = self.first in self.variable.around(self.again_t)
+        return not was_reset and abs(self.again - self.last) < abs(self.again - self.first)
+
+
+class Clicks(NamedTuple):
+    first: Event[Click] | None
+    """None in a game that begins as it is launched."""
+    again: Event[Click]
+
+    @property
+    def first_t(self) -> float:
+        return self.first.t - CLICK_S if self.first else 0
+
+    @property
+    def is_a_restart(self) -> bool:
+        """Whether another button began the second game, which may only begin a level anew."""
+        return self.first is None or _path_of(self.first) != _path_of(self.again)
+
 
 class NewGame(NamedTuple):
-    first: Event[Click]
-    again: Event[Click]
+    clicks: Clicks
     openings: list[Opening]
 
 
-def second_clicks(run: Run) -> list[tuple[Event[Click], Event[Click]]]:
-    """Pairs the first click of a button that begins a game with each of its later ones."""
+def second_clicks(run: Run) -> list[Clicks]:
+    """Pairs the click that began the first game with each later one that began a game."""
     firsts: dict[str, Event[Click]] = {}
-    pairs = [
-        (firsts.setdefault(without_instance_ids(click.data.path), click), click)
-        for click in filter(_begins_a_game, run.of(Click))
-    ]
-    return [(first, again) for first, again in pairs if again.t - first.t > OPENS_WITHIN_S][:MAX_NEW_GAMES]
+    pairs = []
+    for click in run.of(Click):
+        said = set(words(click.detail))
+        if not had_effect(click.data) or said & RESUMES or any(word.isdigit() for word in said):
+            continue
+        if said & STARTS_OVER:
+            pairs += [Clicks(first, click) for first in firsts.values() or [None]]
+        elif said & BEGINS:
+            pairs.append(Clicks(firsts.setdefault(_path_of(click), click), click))
+    later = [pair for pair in pairs if pair.again.t - CLICK_S - pair.first_t > OPENS_WITHIN_S]
+    alike: dict[tuple[float, str], list[Clicks]] = {}
+    for pair in later:
+        alike.setdefault((pair.first_t, _path_of(pair.again)), []).append(pair)
+    return [pair for some in alike.values() for pair in some[:MAX_NEW_GAMES]]
 
 
 def new_games(run: Run) -> Iterator[NewGame]:
-    for first, again in second_clicks(run):
-        yield NewGame(
-            first, again, list(_openings(run, courses_of(run), first.t - CLICK_S, again.t - CLICK_S))
-        )
+    for clicks in second_clicks(run):
+        yield NewGame(clicks, list(_openings(run, courses_of(run), clicks.first_t, clicks.again.t - CLICK_S)))
 
 
-def _begins_a_game(click: Event[Click]) -> bool:
-    said = set(words(click.detail))
-    picks_a_level = any(word.isdigit() for word in said)
-    return had_effect(click.data) and bool(said & BEGINS) and not (said & RESUMES or picks_a_level)
+def _path_of(click: Event[Click]) -> str:
+    return without_instance_ids(click.data.path)
 
 
 def _openings(run: Run, courses: Courses, first_t: float, again_t: float) -> Iterator[Opening]:
@@ -65,17 +91,26 @@ def _openings(run: Run, courses: Courses, first_t: float, again_t: float) -> Ite
         if one.times[0] < first_t + OPENS_WITHIN_S and one.at(again_t) is not None
     ]
     for shown in courses.shown if lasting else ():
-        first, again = _coming_into_view(shown, first_t), _coming_into_view(shown, again_t)
-        if not (first and again) or run.scene_at(first[0]) != run.scene_at(again[0]):
+        began_t, now_t = _coming_into_view(run, shown, first_t), _coming_into_view(run, shown, again_t)
+        if began_t is None or now_t is None or run.scene_at(began_t) != run.scene_at(now_t):
             continue
         for variable in lasting:
-            last = variable.at(again_t)
-            is_alike = first[1] in variable.around(first[0]) and variable.at(again[0]) == again[1]
-            if is_alike and last is not None and last != first[1] and follows(shown, variable):
-                yield Opening(variable, shown, first[1], last, again[1], first[0], again[0])
+            first, last, again = variable.at(began_t), variable.at(again_t), variable.at(now_t)
+            if first is None or last is None or again is None or last == first:
+                continue
+            if _is_in_view(shown, variable, now_t) and follows(shown, variable):
+                yield Opening(variable, shown, first, last, again, began_t, now_t)
 
 
-def _coming_into_view(shown: Course, click_t: float) -> tuple[float, Number] | None:
-    if shown.at(click_t - LAG_S / 10) is not None:
-        return None
-    return next(shown.changes(click_t, click_t + OPENS_WITHIN_S), None)
+def _coming_into_view(run: Run, shown: Course, click_t: float) -> float | None:
+    """Finds when the click brought a label up, or loaded its scene anew."""
+    if shown.at(click_t - LAG_S / 10) is None:
+        return next((t for t, _ in shown.changes(click_t, click_t + OPENS_WITHIN_S)), None)
+    loads = run.between(SceneChange, click_t, click_t + OPENS_WITHIN_S)
+    return loads[-1].t + LAG_S if loads and shown.at(loads[-1].t + LAG_S) is not None else None
+
+
+def _is_in_view(shown: Course, variable: Course, since: float) -> bool:
+    """A label may keep its scene's own text until the variable next changes."""
+    moments = [since, *(t for t, _ in list(shown.changes(since))[:2])]
+    return any(shown.at(t) in variable.around(t) for t in moments if shown.at(t) is not None)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from playgoblin.config import Config
-from playgoblin.protocol.code import ANY_NAME, Code, Handling, key_of_handling
+from playgoblin.protocol.code import ANY_NAME, Code, Handling, OutlinedFunction, key_of_handling
 from playgoblin.protocol.run import Run
 from playgoblin.variables.names import FACTS, is_within, keys_of
 
@@ -18,9 +18,18 @@ def if_meant(name: str) -> str:
 
 def is_handled(run: Run, handling: Handling, path: str) -> bool:
     """Goes by the variable's last word. What is saved takes all within it along."""
+    return run.code is not None and not _keys(run.code).isdisjoint(_wanted(handling, path))
+
+
+def functions_that(run: Run, handling: Handling, path: str) -> list[OutlinedFunction]:
+    wanted = _wanted(handling, path)
+    return [one for one in (run.code.functions if run.code else ()) if not wanted.isdisjoint(one.handlings)]
+
+
+def _wanted(handling: Handling, path: str) -> set[str]:
     words = [key for key in keys_of(path) if isinstance(key, str) and key not in FACTS]
     names = [*words, ANY_NAME] if handling == "saved" else words[-1:]
-    return run.code is not None and any(key_of_handling(handling, name) in _keys(run.code) for name in names)
+    return {key_of_handling(handling, name) for name in names}
 
 
 @lru_cache(1)

@@ -16,8 +16,13 @@ WAITED, WALKED, PRESSED = "wait", "walk", "press"
 OPENED, CLOSED, PAUSED, RESUMED = "open", "close", "paused", "resumed"
 PASSED, STOPPED, FELL = "passed", "stopped", "fell"
 TOUCHED, STOOD_APART = "touch", "apart"
+SETTLED, RAN_OUT = "settled", "ran out"
 SAVED, LOADED = "saved", "loaded"
 """The steps of a test, each named for what was done just before its reading."""
+WAIT_WITH_A_KEY = 1
+"""In a pause, a key that moves is held in the wait of this index."""
+LEFT_PAUSED = "softlock"
+"""The law of the test for a pause that outlasts its menu."""
 
 
 class Row(NamedTuple):
@@ -41,6 +46,11 @@ def is_health(name: str) -> bool:
     """By its last word, so that `health_timer` is none."""
     said = words(name.rpartition(".")[2])
     return bool(said) and "max" not in said and (said[-1] in HEALTH or said[-2:] == ("hit", "points"))
+
+
+def is_a_button(subject: str) -> bool:
+    """Whether a test's subject is a path, and not an input such as key:I."""
+    return not subject.startswith(("key:", "mouse:", "pad:", "axis:"))
 
 
 def steps_called(test: LawTested, step: str) -> list[int]:
