@@ -5,19 +5,14 @@ and off. The time is that of the command and of all that it starts. The commit i
 the first of the two nights would pay for both.
 """
 
-import os
 from functools import partial
 from statistics import median
 
 from benchmarks.clones import Clone, git, parser_for
 from benchmarks.journal import Journal, Result
+from benchmarks.nights import children_cpu_s
 from benchmarks.real_commits import GAMES_HELP, commits_in_turn
 from playgoblin.engines.targets import find_target
-
-
-def children_cpu_s() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
 
 
 def measure(clone: Clone, commit: str) -> Result:

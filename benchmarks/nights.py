@@ -1,6 +1,7 @@
 """Plays a night as a user does, for the benchmarks that read its report."""
 
 import json
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -24,6 +25,11 @@ def play_night(game: Path, out: Path, *flags: object) -> dict[str, Any]:
     if not report:
         raise SystemExit(said.decode())
     return {**json.loads(report), "own_cpu_s": own_cpu_s}
+
+
+def children_cpu_s() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def confirmed_in(report: dict[str, Any]) -> list[dict[str, Any]]:
