@@ -134,6 +134,7 @@ def play_run(
     if not plan.has_link:
         return run_alone(plan, should_stop)
     with open_session(plan, should_stop, supervised=True) as game:
+        only_loads = plan.start.name == LAW_START and bool(last_launch_of(plan.folder))
         mission = Mission(
             plan.seed,
             plan.seconds,
@@ -142,7 +143,8 @@ def play_run(
             is_boxed=game.is_boxed,
             is_level_start=plan.start.name.startswith(LEVEL_START),
             has_a_save=plan.start.save is not None,
-            tests_laws=plan.start.name == LAW_START and not last_launch_of(plan.folder),
+            tests_laws=plan.start.name == LAW_START and not only_loads,
+            only_loads=only_loads,
             launch=relaunches,
             glance=glance,
         )

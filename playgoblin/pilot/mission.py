@@ -41,6 +41,8 @@ class Mission:
     """It begins past the menus that the start steps are for, in a scene that may have no player."""
     has_a_save: bool = False
     tests_laws: bool = False
+    only_loads: bool = False
+    """It is the short launch after a run for the laws, which has no time to seek a player."""
     launch: int = 0
     """How many launches of this run came before. Each makes other choices."""
     glance: bool = False
@@ -77,7 +79,7 @@ def play(game: Session, mission: Mission, progress: Callable[[float], None] = la
         game.picture()
     was_found_before = any(scene.visited for scene in mission.memory.scenes.values()) and began > START_UP_S
     is_excused = avatar.has_played or avatar.has_driven or mission.is_level_start or was_found_before
-    if not is_excused and (avatar.saw_a_character or settings.player):
+    if not (is_excused or mission.only_loads) and (avatar.saw_a_character or settings.player):
         named = settings.player and f"[pilot] player is “{settings.player}”."
         advice = named or "[pilot] start_steps or player may help."
         game.log(SetupError(fatal=False), f"The pilot found no body that answers to the controls. {advice}")

@@ -481,6 +481,7 @@ class NoAnswer(Data):
     """Other texts on screen. The same words had come and gone before, so they tell of no ending."""
     has_buttons: bool = False
     """The test leaves them alone, so the game may only be waiting for a click."""
+    paused: bool = False
 
 
 class LawTested(Data):

@@ -38,6 +38,7 @@ PLACE_M = 4.0
 LEAD_S = 2.0
 WAITED_BEFORE_S = 10.0
 """The pilot may notice so much later that the screen stands still."""
+STAYS_PAUSED = "left paused"
 LEFT_WITHIN_S = 5.0
 """Of the click that left the pause menu."""
 LOCKED_WITHIN_S = 2.0
@@ -64,15 +65,14 @@ def _left_paused(run: Run) -> Iterator[Sighting]:
             title=f"{way_out} leaves the game paused {in_scene(event.scene)}",
             detail=f"The menu has gone, and this screen ran before the pause. {left}.",
             events=[event, *clicks[-1:]],
-            key=f"left paused|{event.scene}",
-            cause="left paused",
+            key=f"{STAYS_PAUSED}|{event.scene}",
+            cause=STAYS_PAUSED,
             proven=True,
         )
 
 
 def _frozen(run: Run) -> Iterator[Sighting]:
-    paused = {run.visit_at(event.t) for event in tests_of(run, LEFT_PAUSED)}
-    for event in (one for one in run.of(NoAnswer) if run.visit_at(one.t) not in paused):
+    for event in run.of(NoAnswer):
         test, wait = event.data, "" if event.data.has_buttons else _endless_wait(run, event)
         doubt = "" if wait else _doubt(run, event)
         may_be_frozen = wait or test.had_answered or not test.texts
@@ -88,6 +88,7 @@ def _frozen(run: Run) -> Iterator[Sighting]:
                 key="" if event.pos else f"no answer|{event.scene}",
                 radius_m=PLACE_M,
                 proven=not doubt,
+                follows_from=[STAYS_PAUSED] if test.paused else [],
             )
 
 

@@ -99,7 +99,9 @@ def _openers(seen: Observation) -> Iterator[str]:
             yield action.input
     yield from sorted(actions.openers - {action.input for action in actions.accept})
     buttons = [button for name, button in menu.clickable.items() if name in menu.opening]
-    yield from [button.path for button in buttons if leads(button) == Leads.NOWHERE][:MAX_BUTTONS]
+    is_a_title = not seen.in_control and Leads.INTO_PLAY in map(leads, menu.clickable.values())
+    if not is_a_title:
+        yield from [button.path for button in buttons if leads(button) == Leads.NOWHERE][:MAX_BUTTONS]
 
 
 def _has_opened(closed: Sight, now: Sight) -> bool:

@@ -105,7 +105,13 @@ class FreezeProbe(Probe):
         is_where_it_answered = answer and answer.holds_for(game.state.loads, self.eyes.look().wordings)
         had_answered = self.avatar.in_control or bool(is_where_it_answered or familiar)
         test = NoAnswer(
-            round(since, 2), tries, texts[:MAX_TEXTS], had_answered, familiar[:MAX_FAMILIAR], has_buttons
+            round(since, 2),
+            tries,
+            texts[:MAX_TEXTS],
+            had_answered,
+            familiar[:MAX_FAMILIAR],
+            has_buttons,
+            game.state.paused,
         )
         game.log(test, pos=game.player_position())
         return False

@@ -461,7 +461,7 @@ def test_a_game_that_is_left_paused_is_one_softlock_that_names_the_way_out(run, 
         click(8, "Resume"),
         event(9, "input", frame=540, hold=[held]),
         law_test("softlock", ["paused", "wait"], [10, 18]),
-        event(90, "no_answer", since=20, tries=60, had_answered=True),
+        event(90, "no_answer", since=20, tries=60, paused=True),
     )
     assert verdicts("softlock", run(events)) == [(f"{way_out} leaves the game paused in cave.tscn", True)]
 

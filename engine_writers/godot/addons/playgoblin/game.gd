@@ -34,6 +34,8 @@ const GoblinDisplay := preload("stand_ins/display.gd")
 const GoblinTraces := preload("stand_ins/traces.gd")
 
 const SCENE_SETTLE_S: float = 1.5
+## A game that stops its clock for fewer frames may only mark a hit.
+const STOPPED_FRAMES: int = 20
 const MAX_BLOCKED_CALLS: int = 2000
 const OTHER_RENDERER: String = (
 	"The project's own renderer did not start here, so the game was drawn with Compatibility.\n"
@@ -67,6 +69,7 @@ var _warps_cursor: bool
 var _fixed_fps: int
 var _purpose: String
 var _blocked_calls: int = 0
+var _stopped_frames: int = 0
 var _next_frame_us: int = -1
 var _next_scan: float = 0.0
 var _scenes_looked_at: Dictionary[String, bool] = {}
@@ -156,6 +159,7 @@ func observe() -> void:
 	meter.leave_out(GoblinClock.stretched_us())
 	var real_seconds: float = meter.begin_frame()
 	run.frame += 1
+	_stopped_frames = _stopped_frames + 1 if Engine.time_scale == 0.0 else 0
 	run.t = float(run.frame) / _fixed_fps if _fixed_fps else run.t + real_seconds
 	if _fixed_fps:
 		_advance_clock()
@@ -202,6 +206,10 @@ func guess_player() -> void:
 		var body: Node = tree.root.get_node(candidates[0].path)
 		var stands: bool = body is CharacterBody2D and (body.is_on_floor() or body.velocity.y > 0.0)
 		player.follow(body, body is Node3D or stands, true)
+
+
+func is_paused() -> bool:
+	return tree.paused or _stopped_frames > STOPPED_FRAMES
 
 
 func ended() -> bool:

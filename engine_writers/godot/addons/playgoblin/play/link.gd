@@ -105,7 +105,7 @@ func _begin_step(step: Dictionary) -> void:
 
 ## The rest of a batch of steps is dropped once this has changed.
 func _situation() -> Array:
-	return [_game.scenes.loads, _game.tree.paused, _game.player.is_here()]
+	return [_game.scenes.loads, _game.is_paused(), _game.player.is_here()]
 
 
 func _send(message: Dictionary) -> void:

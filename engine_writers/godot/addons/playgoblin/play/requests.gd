@@ -73,7 +73,7 @@ func state() -> Dictionary:
 		"t": _game.run.t,
 		"scene": _game.scenes.current,
 		"loads": _game.scenes.loads,
-		"paused": _game.tree.paused,
+		"paused": _game.is_paused(),
 		"captured": Input.mouse_mode == Input.MOUSE_MODE_CAPTURED,
 	}
 	if _game.scenes.outer:
