@@ -144,7 +144,7 @@ def _doubt(run: Run, game: NewGame, opening: Opening) -> str:
 def _was_lost(run: Run, game: NewGame, opening: Opening) -> bool:
     since, until = opening.first_t + LAG_S, game.clicks.again.t
     return any(announces_a_defeat(text.detail) for text in run.between(Text, since, until)) or any(
-        is_on_a_page_of_defeat(click.data.path) for click in run.between(Click, since, until)
+        is_on_a_page_of_defeat(click.data.path) for click in run.between(Click, since, until + LAG_S / 10)
     )
 
 

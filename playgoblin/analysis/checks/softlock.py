@@ -14,7 +14,7 @@ from playgoblin.analysis.derived.aim import Aim, approach_to
 from playgoblin.analysis.derived.endings import sounds_like_an_ending
 from playgoblin.analysis.derived.game_events import event_from, stays
 from playgoblin.analysis.derived.laws.deaths import death_at
-from playgoblin.analysis.derived.laws.readings import LEFT_PAUSED, tests_of
+from playgoblin.analysis.derived.laws.readings import LEFT_PAUSED, PRESSED, tests_of
 from playgoblin.analysis.derived.words import one_line, short_name
 from playgoblin.config import Config
 from playgoblin.protocol.events import (
@@ -60,10 +60,13 @@ def _left_paused(run: Run) -> Iterator[Sighting]:
         clicks = run.between(Click, began - LEFT_WITHIN_S, began) if presses[-1:] == [[CLICK]] else []
         way_out = f"“{one_line(clicks[-1].detail, 40)}”" if clicks else "Closing the pause menu"
         left = "Its buttons do nothing" if event.data.subject else "Nothing says so, and play does not go on"
+        detail = f"The menu has gone, and this screen ran before the pause. {left}."
+        if PRESSED in event.data.steps:
+            detail = "It should lead away from this page, and neither a wait nor another click gets there."
         yield Sighting(
             severity="high",
             title=f"{way_out} leaves the game paused {in_scene(event.scene)}",
-            detail=f"The menu has gone, and this screen ran before the pause. {left}.",
+            detail=detail,
             events=[event, *clicks[-1:]],
             key=f"{STAYS_PAUSED}|{event.scene}",
             cause=STAYS_PAUSED,

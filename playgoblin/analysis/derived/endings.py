@@ -9,7 +9,9 @@ _ENDING = re.compile(
 _DEFEAT = re.compile(
     r"game\W*over\b|\byou('re| are| have|'ve)? (died|dead|lose|lost|failed)(?! *\w)", re.IGNORECASE
 )
-_PAGE_OF_A_DEFEAT = re.compile(r"game_?over|(death|defeat|los[et])_?(screen|menu|panel|ui)", re.IGNORECASE)
+_PAGE_OF_A_DEFEAT = re.compile(
+    r"game_?over|(death|defeat|los[et])(_?(screen|menu|panel|ui)|/)", re.IGNORECASE
+)
 MAX_DEFEAT_LETTERS = 40
 """A longer text tells of a defeat, as a tutorial does."""
 

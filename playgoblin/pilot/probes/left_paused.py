@@ -1,9 +1,9 @@
-"""Notices that the pause menu has gone while the game is still paused, and tries to get it going."""
+"""Notices that a pause has outlasted its menu, or that a way out of it leads nowhere."""
 
 from collections.abc import Iterator
 
-from playgoblin.analysis.derived.laws.readings import LEFT_PAUSED, PAUSED, WAITED
-from playgoblin.analysis.derived.vocabulary import RESUMES, Leads, leads, words
+from playgoblin.analysis.derived.laws.readings import LEFT_PAUSED, PAUSED, PRESSED, WAITED
+from playgoblin.analysis.derived.vocabulary import RESUMES, STARTS_OVER, TO_TITLE, Leads, leads, words
 from playgoblin.analysis.derived.words import one_line
 from playgoblin.pilot.probe import Probe
 from playgoblin.pilot.skill import Offer, Priority
@@ -14,6 +14,7 @@ from playgoblin.pilot.world.pointer import SETTLE_S, Pointer
 from playgoblin.pilot.world.rescue import Rescue
 from playgoblin.pilot.world.sight import Eyes, Sight, family_of
 from playgoblin.protocol.events import LawTested
+from playgoblin.protocol.messages import Button
 
 PATIENCE_S = 6.0
 """For a fade, or a count from three."""
@@ -43,6 +44,7 @@ class LeftPausedProbe(Probe):
         self._has_had_a_menu = False
         """In this pause."""
         self._tests = 0
+        self._ways_out_tested: set[str] = set()
         self.eyes.watchers.append(self._note)
 
     def _note(self, sight: Sight) -> None:
@@ -63,6 +65,13 @@ class LeftPausedProbe(Probe):
                 self._plainly_paused.add(page)
             elif self._tests < MAX_TESTS:
                 yield Offer("left paused", lambda until: self._test_and_go_on(), priority=Priority.URGENT)
+        elif (name := self.pointer.last_pressed) in seen.menu.clickable.keys() - self._ways_out_tested:
+            button = seen.menu.clickable[name]
+            is_a_way_out = (TO_TITLE | STARTS_OVER).intersection(words(button.label)) and not button.toggle
+            if is_a_way_out and sight.signature == self.pointer.last_pressed_on:
+                yield Offer(
+                    "way out", lambda until: self._test_way_out(name, button), priority=Priority.URGENT
+                )
 
     def repeat(self, trip: Trip) -> bool:
         test = trip.errand.aim.test
@@ -70,7 +79,7 @@ class LeftPausedProbe(Probe):
             return True
         # On another build, the same keys may have ended in the pause menu.
         if is_same_screen := _said_by(self.eyes.look()) == test.label:
-            self._is_stuck(test.subject)
+            self._is_stuck(test.subject, test.steps[0])
         return is_same_screen
 
     def _is_familiar(self, sight: Sight) -> bool:
@@ -80,6 +89,10 @@ class LeftPausedProbe(Probe):
             said is not None and sight.wordings <= said and not (can_resume and sight.scene in self._levels)
         )
 
+    def _test_way_out(self, name: str, button: Button) -> None:
+        self._ways_out_tested.add(name)
+        self._is_stuck(button.path, PRESSED)
+
     def _test_and_go_on(self) -> None:
         self._tests += 1
         sight = self.eyes.look()
@@ -88,27 +101,37 @@ class LeftPausedProbe(Probe):
         button = next(onward, "") if is_a_title else ""
         if is_a_title and not button:
             self._plainly_paused.add(_page_of(sight))
-        elif self._is_stuck(button):
+        elif self._is_stuck(button, PAUSED):
             for action in self.keymap.actions.pause[:1] * 2:
                 if self.game.state.paused:
                     self.game.tap(action.input, SETTLE_S)
             if self.game.state.paused and not self.rescue.restart():
                 self.rescue.give_up()
 
-    def _is_stuck(self, button_path: str) -> bool:
-        """Waits and tries the keys. A title may work while it is paused, so there it clicks that button."""
-        game, before, began = self.game, self.eyes.look(), round(self.game.t, 3)
+    def _is_stuck(self, button_path: str, first_step: str) -> bool:
+        """Waits, and then tries that button, or else the keys. It logs the test if nothing changes."""
+        game, before, began, loads = self.game, self.eyes.look(), round(self.game.t, 3), self.game.state.loads
 
         def has_changed() -> bool:
             now = self.eyes.look()
-            return (now.signature, now.wordings) != (before.signature, before.wordings)
+            return (game.state.loads, now.signature, now.wordings) != (
+                loads,
+                before.signature,
+                before.wordings,
+            )
 
-        with game.overtime(2 * PATIENCE_S):
-            for button in (one for one in before.screen.buttons if one.path == button_path):
-                self.pointer.click(button)
+        def wait() -> None:
             until = game.t + PATIENCE_S
             while game.t < until and not has_changed():
                 game.wait(SETTLE_S)
+
+        with game.overtime(3 * PATIENCE_S):
+            wait()
+            for button in before.screen.buttons:
+                if button.path == button_path and not has_changed():
+                    if not self.pointer.click(button):
+                        return False
+                    wait()
             actions = self.keymap.actions
             for key in [*(action.input for action in actions.accept[:2]), *actions.moves[:1]]:
                 if not (has_changed() or button_path):
@@ -117,7 +140,7 @@ class LeftPausedProbe(Probe):
             return False
         game.picture()
         times = [began, round(game.t, 3)]
-        game.log(LawTested([PAUSED, WAITED], times, button_path, _said_by(before)), LEFT_PAUSED)
+        game.log(LawTested([first_step, WAITED], times, button_path, _said_by(before)), LEFT_PAUSED)
         return True
 
 

@@ -40,7 +40,8 @@ class Pointer:
         self.presses: Counter[str] = Counter()
         self.working: set[str] = set()
         """The buttons that this run has seen change the screen."""
-        self.last_pressed = ""
+        self.last_pressed = self.last_pressed_on = ""
+        """A button's name, and its screen's signature."""
         self._covers: dict[tuple[int, str, frozenset[str]], dict[str, _Cover]] = {}
         self._kept_off: set[str] = set()
         self._keys_worked_in: int | None = None
@@ -133,7 +134,7 @@ class Pointer:
             self._note_press(button, sight)
 
     def _note_press(self, button: Button, before: Sight) -> None:
-        self.last_pressed = name_of(button.path, button.label)
+        self.last_pressed, self.last_pressed_on = name_of(button.path, button.label), before.signature
         self.presses[self.last_pressed] += 1
         for name in before.names_of(button):
             self._screens.link(before.signature, name, self._eyes.look().signature)

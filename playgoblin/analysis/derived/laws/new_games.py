@@ -31,8 +31,9 @@ class Opening(NamedTuple):
 
     @property
     def is_carried(self) -> bool:
-        """Play may have changed it a little since the click."""
-        was_reset = self.first in self.variable.around(self.again_t)
+        """Play may have changed it a little since the click, and a reset may wait for an animation."""
+        soon = self.variable.changes(self.again_t - LAG_S, self.again_t + OPENS_WITHIN_S)
+        was_reset = any(value == self.first for _, value in soon)
         return not was_reset and abs(self.again - self.last) < abs(self.again - self.first)
 
 
@@ -103,11 +104,12 @@ def _openings(run: Run, courses: Courses, first_t: float, again_t: float) -> Ite
 
 
 def _coming_into_view(run: Run, shown: Course, click_t: float) -> float | None:
-    """Finds when the click brought a label up, or loaded its scene anew."""
+    """Finds when the click brought a label up. One that stays up is read after the load, if there is one."""
     if shown.at(click_t - LAG_S / 10) is None:
         return next((t for t, _ in shown.changes(click_t, click_t + OPENS_WITHIN_S)), None)
     loads = run.between(SceneChange, click_t, click_t + OPENS_WITHIN_S)
-    return loads[-1].t + LAG_S if loads and shown.at(loads[-1].t + LAG_S) is not None else None
+    t = (loads[-1].t if loads else click_t) + LAG_S
+    return None if shown.at(t) is None else t
 
 
 def _is_in_view(shown: Course, variable: Course, since: float) -> bool:
