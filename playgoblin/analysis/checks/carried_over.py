@@ -33,7 +33,8 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
     for game in new_games(run):
         carried = [one for one in game.openings if one.is_carried and not _is_to_last(run, game, one)]
         for opening in carried if carried and _begins_anew(run, game) else ():
-            name, (first, again) = run.variables.shown(opening.variable.name, [opening.first, opening.again])
+            values = [opening.first, opening.last, opening.again]
+            name, (first, last, again) = run.variables.shown(opening.variable.name, values)
             if is_meant(config, name) or name in keys:
                 continue
             keys.add(name)
@@ -41,8 +42,8 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
             yield Sighting(
                 severity="medium",
                 title=f"A new game keeps `{name}` from the last one",
-                detail=f"The first game began with {first}. After “{label}”, the second begins with {again}, "
-                f"where the first had left it, though the rest is as new. {doubt}{if_meant(name)}",
+                detail=f"The first game began with {first}, and ended with {last}. After “{label}”, the "
+                f"second begins with {again}, though the rest is as new. {doubt}{if_meant(name)}",
                 events=[
                     as_evidence(run, opening.variable, opening.again_t),
                     *filter(None, game.clicks[::-1]),
