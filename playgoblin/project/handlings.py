@@ -11,7 +11,7 @@ _SIGN = r"(?<![<>=-])(<=|>=|<|>)(?![<>=])"
 _NAME_FIRST = re.compile(rf"\b{_NAME}{_SIGN}(?=(-?[\w.]*))")
 _NAME_LAST = re.compile(rf"(?<![\w.])(-?[\w.]*)[\"'\])]*{_SIGN}(?=(?:[\w$]+(?:\.|\[[\"']))*{_NAME}(?![\w(]))")
 _LOWERED = re.compile(rf"\b{_NAME}(?:-=|--|=[\w.]*\1-)")
-_PAID = re.compile(rf"\b{_NAME}-=(?![\d(]|\w*(?:damage|delta))", re.IGNORECASE)
+_PAID_FROM = re.compile(r"(?:^|;)([^;=]+?)(?:-=|=(?:[\w.]+\()?\1-)(?!\d|[\w.]*(?:damage|delta))")
 _ZEROED = re.compile(rf"\b{_NAME}=(?:0\b|(?:Math\.)?(?:max|clamp)\w*\()")
 _TOPPED = re.compile(rf"\b{_NAME}=[\w.]*max", re.IGNORECASE)
 _UNSIGNED = re.compile(r"\b(?:abs|sign)[fi]?\((?:[\w$]+\.)*(\w+)\)")
@@ -36,7 +36,7 @@ def _handlings(function_name: str, text: str) -> Iterator[tuple[Handling, str]]:
         if _STORES_EVERYTHING.search(text):
             yield "saved", ANY_NAME
     yield from (("signed", name) for name in _UNSIGNED.findall(text))
-    yield from (("spent", name) for name in _PAID.findall(text))
+    yield from (("spent", word) for purse in _PAID_FROM.findall(text) for word in _WORD.findall(purse))
     if "<" not in text and ">" not in text:
         return
     lowered, zeroed, topped = (set(pattern.findall(text)) for pattern in (_LOWERED, _ZEROED, _TOPPED))

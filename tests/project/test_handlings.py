@@ -31,3 +31,18 @@ def test_what_is_provided_for(statements, expected):
     keys = handlings_in("act", statements)
     kinds = ("floored", "signed", "overfilled", "saved")
     assert {kind for kind in kinds if key_of_handling(kind, "gold") in keys} == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "is_spent"),
+    [
+        ("Stats . purse - = item . price", True),
+        ("purse [ kind ] = clamp ( purse [ kind ] - amount , 0 , INF )", True),
+        ("this . purse -= cost", True),
+        ("purse - = 1", False),
+        ("purse - = hit . damage", False),
+        ("left = purse - cost", False),
+    ],
+)
+def test_what_is_paid_with(statement, is_spent):
+    assert (key_of_handling("spent", "purse") in handlings_in("act", ["pass", statement])) == is_spent

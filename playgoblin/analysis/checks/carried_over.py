@@ -16,6 +16,7 @@ from playgoblin.analysis.derived.laws.new_games import (
     second_clicks,
 )
 from playgoblin.analysis.derived.laws.provisions import if_meant, is_handled, is_meant
+from playgoblin.analysis.derived.variable_changes import spelled_value
 from playgoblin.analysis.derived.vocabulary import ANEW, STARTS_OVER, words
 from playgoblin.analysis.derived.words import one_line
 from playgoblin.config import Config
@@ -34,7 +35,8 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
         carried = [one for one in game.openings if one.is_carried and not _is_to_last(run, game, one)]
         for opening in carried if carried and _begins_anew(run, game) else ():
             values = [opening.first, opening.last, opening.again]
-            name, (first, last, again) = run.variables.shown(opening.variable.name, values)
+            name, shown = run.variables.shown(opening.variable.name, values)
+            first, last, again = map(spelled_value, shown)
             if is_meant(config, name) or name in keys:
                 continue
             keys.add(name)
@@ -62,7 +64,7 @@ def _begins_anew(run: Run, game: NewGame) -> bool:
         left = [value for _, value in shown.changes(first_t, click.t - CLICK_S)]
         if left and left[-1] != shown.at(first_t) == shown.at(again_t) is not None:
             return True
-    is_reloaded = run.visits[run.visit_at(again_t)].t > first_t + LAG_S
+    is_reloaded = run.visits[run.visit_at(again_t)].t >= click.t - CLICK_S - LAG_S / 10
     if is_reloaded and (ANEW | STARTS_OVER).intersection(words(click.detail)):
         return True
     began, left_at, now = (_place_from(run, first_t), _place_before(run, again_t), _place_from(run, again_t))

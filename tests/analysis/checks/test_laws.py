@@ -490,3 +490,31 @@ def test_a_best_score_that_was_saved_is_shown_in_the_next_launch(run, saved_t, l
         verdicts("lost_in_save", with_code(folder, "write ( best )", name="save"))
         == [("A new launch does not bring back `Stats.best`", True)] * is_reported
     )
+
+
+def test_a_label_that_rolls_to_its_value_still_shows_its_variable(run):
+    rolled = [(5, 12, [24, 17, 12]), (9, -5, [6, 1, -5])]
+    events = [shown(0, gold=30), *(values(t, Stats={"gold": gold}) for t, gold, _ in rolled)]
+    events += [
+        values(t + 0.3 * at, screen={"Gold": one}) for t, _, way in rolled for at, one in enumerate(way)
+    ]
+    assert verdicts("impossible_number", with_code(run(in_order(*events)), *SPENDS)) == [
+        ("`Stats.gold` goes below zero, from 12 to -5", True)
+    ]
+
+
+def test_a_score_that_only_the_last_page_shows_may_not_outlast_its_game(run):
+    def game(t, score):
+        ending = [values(t + 12, screen={"Result": score}), event(t + 12, "text", "Game over")]
+        return [
+            shown(t + 0.2, lives=3),
+            values(t + 5, Stats={"score": score}),
+            shown(t + 9, lives=0),
+            *ending,
+        ]
+
+    events = [values(0, Stats={"score": 0, "lives": 3}), click(1, "Play"), *game(1, 40), click(20, "Play")]
+    events += [values(18, hidden=["Lives", "Result"]), *game(20, 70)]
+    assert verdicts("carried_over", run(in_order(*events))) == [
+        ("A new game keeps `Stats.score` from the last one", True)
+    ]

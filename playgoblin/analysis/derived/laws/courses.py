@@ -21,6 +21,8 @@ LAG_S = 1.1
 LEAST_AGREEMENT = 0.85
 """The share of their changes in which they must agree."""
 MAX_COMPARED = 60
+ROUNDS_TO_AT_MOST = 2
+"""Many a fraction, such as a direction, agrees with so small a label by rounding alone."""
 
 Number = int | float
 
@@ -159,14 +161,16 @@ def courses_of(run: Run) -> Courses:
 def follows(shown: Course, variable: Course) -> bool:
     """Whether each changes with the other, while both are there, through two values at least."""
     since = variable.times[0]
-    agreed, doubts = list[Number](), 0
+    agreed, doubts, is_telling = list[Number](), 0, False
     for t, value in list(shown.changes(since))[:MAX_COMPARED]:
         if variable.at(t) is not None:
             if any(reads_as(own, value) for own in variable.around(t)):
                 agreed.append(value)
-            elif value != shown.values[0]:  # That may be its scene's own text, until the next change.
+                is_telling |= abs(value) > ROUNDS_TO_AT_MOST or (value != 0 and value in variable.around(t))
+            # A label may roll to its value, and may have its scene's own text until the first change.
+            elif shown.lasts(t, math.inf) > LAG_S and value != shown.values[0]:
                 doubts += 1
-    if len(set(agreed)) < 2 or len(agreed) < LEAST_AGREEMENT * (len(agreed) + doubts):
+    if not is_telling or len(set(agreed)) < 2 or len(agreed) < LEAST_AGREEMENT * (len(agreed) + doubts):
         return False
     in_view = [(t, value) for t, value in variable.changes() if shown.at(t) is not None][:MAX_COMPARED]
     seen = sum(any(reads_as(value, own) for own in shown.around(t)) for t, value in in_view)

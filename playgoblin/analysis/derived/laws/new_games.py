@@ -1,9 +1,19 @@
 """Finds the second new games of a run, and the shown numbers with which each began."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from playgoblin.analysis.derived.laws.courses import LAG_S, Course, Courses, Number, courses_of, follows
+from playgoblin.analysis.derived.laws.courses import (
+    LAG_S,
+    MAX_COMPARED,
+    Course,
+    Courses,
+    Number,
+    courses_of,
+    follows,
+    reads_as,
+)
 from playgoblin.analysis.derived.played import had_effect
 from playgoblin.analysis.derived.vocabulary import BEGINS, RESUMES, STARTS_OVER, words
 from playgoblin.analysis.derived.words import without_instance_ids
@@ -91,13 +101,17 @@ def _openings(run: Run, courses: Courses, first_t: float, again_t: float) -> Ite
         for one in courses.variables
         if one.times[0] < first_t + OPENS_WITHIN_S and one.at(again_t) is not None
     ]
+    views = {}
     for shown in courses.shown if lasting else ():
         began_t, now_t = _coming_into_view(run, shown, first_t), _coming_into_view(run, shown, again_t)
-        if began_t is None or now_t is None or run.scene_at(began_t) != run.scene_at(now_t):
-            continue
+        if began_t is not None and now_t is not None and run.scene_at(began_t) == run.scene_at(now_t):
+            views[shown] = began_t, now_t
+    for shown in courses.shown if views else ():
+        # A score may be shown only as a game ends.
+        began_t, now_t = views.get(shown) or next(iter(views.values()))
         for variable in lasting:
             first, last, again = variable.at(began_t), variable.at(again_t), variable.at(now_t)
-            if first is None or last is None or again is None or last == first:
+            if first is None or last is None or again is None or abs(last - first) < 1:
                 continue
             if _is_in_view(shown, variable, now_t) and follows(shown, variable):
                 yield Opening(variable, shown, first, last, again, began_t, now_t)
@@ -114,5 +128,5 @@ def _coming_into_view(run: Run, shown: Course, click_t: float) -> float | None:
 
 def _is_in_view(shown: Course, variable: Course, since: float) -> bool:
     """A label may keep its scene's own text until the variable next changes."""
-    moments = [since, *(t for t, _ in list(shown.changes(since))[:2])]
-    return any(shown.at(t) in variable.around(t) for t in moments if shown.at(t) is not None)
+    views = [(since, shown.at(since)), *islice(shown.changes(since), MAX_COMPARED)]
+    return any(reads_as(value, seen) for t, seen in views for value in variable.around(t))

@@ -17,7 +17,7 @@ def if_meant(name: str) -> str:
 
 
 def is_handled(run: Run, handling: Handling, path: str) -> bool:
-    """Goes by the variable's last word. What is saved takes all within it along."""
+    """Goes by the variable's last word. What is saved or spent takes all within it along."""
     return run.code is not None and not _keys(run.code).isdisjoint(_wanted(handling, path))
 
 
@@ -28,7 +28,7 @@ def functions_that(run: Run, handling: Handling, path: str) -> list[OutlinedFunc
 
 def _wanted(handling: Handling, path: str) -> set[str]:
     words = [key for key in keys_of(path) if isinstance(key, str) and key not in FACTS]
-    names = [*words, ANY_NAME] if handling == "saved" else words[-1:]
+    names = [*words, ANY_NAME] if handling in ("saved", "spent") else words[-1:]
     return {key_of_handling(handling, name) for name in names}
 
 

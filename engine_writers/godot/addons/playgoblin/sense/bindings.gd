@@ -18,7 +18,12 @@ static func describe(named_keys: Array) -> Array:
 	var declared: Array = []
 	var built_in: Array = []
 	for action: String in InputMap.get_actions():
-		if action.begins_with("ui_") and action not in USEFUL_BUILT_INS:
+		# A game may name its own like ui_pause, but only the engine's have a default.
+		var is_built_in: bool = (
+			action.begins_with("ui_")
+			and ProjectSettings.property_get_revert("input/" + action) != null
+		)
+		if is_built_in and action not in USEFUL_BUILT_INS:
 			continue
 		var events: Array = InputMap.action_get_events(action)
 		var inputs: Array = events.map(_name_of)
@@ -29,7 +34,7 @@ static func describe(named_keys: Array) -> Array:
 			"action": action,
 			"inputs": ordered,
 			"shortcuts": events.filter(_is_a_shortcut).map(_name_of_shortcut),
-			"built_in": action.begins_with("ui_"),
+			"built_in": is_built_in,
 		}
 		(built_in if binding.built_in else declared).append(binding)
 	for key: String in named_keys:
