@@ -65,10 +65,10 @@ class LeftPausedProbe(Probe):
                 self._plainly_paused.add(page)
             elif self._tests < MAX_TESTS:
                 yield Offer("left paused", lambda until: self._test_and_go_on(), priority=Priority.URGENT)
-        elif (name := self.pointer.last_pressed) in seen.menu.clickable.keys() - self._ways_out_tested:
+        elif (name := seen.menu.last_pressed) in seen.menu.clickable.keys() - self._ways_out_tested:
             button = seen.menu.clickable[name]
             is_a_way_out = (TO_TITLE | STARTS_OVER).intersection(words(button.label)) and not button.toggle
-            if is_a_way_out and sight.signature == self.pointer.last_pressed_on:
+            if is_a_way_out and seen.menu.has_stayed:
                 yield Offer(
                     "way out", lambda until: self._test_way_out(name, button), priority=Priority.URGENT
                 )

@@ -26,6 +26,7 @@ class PageProbe(LawProbe):
     memory: Memory
 
     def __post_init__(self) -> None:
+        self._gives_focus = self.memory.gives_focus
         self._with_focus: set[str] = set()
         self._within_reach: set[str] = set()
         """The buttons of those pages."""
@@ -40,7 +41,7 @@ class PageProbe(LawProbe):
         # Buttons that lead nowhere may be the game itself, played with the mouse.
         is_a_menu = any(leads(button) != Leads.NOWHERE for button in buttons.values())
         is_new = page not in self._tested and len(self._tested) < MAX_PAGES
-        takes_keys = bool(self._with_focus) or self.memory.gives_focus
+        takes_keys = bool(self._with_focus) or self._gives_focus
         is_for_the_mouse = seen.menu.opened_by and self._within_reach.isdisjoint(seen.menu.opened_by)
         is_due = takes_keys and is_a_menu and is_new and not is_for_the_mouse
         return partial(self._try, page) if is_due else None

@@ -33,7 +33,7 @@ class SecondGame(Skill):
 
     def offers(self, seen: Observation) -> Iterator[Offer]:
         if seen.in_control and not self._has_played:
-            self._has_played, self._beginner = True, self._beginner or self.pointer.last_pressed
+            self._has_played, self._beginner = True, self._beginner or seen.menu.last_pressed
         if not self._has_left and seen.is_playing and seen.t >= self._leave_t:
             yield Offer("leave the game", self._leave, shares.OVERRIDING, Priority.SOON)
         elif self._has_played and self._games_left and not seen.in_control:

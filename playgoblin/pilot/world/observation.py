@@ -25,6 +25,9 @@ class Menu:
     """The first on the shortest way to another screen that has an untried button."""
     opened_by: Sequence[str]
     """The buttons of other screens that have led here."""
+    last_pressed: str
+    has_stayed: bool
+    """That press was made on this screen."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,7 +40,7 @@ class Pointer:
         self.presses: Counter[str] = Counter()
         self.working: set[str] = set()
         """The buttons that this run has seen change the screen."""
-        self.last_pressed = self.last_pressed_on = ""
+        self._last_pressed = self._last_pressed_on = ""
         """A button's name, and its screen's signature."""
         self._covers: dict[tuple[int, str, frozenset[str]], dict[str, _Cover]] = {}
         self._kept_off: set[str] = set()
@@ -72,6 +72,8 @@ class Pointer:
             },
             toward_untried=clickable.get(screens.toward_untried(signature) or "") if clickable else None,
             opened_by=screens.openers_of(signature),
+            last_pressed=self._last_pressed,
+            has_stayed=self._last_pressed_on == signature,
         )
 
     def listeners(self, sight: Sight, targets: Sequence[Target]) -> list[Target]:
@@ -134,8 +136,8 @@ class Pointer:
             self._note_press(button, sight)
 
     def _note_press(self, button: Button, before: Sight) -> None:
-        self.last_pressed, self.last_pressed_on = name_of(button.path, button.label), before.signature
-        self.presses[self.last_pressed] += 1
+        self._last_pressed, self._last_pressed_on = name_of(button.path, button.label), before.signature
+        self.presses[self._last_pressed] += 1
         for name in before.names_of(button):
             self._screens.link(before.signature, name, self._eyes.look().signature)
 
