@@ -1,5 +1,6 @@
 """Notices that a pause has outlasted its menu, or that a way out of it leads nowhere."""
 
+import math
 from collections.abc import Iterator
 
 from playgoblin.analysis.derived.laws.readings import LEFT_PAUSED, PAUSED, PRESSED, WAITED
@@ -19,7 +20,7 @@ from playgoblin.protocol.messages import Button
 PATIENCE_S = 6.0
 """For a fade, or a count from three."""
 KNOWN_AFTER_S = 1.0
-"""A screen that runs for less may be a menu that fades out."""
+"""What is seen for less may be a menu that fades in or out."""
 MAX_TESTS = 3
 MAX_LETTERS = 300
 
@@ -43,13 +44,14 @@ class LeftPausedProbe(Probe):
         self._levels: set[str] = set()
         self._has_had_a_menu = False
         """In this pause."""
+        self._plain_since = math.inf
         self._tests = 0
         self._ways_out_tested: set[str] = set()
         self.eyes.watchers.append(self._note)
 
     def _note(self, sight: Sight) -> None:
         if not sight.paused:
-            self._has_had_a_menu = False
+            self._has_had_a_menu, self._plain_since = False, math.inf
         elif not self._is_familiar(sight) and (sight.buttons or sight.says_paused):
             if not self._has_had_a_menu:
                 self._levels.add(sight.scene)
@@ -62,7 +64,9 @@ class LeftPausedProbe(Probe):
                 self._running.setdefault(page, set()).update(sight.wordings)
         elif self._is_familiar(sight) and page not in self._plainly_paused:
             if not self._has_had_a_menu:
-                self._plainly_paused.add(page)
+                self._plain_since = min(self._plain_since, seen.t)
+                if seen.t - self._plain_since >= KNOWN_AFTER_S:
+                    self._plainly_paused.add(page)
             elif self._tests < MAX_TESTS:
                 yield Offer("left paused", lambda until: self._test_and_go_on(), priority=Priority.URGENT)
         elif (name := seen.menu.last_pressed) in seen.menu.clickable.keys() - self._ways_out_tested:

@@ -65,3 +65,33 @@ def test_a_trapped_player_is_brought_back_by_a_restart_button_on_screen(monkeypa
     game.wait(0.1)
     rescue.bring_back("trapped")
     assert toy.clicks == ["Restart"]
+
+
+class StaysPaused(Toy):
+    """One of its pause menu's buttons forgets to unpause. Restart then waits for a fade that never runs."""
+
+    is_left_paused = False
+
+    def go(self, screen):
+        if self.screen == "pause" and self.clicks[-1] in self.faults:
+            self.is_left_paused = True
+            screen = "pause" if screen == "restart" else screen
+        super().go(screen)
+
+    def press(self, name):
+        if not (self.is_left_paused and name == "key:E"):
+            super().press(name)
+
+    def first_state(self):
+        state = super().first_state()
+        state.paused |= self.is_left_paused
+        return state
+
+
+@pytest.mark.parametrize("label", ["Resume", "Restart"])
+def test_a_button_that_leaves_the_game_paused_is_found_replayed_and_seen_gone(case_in, replay, label):
+    finding, case = case_in(StaysPaused(label), "softlock")
+    assert finding.title == f"“{label}” leaves the game paused in {finding.scene}"
+    assert finding.confirmed
+    assert replay(case, StaysPaused(label), by_tape=True) == "still there"
+    assert replay(case, StaysPaused(), by_tape=True) == "gone"
