@@ -30,3 +30,21 @@ def test_a_key_that_pushes_at_a_low_ledge_is_not_dead(run_of, faults, dead):
     toy = Pedestal(*faults)
     calibrate(game := Session(toy), Actions(game.ask(GetBindings()).bindings, lambda name: True), None)
     assert [sighting.key for sighting in dead_input.find(run_of(toy), Config())] == dead
+
+
+class EndsOnTrial(Toy):
+    """Its time runs out as the last of its keys is first pressed."""
+
+    def press(self, name):
+        if name == "key:S":
+            self.screen = "over"
+
+    def texts(self):
+        return ["Game over"] if self.screen == "over" else []
+
+
+def test_a_key_is_not_dead_because_the_game_ended_while_it_was_tried(run_of):
+    toy = EndsOnTrial(screen="play")
+    calibrate(game := Session(toy), Actions(game.ask(GetBindings()).bindings, lambda name: True), None)
+    assert toy.screen == "over"
+    assert list(dead_input.find(run_of(toy), Config())) == []

@@ -5,6 +5,7 @@ from collections.abc import Container
 from dataclasses import replace
 from itertools import permutations, product
 
+from playgoblin.analysis.derived.features import wording
 from playgoblin.pilot.navigation.controls import Controls, turn_between
 from playgoblin.pilot.navigation.jumping import land, learn_jump, measure_jump
 from playgoblin.pilot.probes.controls.strokes import HOLD_S, MOVED_M, Response, coasted, press, try_pair
@@ -41,6 +42,7 @@ def calibrate(game: Session, actions: Actions, player: str | None) -> Controls |
     """Follows the player and returns its controls, or None if no body answers."""
     found: dict[str, tuple[Pair, Response]] = {}
     body: Body | None = None
+    said = _said(game)
     for pair in actions.pairs:
         if pair.axis in found:
             continue
@@ -66,7 +68,7 @@ def calibrate(game: Session, actions: Actions, player: str | None) -> Controls |
         found.pop("along", None)
     elif len(found) == 1:
         found |= _other_axis(game, actions, body, next(iter(found.values()))[0])
-    controls = _controls(game, list(found.values()))
+    controls = _controls(game, list(found.values()), said)
     if not controls.moves:
         return None
     _learn_look(game, controls)
@@ -153,7 +155,8 @@ def _has_gravity(game: Session, actions: Actions, body: Body, found: Container[s
     )
 
 
-def _controls(game: Session, found: list[tuple[Pair, Response]]) -> Controls:
+def _controls(game: Session, found: list[tuple[Pair, Response]], said: set[str]) -> Controls:
+    """`said` is what the screen said as the trial began."""
     controls = Controls(diagonals=game.body.size is not None)
     for pair, response in found:
         if response.turn:
@@ -175,20 +178,36 @@ def _controls(game: Session, found: list[tuple[Pair, Response]]) -> Controls:
         for (action, strokes), (opposite, others) in zip(sides, reversed(sides), strict=True):
             if response.moved(strokes) and not coasted(strokes, others):
                 _log_probe(game, action, InputProbed(expected="move", worked=True))
-            elif _is_dead(game, controls, action, opposite, pair, has_stepped_away=pair is found[-1][0]):
+                continue
+            tries = _tries(game, controls, action, opposite, pair, has_stepped_away=pair is found[-1][0])
+            is_dead = bool(tries) and not tries[-1].worked
+            if is_dead and not _said(game) <= said and not _any_move_works(game, controls, found):
+                continue  # The game has ended meanwhile, or begun a scene that takes no input.
+            for probe in tries:
+                _log_probe(game, action, probe)
+            if is_dead:
                 controls.dead.append(action)
                 del controls.moves[action]
     game.top_speed = max(LEAST_TOP_SPEED_M_S, 2 * controls.speed)
     return controls
 
 
-def _is_dead(
+def _said(game: Session) -> set[str]:
+    return set(map(wording, game.screen().texts))
+
+
+def _any_move_works(game: Session, controls: Controls, found: list[tuple[Pair, Response]]) -> bool:
+    moves = ((action, pair) for pair, _ in found for action in (pair.first, pair.second))
+    return any(math.hypot(*_shift(game, controls, action, pair)) > MOVED_M for action, pair in moves)
+
+
+def _tries(
     game: Session, controls: Controls, action: Action, opposite: Action, pair: Pair, *, has_stepped_away: bool
-) -> bool:
-    """Whether a move does nothing. It steps away first: where it has just come from, there is room."""
+) -> list[InputProbed]:
+    """Tries a move until it works, or is shown not to. It steps away first: where it came from, there is room."""
     # Keys that the game does not name may only have seemed to work, when an enemy pushed the player.
     room, (u, v) = has_stepped_away and opposite.declared, controls.moves[action]
-    failures: list[bool] = []
+    tries: list[InputProbed] = []
     for _ in range(2 * DEAD_INPUT_TRIES):
         displacements, height = game.displacements, game.pos[2]
         room = room or math.hypot(*_shift(game, controls, opposite, pair)) > MOVED_M
@@ -202,12 +221,12 @@ def _is_dead(
             displacements == game.displacements and abs(game.pos[2] - height) < LEVEL_HEIGHTS * game.height
         )
         fair = room and game.in_play and game.grounded and (moved or not _is_at_a_ledge(game, u))
-        _log_probe(game, action, InputProbed(expected="move", worked=moved, clear=fair, others_worked=True))
-        failures.append(fair)
+        tries.append(InputProbed(expected="move", worked=moved, clear=fair, others_worked=True))
+        fair_ones = sum(one.clear for one in tries)
         # Only fair tries prove anything, so one that was not is made up for, if any was.
-        if moved or DEAD_INPUT_TRIES in (sum(failures), failures.count(False)):
-            return not moved
-    return bool(failures)
+        if moved or DEAD_INPUT_TRIES in (fair_ones, len(tries) - fair_ones):
+            break
+    return tries
 
 
 def _is_at_a_ledge(game: Session, ahead: float) -> bool:
