@@ -204,7 +204,7 @@ def _any_move_works(game: Session, controls: Controls, found: list[tuple[Pair, R
 def _tries(
     game: Session, controls: Controls, action: Action, opposite: Action, pair: Pair, *, has_stepped_away: bool
 ) -> list[InputProbed]:
-    """Tries a move until it works, or is shown not to. It steps away first: where it came from, there is room."""
+    """Tries a move until it works, or is shown not to. It steps away first, so that there is room."""
     # Keys that the game does not name may only have seemed to work, when an enemy pushed the player.
     room, (u, v) = has_stepped_away and opposite.declared, controls.moves[action]
     tries: list[InputProbed] = []
