@@ -60,7 +60,6 @@ def test_runs_for_the_laws_find_a_breach_and_leave_the_other_runs_as_they_were(t
         ("pad-dead-end", "needs_a_mouse"),
         ("overkill-stall", "softlock"),
         ("arena-lockout", "softlock"),
-        ("soft-tile", "not_solid"),
         ("soft-crate", "not_solid"),
         ("soft-wall-3d", "not_solid"),
         ("enemy-falls-out", "not_solid"),
@@ -88,6 +87,15 @@ def test_a_silent_bug_is_confirmed_and_its_twin_is_clean_and_verifies_as_fixed(t
     (game / "clean").touch()
     assert verified(broken) == {kind: "fixed"}
     assert first_wave(game, tmp_path / "clean").confirmed() == []
+
+
+@pytest.mark.long
+def test_a_tile_that_is_not_solid_is_reported_unconfirmed(tmp_path):
+    game = shutil.copytree(GAMES / "silent" / "soft-tile", tmp_path / "game")
+    findings = first_wave(game, tmp_path / "broken").report["findings"]
+    assert [finding["confirmed"] for finding in findings if finding["type"] == "not_solid"] == [False]
+    (game / "clean").touch()
+    assert "not_solid" not in [one["type"] for one in first_wave(game, tmp_path / "clean").report["findings"]]
 
 
 @pytest.mark.long

@@ -32,15 +32,16 @@ def find(run: Run, config: Config) -> Iterator[Sighting]:
 
 def _soft_wall(event: Event[LawTested], name: str) -> Sighting:
     solid = event.data.counts.get("solid", [0])[0]
+    doubt = "A map may use one tile for both ground and wall. " if "tile" in event.data.counts else ""
     return Sighting(
         severity="medium",
         title=f"The player walks through `{name}` {in_scene(event.scene)}",
-        detail=f"{event.data.subject} is drawn like {solid} others that are solid. {if_meant(name)}",
+        detail=f"{event.data.subject} is drawn like {solid} others that are solid. {doubt}{if_meant(name)}",
         events=[event],
         position=event.pos,
         began=event.data.times[0],
         key=f"wall|{event.scene}|{name}",
-        proven=True,
+        proven=not doubt,
     )
 
 

@@ -49,7 +49,7 @@ class WallProbe(LawProbe):
         if not isinstance(test, LawTested):
             return False
         start, end = (to_map(self.game.view, place or (0, 0, 0)) for place in test.places[test.subject])
-        return self._test(test.subject, (start, end), test.counts["solid"][0])
+        return self._test(test.subject, (start, end), test.counts)
 
     def _survey(self) -> None:
         game = self.game
@@ -60,10 +60,11 @@ class WallProbe(LawProbe):
 
     def _try(self, waiting: list[SoftWall]) -> None:
         soft = waiting.pop(0)
-        if self._test(soft.wall.path, soft.crossings[0], soft.solid_ones):
+        counts = {"solid": [soft.solid_ones] * 2} | ({} if soft.wall.collides is None else {"tile": [1, 1]})
+        if self._test(soft.wall.path, soft.crossings[0], counts):
             waiting[:] = [other for other in waiting if other.wall.look != soft.wall.look]
 
-    def _test(self, path: str, line: Ray, solid_ones: int) -> bool:
+    def _test(self, path: str, line: Ray, counts: dict[str, list[int]]) -> bool:
         game, displacements = self.game, self.game.displacements
         if not self._go_to_an_end(line):
             return False
@@ -86,7 +87,7 @@ class WallProbe(LawProbe):
             path,
             player=[before, game.player_position()],
             places={path: [from_map(game.view, start), from_map(game.view, end)]},
-            counts={"solid": [solid_ones] * 2},
+            counts=counts,
         )
         u, v, height = ((one + other) / 2 for one, other in zip(start, end, strict=True))
         game.log(test, "not_solid", from_map(game.view, (u, v, height)))

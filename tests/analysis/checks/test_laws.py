@@ -347,6 +347,11 @@ def test_a_wall_counts_once_the_player_has_passed_through_it(run, step, is_repor
     assert found("not_solid", folder, laws={"meant": ["Wall"]}) == []
 
 
+def test_a_tile_that_the_player_passes_through_stays_unconfirmed(run):
+    test = law_test("not_solid", ["begin", "passed"], subject="/root/Map", counts={"tile": [1, 1]})
+    assert [finding.confirmed for finding in found("not_solid", run([test]))] == [False]
+
+
 @pytest.mark.parametrize(
     ("heights", "label", "confirmed"),
     [
