@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import cycle
 
 from playgoblin.analysis.derived.laws.readings import STOOD_APART, TOUCHED, WAITED, WALKED
 from playgoblin.analysis.derived.space import to_map
@@ -11,6 +12,7 @@ from playgoblin.pilot.laws.things import Thing, things_of
 from playgoblin.pilot.navigation.bearings import apart, way_to
 from playgoblin.pilot.trip import Trip
 from playgoblin.pilot.world.avatar import Avatar
+from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.pilot.world.observation import Observation
 from playgoblin.protocol.events import Data, LawTested, Vec
 
@@ -22,6 +24,8 @@ DYING_S = 3.0
 NEAR_M = 10.0
 CROWD_M = 2.0
 """From so near, a living enemy may have done what happened."""
+COMING_M = 2 * CROWD_M
+FIGHT_S, BLOW_S = 3.0, 0.2
 MAX_TESTS, ROUNDS = 4, 3
 ONTO_S, TOUCH_S, AWAY_S, REST_S = 2.5, 1.1, 0.6, 1.1
 CROWDED = "crowded"
@@ -31,6 +35,7 @@ class BeatenProbe(LawProbe):
     ON_FOOT = True
 
     avatar: Avatar
+    keymap: Keymap
 
     def __post_init__(self) -> None:
         self._next_t = 0.0
@@ -81,6 +86,8 @@ class BeatenProbe(LawProbe):
                 steering.nudge(self._place(now), 0)
             readings.take(WALKED)
             for _ in range(2):
+                if self._fight_off():
+                    readings.take(CROWDED)
                 readings.take(TOUCHED if self._is_left_alone(TOUCH_S) else CROWDED)
             steering.push(away, AWAY_S)
             readings.take(WALKED)
@@ -88,6 +95,14 @@ class BeatenProbe(LawProbe):
             away = (-away[0], 0) if game.view == "side" else (-away[1], away[0])
         is_revived = any(one.target.path == path and not one.is_beaten for one in things_of(game))
         return is_revived or readings.log("plays_when_dead", path, min(enemy.healths))
+
+    def _fight_off(self) -> bool:
+        """Uses the game's actions while a living enemy is near, and returns whether one was."""
+        game, began = self.game, self.game.t
+        keys = cycle(action.input for action in self.keymap.actions.others if action.declared)
+        while game.t < began + FIGHT_S and self._is_crowded(COMING_M) and (key := next(keys, "")):
+            game.tap(key, BLOW_S)
+        return game.t > began
 
     def _is_left_alone(self, seconds: float) -> bool:
         """Waits, and returns whether no living enemy was near."""
@@ -98,9 +113,9 @@ class BeatenProbe(LawProbe):
     def _still_beaten(self, path: str) -> Thing | None:
         return next((one for one in things_of(self.game) if one.target.path == path and one.is_beaten), None)
 
-    def _is_crowded(self) -> bool:
+    def _is_crowded(self, within_m: float = CROWD_M) -> bool:
         living = (thing for thing in things_of(self.game) if thing.healths and not thing.is_beaten)
-        return any(self._distance_to(thing) < CROWD_M for thing in living)
+        return any(self._distance_to(thing) < within_m for thing in living)
 
     def _place(self, thing: Thing) -> Vec:
         return to_map(self.game.view, thing.pos)
