@@ -24,8 +24,6 @@ from playgoblin.protocol.events import CLICK_S, Click, PlayerLost, Text
 from playgoblin.protocol.run import Run
 
 LAW = "carried_over"
-CLOCK_SLACK = 0.3
-"""Of the time that has passed, since pauses do not count."""
 _OF_ALL_GAMES = re.compile(r"best|high|record|total|max|top", re.IGNORECASE)
 
 
@@ -139,7 +137,7 @@ def _doubt(run: Run, game: NewGame, opening: Opening) -> str:
     if opening.last > opening.first and is_handled(run, "spent", opening.variable.path):
         return "The game lets the player spend it, so it may be meant to last. "
     has_some_left = 0 < opening.last < opening.first
-    if game.clicks.is_a_restart and (has_some_left or _is_a_clock(opening)):
+    if game.clicks.is_a_restart and (has_some_left or opening.variable.is_a_clock):
         return "It may be meant to run on over several tries. "
     return ""
 
@@ -149,12 +147,6 @@ def _was_lost(run: Run, game: NewGame, opening: Opening) -> bool:
     return any(announces_a_defeat(text.detail) for text in run.between(Text, since, until)) or any(
         is_on_a_page_of_defeat(click.data.path) for click in run.between(Click, since, until + LAG_S / 10)
     )
-
-
-def _is_a_clock(opening: Opening) -> bool:
-    changes = list(opening.variable.changes(opening.first_t, opening.again_t))
-    seconds = changes[-1][0] - changes[0][0] if changes else 0
-    return abs(opening.last - opening.first - seconds) < CLOCK_SLACK * seconds
 
 
 def _why_untested(key: str, faulty: Run, replay: Run, config: Config) -> str:

@@ -149,7 +149,7 @@ def _fates(run: Run, save: Event[Click], load: Event[Click]) -> Iterator[_Fate]:
     until = min(next(leaving, load_t + LOADED_WITHIN_S), run.seconds)
     for variable in courses.variables:
         saved, at_start = variable.at(save_t), variable.values[0]
-        is_at_rest = len(list(variable.changes(save_t - RESTS_S, save_t))) <= 1
+        is_at_rest = len(list(variable.changes(save_t - RESTS_S, save_t))) <= 1 and not variable.is_a_clock
         if saved is None or at_start is None or not is_at_rest or not (shown := courses.showing(variable)):
             continue
         held = (paths.get(variable.path) for paths in courses.of_holder.values())

@@ -523,3 +523,14 @@ def test_a_score_that_only_the_last_page_shows_may_not_outlast_its_game(run):
     assert verdicts("carried_over", run(in_order(*events))) == [
         ("A new game keeps `Stats.score` from the last one", True)
     ]
+
+
+def test_a_countdown_that_a_pause_has_stopped_need_not_be_saved(run):
+    ticks = [shown(t, air=45 - t) for t in (*range(7), *range(12, 18))]
+    events = [shown(0, ore=0), shown(4, ore=6), click(10, "Save"), shown(14, ore=9), click(20, "Load")]
+    assert verdicts("lost_in_save", run(in_order(*ticks, *events, shown(20.2, ore=6)))) == []
+
+
+def test_a_number_that_is_read_a_moment_after_its_reset_is_not_carried_over(run):
+    course = [(0, 44.9), (5, 40), (9, 30), (21.5, 44.5)]
+    assert verdicts("carried_over", run(tried_again("Game over", course))) == []

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice, pairwise
 from typing import TypeGuard
 from weakref import WeakKeyDictionary
 
@@ -21,6 +22,7 @@ LAG_S = 1.1
 LEAST_AGREEMENT = 0.85
 """The share of their changes in which they must agree."""
 MAX_COMPARED = 60
+CLOCK_SLACK, LEAST_TICKS = 0.3, 4
 ROUNDS_TO_AT_MOST = 2
 """Many a fraction, such as a direction, agrees with so small a label by rounding alone."""
 
@@ -50,6 +52,15 @@ class Course:
     @property
     def name(self) -> str:
         return joined(root_of(self.holder), self.path)
+
+    @property
+    def is_a_clock(self) -> bool:
+        """Whether it mostly changes by the seconds that pass, up or down."""
+        ticks = [
+            abs(abs(now - was) - (t - then)) < CLOCK_SLACK * (t - then)
+            for (then, was), (t, now) in pairwise(islice(self.changes(), MAX_COMPARED))
+        ]
+        return sum(ticks) > max(LEAST_TICKS, len(ticks) / 2)
 
     def at(self, t: float) -> Number | None:
         index = bisect_right(self.times, t)

@@ -42,9 +42,9 @@ class Opening(NamedTuple):
     @property
     def is_carried(self) -> bool:
         """Play may have changed it a little since the click, and a reset may wait for an animation."""
-        soon = self.variable.changes(self.again_t - LAG_S, self.again_t + OPENS_WITHIN_S)
-        was_reset = any(value == self.first for _, value in soon)
-        return not was_reset and abs(self.again - self.last) < abs(self.again - self.first)
+        soon = self.variable.changes(self.again_t, self.again_t + OPENS_WITHIN_S)
+        values = (self.again, *(value for _, value in soon))
+        return all(abs(value - self.last) < abs(value - self.first) for value in values)
 
 
 class Clicks(NamedTuple):
