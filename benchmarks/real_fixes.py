@@ -29,7 +29,7 @@ def verified(night: Path, game: Path, ids: list[str]) -> list[Result]:
     return results
 
 
-def measure(clone: Clone, commit: str, changed_for: str) -> Result:
+def measure(clone: Clone, commit: str) -> Result:
     folder, name = clone.check_out(commit), f"fix-{commit}"
     message = git(folder, "log", "-1", "--format=%s")
     parent = git(folder, "rev-parse", "--short", f"{commit}^")
@@ -38,7 +38,7 @@ def measure(clone: Clone, commit: str, changed_for: str) -> Result:
     except SystemExit as failure:
         return {"message": message, "gone": [], "differences": [], "not_compared": str(failure)[-500:]}
     clone.check_out(commit)
-    compared = clone.compare(name, parent, "--since", before, "--for", changed_for)
+    compared = clone.compare(name, parent, "--since", before)
     has_report = (clone.home / name / "findings.json").is_file()
     left = {finding["id"] for finding in report_in(clone.home / name)["findings"]} if has_report else set()
     ids = [finding["id"] for finding in confirmed_in(report_in(before)) if finding["id"] not in left]
@@ -51,13 +51,10 @@ def measure(clone: Clone, commit: str, changed_for: str) -> Result:
 
 
 def main() -> None:
-    parser = parser_for(__doc__, GAMES_HELP)
-    parser.add_argument("--changed-for", default="3m", metavar="TIME", help="the time that `--changed` gets")
-    args, flags = parser.parse_known_args()
+    args, flags = parser_for(__doc__, GAMES_HELP).parse_known_args()
     journal, results = Journal(args.work / "real_fixes.jsonl"), []
     for clone, commit in commits_in_turn(args.games, args.work, flags):
-        trial = partial(measure, clone, commit, args.changed_for)
-        results.append(result := journal.result_of(f"{clone.name} {commit}", trial))
+        results.append(result := journal.result_of(f"{clone.name} {commit}", partial(measure, clone, commit)))
         print(f"{result['trial']}: {result['message']}", *result["gone"] or ["nothing is gone"], sep="\n  ")
         print(f"  differences: {len(result['differences'])}{told(result)}", flush=True)
     gone = sum(bool(result["gone"]) for result in results)
