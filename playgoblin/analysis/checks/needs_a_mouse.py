@@ -20,12 +20,12 @@ _LAYOUTS = ("Container", "Control", "Panel", "CanvasLayer", "Box")
 
 
 def find(run: Run, config: Config) -> Iterator[Sighting]:
+    scripts = len(run.code.scripts_that_use("focus")) if run.code else 0
     for event in run.of(PageTested):
         test, page = event.data, name_of_page(event.data.buttons)
         # Where the only button leads back, a key that does so is enough.
         is_usable = test.takes_keys or (test.can_be_left and len(test.buttons) == 1)
         has_a_pad = not {"pad", "axis"}.isdisjoint(test.devices)
-        scripts = len(run.code.scripts_that_use("focus")) if run.code else 0
         is_for_the_mouse = "mouse" in test.devices and not has_a_pad and scripts < SCRIPTS_OF_A_HABIT
         others = max(test.pages_with_focus, scripts)
         if is_usable or is_for_the_mouse or is_meant(config, page):

@@ -14,6 +14,7 @@ from playgoblin.pilot.laws.readings import COAST_S, WAIT_S, Readings
 from playgoblin.pilot.safety import Safety
 from playgoblin.pilot.world.keymap import Keymap
 from playgoblin.pilot.world.observation import Observation
+from playgoblin.pilot.world.sight import said_on
 from playgoblin.pilot.world.trail import TEXT_LEAD_S
 from playgoblin.protocol.events import CLICK, Data, LawTested
 from playgoblin.protocol.messages import Screen
@@ -64,10 +65,10 @@ class DefeatProbe(LawProbe):
     def _test_with_no_health(self, name: str) -> None:
         """A game that says something new has noticed the death, and may mean the player to go on."""
         game, displacements, readings = self.game, self.game.displacements, Readings(self.game)
-        said = set(map(wording, game.screen().texts))
+        said = said_on(game.screen())
 
         def is_unnoticed() -> bool:
-            is_silent = said.issuperset(map(wording, game.screen().texts))
+            is_silent = said_on(game.screen()) <= said
             return game.plays_on(displacements) and is_silent and self.health.has_run_out(name)
 
         for _ in range(round(DYING_S / COAST_S)):

@@ -41,7 +41,7 @@ class Sight:
 
     @cached_property
     def wordings(self) -> frozenset[str]:
-        return frozenset(map(wording, self.screen.texts)) - {""}
+        return said_on(self.screen) - {""}
 
     @cached_property
     def numbers(self) -> Sequence[str]:
@@ -80,6 +80,10 @@ class Eyes:
                 watcher(self._last)
         self._loads = state.loads
         return self._last
+
+
+def said_on(screen: Screen) -> frozenset[str]:
+    return frozenset(map(wording, screen.texts))
 
 
 def _says_paused(text: str) -> bool:

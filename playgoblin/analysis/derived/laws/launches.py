@@ -82,8 +82,13 @@ def _in_view(shown: Course, click_t: float) -> tuple[float, Number] | None:
     """Gives the first value that stays in a label, if the click brought that label up."""
     if shown.at(click_t - LAG_S / 10) is not None:
         return None
-    values = shown.changes(click_t, click_t + IN_VIEW_WITHIN_S)
-    return next(((t, value) for t, value in values if shown.lasts(t, math.inf) > FILLED_IN_S), None)
+    return next(values_that_stay(shown, click_t, click_t + IN_VIEW_WITHIN_S), None)
+
+
+def values_that_stay(
+    shown: Course, start: float = 0, end: float = math.inf
+) -> Iterator[tuple[float, Number]]:
+    return ((t, value) for t, value in shown.changes(start, end) if shown.lasts(t, math.inf) > FILLED_IN_S)
 
 
 def _carried(namesakes: list[Course], saved_t: float, shown: Course, load_t: float) -> Carried | None:

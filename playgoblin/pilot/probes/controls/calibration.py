@@ -5,12 +5,12 @@ from collections.abc import Container
 from dataclasses import replace
 from itertools import permutations, product
 
-from playgoblin.analysis.derived.features import wording
 from playgoblin.pilot.navigation.controls import Controls, turn_between
 from playgoblin.pilot.navigation.jumping import land, learn_jump, measure_jump
 from playgoblin.pilot.probes.controls.strokes import HOLD_S, MOVED_M, Response, coasted, press, try_pair
 from playgoblin.pilot.trip import LEVEL_HEIGHTS
 from playgoblin.pilot.world.actions import Action, Actions, Pair
+from playgoblin.pilot.world.sight import said_on
 from playgoblin.protocol.events import InputProbed
 from playgoblin.protocol.messages import PLAYER_HINTS, Body, Flat, Follow
 from playgoblin.session.session import Session
@@ -42,7 +42,7 @@ def calibrate(game: Session, actions: Actions, player: str | None) -> Controls |
     """Follows the player and returns its controls, or None if no body answers."""
     found: dict[str, tuple[Pair, Response]] = {}
     body: Body | None = None
-    said = _said(game)
+    said = said_on(game.screen())
     for pair in actions.pairs:
         if pair.axis in found:
             continue
@@ -155,7 +155,7 @@ def _has_gravity(game: Session, actions: Actions, body: Body, found: Container[s
     )
 
 
-def _controls(game: Session, found: list[tuple[Pair, Response]], said: set[str]) -> Controls:
+def _controls(game: Session, found: list[tuple[Pair, Response]], said: frozenset[str]) -> Controls:
     """`said` is what the screen said as the trial began."""
     controls = Controls(diagonals=game.body.size is not None)
     for pair, response in found:
@@ -181,7 +181,7 @@ def _controls(game: Session, found: list[tuple[Pair, Response]], said: set[str])
                 continue
             tries = _tries(game, controls, action, opposite, pair, has_stepped_away=pair is found[-1][0])
             is_dead = bool(tries) and not tries[-1].worked
-            if is_dead and not _said(game) <= said and not _any_move_works(game, controls, found):
+            if is_dead and said_on(game.screen()) - said and not _any_move_works(game, controls, found):
                 continue  # The game has ended meanwhile, or begun a scene that takes no input.
             for probe in tries:
                 _log_probe(game, action, probe)
@@ -190,10 +190,6 @@ def _controls(game: Session, found: list[tuple[Pair, Response]], said: set[str])
                 del controls.moves[action]
     game.top_speed = max(LEAST_TOP_SPEED_M_S, 2 * controls.speed)
     return controls
-
-
-def _said(game: Session) -> set[str]:
-    return set(map(wording, game.screen().texts))
 
 
 def _any_move_works(game: Session, controls: Controls, found: list[tuple[Pair, Response]]) -> bool:
